@@ -1,0 +1,1 @@
+"""From pixels to measurements. Knows no phrases."""
