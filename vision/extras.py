@@ -1,0 +1,18 @@
+"""Optional dependencies, imported when first needed."""
+
+import importlib
+from types import ModuleType
+
+
+class MissingExtraError(ImportError, ValueError):
+    """The input needs an optional part of singleout that is not installed."""
+
+
+def require(module: str, *, extra: str, purpose: str) -> ModuleType:
+    """Import `module`, or say in one line how to install the extra that brings it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f'{purpose} needs the {extra} extra: run pip install ".[{extra}]" in singleout\'s folder'
+        ) from error
