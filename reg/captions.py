@@ -1,0 +1,88 @@
+"""How well each text on a screen answers to a caption."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+from spellchecker import SpellChecker
+
+# The ways to match, best first. Only the best way that occurs on the screen counts as a match.
+EXACT = 1.0
+BUT_FOR_MARKS = 0.97  # "Email:", "Sign-in"
+BUT_FOR_CASE = 0.95
+BUT_FOR_LOOKALIKES = 0.85  # "Emai1"
+BUT_FOR_SLIPS = 0.75  # "Setings"
+# What only resembles the caption, or has it among other words, is ranked but never a match.
+RESEMBLANCE = 0.35
+# One changed letter in a shorter word more often makes another label than a slip: "Plan B".
+MIN_SLIPPED_LETTERS = 4
+
+_LOOKALIKES = str.maketrans("1i|0", "lllo")
+# Signs and decimal points belong to their numbers, and "C++" and "C#" are not "C".
+_WORD = re.compile(r"(?:(?<!\w)[-+](?=\d))?(?:[^\W_]|(?<=\d)[.,:/](?=\d))+[+#%]*")
+
+
+def caption_degrees(caption: str, texts: Sequence[str | None]) -> NDArray[np.float64]:
+    """The degree to which each of `texts`, as OCR read it, is `caption`.
+
+    >>> caption_degrees("Save", ["Save as", "Savc", None]).round(2)
+    array([0.25, 0.75, 0.  ])
+    """
+    degrees = np.array([_degree(caption, text) if text else 0.0 for text in texts])
+    beaten = (degrees > RESEMBLANCE) & (degrees < degrees.max(initial=0.0))
+    return np.where(beaten, RESEMBLANCE * degrees, degrees)
+
+
+def _degree(caption: str, text: str) -> float:
+    if caption.split() == text.split():
+        return EXACT
+    wanted, read = _words(caption), _words(text)
+    if "".join(wanted) == "".join(read) and _numbers(wanted) == _numbers(read):
+        return BUT_FOR_MARKS
+    wanted, read = [w.casefold() for w in wanted], [w.casefold() for w in read]
+    if "".join(wanted) == "".join(read) and _numbers(wanted) == _numbers(read):
+        return BUT_FOR_CASE
+    if len(wanted) == len(read):
+        changed = [pair for pair in zip(wanted, read, strict=True) if pair[0] != pair[1]]
+        if all(_outline(a) == _outline(b) for a, b in changed):
+            return BUT_FOR_LOOKALIKES
+        if len(changed) <= 1 + len(wanted) // 4 and all(_slipped(a, b) for a, b in changed):
+            return BUT_FOR_SLIPS
+    return RESEMBLANCE * fuzz.ratio(" ".join(wanted), " ".join(read)) / 100
+
+
+def _words(text: str) -> list[str]:
+    """The words without their punctuation, unless punctuation is all there is, as on a "+" key."""
+    text = unicodedata.normalize("NFKC", text)
+    return _WORD.findall(text) or text.replace("\u2212", "-").split()
+
+
+def _numbers(words: Sequence[str]) -> list[str]:
+    return re.findall(r"\d+", " ".join(words))
+
+
+def _outline(word: str) -> str:
+    """The word with no accents and with the characters that OCR confuses made equal."""
+    bare = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    return bare.translate(_LOOKALIKES).replace("rn", "m").replace("vv", "w")
+
+
+def _slipped(wanted: str, read: str) -> bool:
+    """Whether `read` is one letter off `wanted`, without being a word in its own right."""
+    return (
+        len(wanted) >= MIN_SLIPPED_LETTERS
+        and wanted.isalpha()
+        and not read[-1].isdigit()
+        and Levenshtein.distance(_outline(wanted), _outline(read), score_cutoff=1) <= 1
+        and read not in _english()
+    )
+
+
+@cache
+def _english() -> SpellChecker:
+    return SpellChecker()
