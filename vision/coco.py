@@ -1,0 +1,113 @@
+"""Detections from a COCO JSON file."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from singleout.vision.detections import Detections
+from singleout.vision.extras import require
+from singleout.vision.region import Mask
+
+Side = Annotated[int, msgspec.Meta(gt=0)]
+# Three corners, as x, y pairs. pycocotools would take two for a box.
+MIN_POLYGON_NUMBERS = 6
+
+
+class _Picture(msgspec.Struct):
+    id: int | str
+    file_name: str
+    width: Side
+    height: Side
+
+
+class _Category(msgspec.Struct):
+    id: int | str
+    name: str
+
+
+class _RunLengths(msgspec.Struct):
+    size: tuple[Side, Side]
+    counts: str | list[Annotated[int, msgspec.Meta(ge=0)]]
+
+
+class _Annotation(msgspec.Struct):
+    image_id: int | str
+    category_id: int | str
+    bbox: tuple[float, float, float, float]
+    segmentation: list[list[float]] | _RunLengths | None = None
+
+
+class _File(msgspec.Struct):
+    images: list[_Picture]
+    annotations: list[_Annotation]
+    categories: list[_Category]
+
+
+@dataclass(frozen=True)
+class _Masks:
+    """One picture's masks, decoded one at a time because each fills the frame."""
+
+    picture: _Picture
+    annotations: list[_Annotation]
+
+    def __len__(self) -> int:
+        return len(self.annotations)
+
+    def __getitem__(self, index: int) -> Mask | None:
+        segmentation = self.annotations[index].segmentation
+        if isinstance(segmentation, list):
+            segmentation = [part for part in segmentation if len(part) >= MIN_POLYGON_NUMBERS]
+        if not segmentation:
+            return None
+        coco = require("pycocotools.mask", extra="coco", purpose="Reading COCO masks")
+        shape = self.picture.height, self.picture.width
+        if isinstance(segmentation, list):
+            encoded = coco.merge(coco.frPyObjects(segmentation, *shape))
+        elif segmentation.size != shape:
+            raise ValueError(
+                f"mask {index} of {self.picture.file_name} has size {segmentation.size}, "
+                f"but its picture has {shape}"
+            )
+        else:
+            encoded = {"size": list(shape), "counts": segmentation.counts}
+            if isinstance(segmentation.counts, list):
+                encoded = coco.frPyObjects(encoded, *shape)
+        mask: Mask = coco.decode(encoded) > 0
+        return mask
+
+
+def read_coco(path: str | PathLike[str]) -> Mapping[str, Detections]:
+    """Each picture's detections by its `file_name`, in the file's order. Pass one as `boxes`."""
+    try:
+        file = msgspec.json.decode(Path(path).read_text("utf-8-sig"), type=_File)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ValueError(f"{path} is not a COCO data set: {error}") from None
+    names = {category.id: category.name for category in file.categories}
+    by_picture: dict[int | str, list[_Annotation]] = {picture.id: [] for picture in file.images}
+    for index, annotation in enumerate(file.annotations):
+        if annotation.image_id not in by_picture or annotation.category_id not in names:
+            raise ValueError(
+                f"{path}: annotation {index} has image_id {annotation.image_id!r} and category_id "
+                f"{annotation.category_id!r}, but the file does not list both"
+            )
+        by_picture[annotation.image_id].append(annotation)
+    return {
+        picture.file_name: Detections(
+            boxes=list(_corners(by_picture[picture.id])),
+            masks=_Masks(picture, by_picture[picture.id]),
+            labels=[names[annotation.category_id] for annotation in by_picture[picture.id]],
+            size=(picture.width, picture.height),
+        )
+        for picture in file.images
+    }
+
+
+def _corners(annotations: list[_Annotation]) -> Iterator[tuple[float, float, float, float]]:
+    for annotation in annotations:
+        x, y, width, height = annotation.bbox
+        # COCO's own files hold a few boxes that rounding left with no width or height.
+        yield x, y, x + (width or 1), y + (height or 1)

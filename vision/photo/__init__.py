@@ -1,0 +1,1 @@
+"""Objects on a surface, found in a photograph with no neural model."""
