@@ -1,0 +1,70 @@
+"""App screens: widgets and text, found from the pixels alone."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from singleout.vision.measure import measure, reading_order
+from singleout.vision.measurements import Measurements
+from singleout.vision.region import MAX_OBJECTS, Image, Region
+from singleout.vision.screen import ink
+from singleout.vision.screen.glyphs import read_glyphs
+from singleout.vision.screen.lines import read_lines
+from singleout.vision.screen.marks import find_marks
+from singleout.vision.screen.panels import find_panels
+from singleout.vision.screen.widgets import ROLES, Contents, Widget, on_page, on_panel
+
+__all__ = ["ROLES", "survey"]
+
+# Without text to go by, a screen's short side is taken to be this many lines high.
+LINES_ACROSS = 32
+MIN_UNIT_PX = 8
+
+
+def survey(image_rgb: Image) -> Measurements:
+    """The widgets and text of a screen, in reading order. Needs the ocr extra."""
+    widgets = _find_widgets(np.ascontiguousarray(image_rgb))
+    if len(widgets) > MAX_OBJECTS:
+        raise ValueError(f"the picture has more than {MAX_OBJECTS:,} objects")
+    widgets = [widgets[i] for i in reading_order([widget.region.xyxy for widget in widgets])]
+    measured = measure(image_rgb, [widget.region for widget in widgets])
+    drawn = np.array([widget.drawn for widget in widgets])
+    outlines = {name: fit * drawn for name, fit in measured.fits.items()}
+    roles = {role: np.array([w.roles.get(role, 0.0) for w in widgets]) for role in ROLES}
+    return replace(measured, fits=outlines | roles, texts=[widget.text for widget in widgets])
+
+
+def _find_widgets(image_rgb: Image) -> list[Widget]:
+    height, width = image_rgb.shape[:2]
+    lines = read_lines(image_rgb)
+    boxes = [line.region.xyxy for line in lines]
+    usual = np.median([line.height for line in lines]) if lines else np.inf
+    unit = float(
+        max(MIN_UNIT_PX, min(usual, min(height, width) / LINES_ACROSS * (1.6 if lines else 1)))
+    )
+    panels, bare = find_panels(image_rgb, boxes, unit)
+    marks, rules = find_marks(image_rgb, bare, panels, boxes, unit)
+
+    page, held = Contents(), [Contents() for _ in panels]
+    topmost = np.full((height, width), -1, np.int32)
+
+    def holder(region: Region) -> Contents:
+        under = topmost[ink.window(region.xyxy)][region.mask]
+        index = int(
+            np.sort(under[:: 1 + len(under) // 200])[len(under[:: 1 + len(under) // 200]) // 4]
+        )
+        return held[index] if index >= 0 else page
+
+    for index, panel in enumerate(panels):
+        holder(panel.region).panels.append(panel)
+        topmost[ink.window(panel.region.xyxy)][panel.region.mask] = index
+    for line in lines:
+        holder(line.region).lines.append(line)
+    for mark, glyph in zip(marks, read_glyphs(marks), strict=True):
+        holder(mark.region).marks.append((mark, glyph))
+    for rule in rules:
+        holder(rule.region).rules.append(rule)
+    widgets = on_page(page, unit, width)
+    for panel, contents in zip(panels, held, strict=True):
+        widgets += on_panel(panel, contents, unit, width)
+    return widgets

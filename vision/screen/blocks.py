@@ -1,0 +1,63 @@
+"""Joining the lines of wrapped text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from singleout.vision.region import Region
+from singleout.vision.screen import ink
+from singleout.vision.screen.lines import Text
+
+# In heights of a line. Wrapped lines are set closer than the items of a menu.
+MAX_LEADING = 0.85
+MAX_INDENT = 0.5
+# A line of this many words that runs on in lower case is prose, not an item of a list.
+PROSE_WORDS = 3
+
+
+def stacks(lines: Sequence[Text]) -> list[list[Text]]:
+    """The lines, grouped where each may be the continuation of the one above."""
+    groups: list[list[Text]] = []
+    for line in sorted(lines, key=lambda line: line.region.xyxy[1]):
+        above = next((group for group in reversed(groups) if _continues(group[-1], line)), None)
+        if above is None:
+            groups.append([line])
+        else:
+            above.append(line)
+    return groups
+
+
+def readings(stack: Sequence[Text]) -> list[Text]:
+    """The texts in a stack: the whole, and each part too where it may be a list after all."""
+    parts = [[stack[0]]]
+    for line in stack[1:]:
+        if len(parts[-1][-1].words.split()) >= PROSE_WORDS and line.words[0].islower():
+            parts[-1].append(line)
+        else:
+            parts.append([line])
+    return [joined(part) for part in ([stack, *parts] if len(parts) > 1 else parts)]
+
+
+def joined(lines: Sequence[Text]) -> Text:
+    """One text made of several."""
+    x0, y0, x1, y1 = box = ink.around([line.region.xyxy for line in lines])
+    paint = np.zeros((y1 - y0, x1 - x0), bool)
+    for line in lines:
+        left, top, right, foot = line.region.xyxy
+        paint[top - y0 : foot - y0, left - x0 : right - x0] = line.region.paint
+    words = " ".join(line.words for line in lines)
+    height = max(line.height for line in lines)
+    return Text(
+        Region(box, np.ones_like(paint), paint), words, lines[0].rgb, lines[0].ground_rgb, height
+    )
+
+
+def _continues(above: Text, line: Text) -> bool:
+    (a0, _, a1, foot), (b0, top, b1, _) = above.region.xyxy, line.region.xyxy
+    height = max(above.height, line.height)
+    return (
+        -0.2 * height < top - foot < MAX_LEADING * height
+        and min(above.height, line.height) > 0.68 * height
+        and min(abs(a0 - b0), abs(a0 + a1 - b0 - b1) / 2) < MAX_INDENT * height
+        and ink.same_ink(above.rgb, line.rgb, above.ground_rgb)
+    )

@@ -1,0 +1,171 @@
+"""Lines of text, cut to their ink and split where they hold more than one label."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from singleout.vision.region import Box, Floats, Image, Mask, Region
+from singleout.vision.screen import ink, ocr
+
+# Gaps, in heights of the line. A space is about 0.35 of it, and 0.9 in a typewriter face.
+WORD_GAP = 0.24
+LABEL_GAP = 1.25
+ICON_GAP = 0.45
+# Characters of a word follow each other more closely than this, in heights of the taller.
+LONE_PITCH = 1.22
+MIN_CONFIDENCE = 0.6
+
+
+@dataclass(frozen=True)
+class Text:
+    """Some writing. Its region is solid, with the strokes as paint; `height` is one line's."""
+
+    region: Region
+    words: str
+    rgb: Floats
+    ground_rgb: Floats
+    height: float
+
+
+@dataclass(frozen=True)
+class _Word:
+    box: Box
+    pieces: int
+    rgb: Floats
+
+    @property
+    def height(self) -> int:
+        return self.box[3] - self.box[1]
+
+    @property
+    def lone(self) -> bool:
+        """Whether it may be one character or one icon."""
+        return self.pieces == 1 and self.box[2] - self.box[0] < 1.5 * self.height
+
+
+def read_lines(image_rgb: Image) -> list[Text]:
+    """Every line of two characters or more. Lone characters are left to be found as marks."""
+    taken = np.zeros(image_rgb.shape[:2], bool)
+    found = []
+    for box in sorted(ocr.find_lines(image_rgb), key=lambda box: box[0] - box[2]):
+        for region, rgb, ground in _labels(image_rgb, box):
+            if taken[ink.window(region.xyxy)].mean() < 0.5:
+                taken[ink.window(region.xyxy)] = True
+                found.append((region, rgb, ground))
+    readings = ocr.read([_card(image_rgb, region.xyxy, ground) for region, _, ground in found])
+    return [
+        Text(region, words, rgb, ground, len(region.mask))
+        for (region, rgb, ground), (words, confidence) in zip(found, readings, strict=True)
+        if confidence >= MIN_CONFIDENCE and len(words) > 1 and any(map(str.isalnum, words))
+    ]
+
+
+def _card(image_rgb: Image, box: Box, ground: Floats) -> Image:
+    """The text on a clean margin of its own ground, which keeps its neighbours out."""
+    crop = image_rgb[ink.window(ink.grown(box, 1, image_rgb.shape))]
+    above, beside = len(crop) // 5, len(crop) // 3
+    margins = above, above, beside, beside
+    return np.asarray(cv2.copyMakeBorder(crop, *margins, cv2.BORDER_CONSTANT, value=tuple(ground)))
+
+
+def _labels(image_rgb: Image, loose: Box) -> list[tuple[Region, Floats, Floats]]:
+    """The region, ink colour and ground colour of each separate label in a loose box."""
+    box = ink.grown(loose, max(2, (loose[3] - loose[1]) // 6), image_rgb.shape)
+    crop = image_rgb[ink.window(box)]
+    inner = np.zeros(crop.shape[:2], bool)
+    inner[
+        ink.window((loose[0] - box[0], loose[1] - box[1], loose[2] - box[0], loose[3] - box[1]))
+    ] = 1
+    ground = _ground(crop, inner)
+    contrast = ink.distance(crop, ground)
+    level, _ = cv2.threshold(contrast[inner], 0, 1, cv2.THRESH_OTSU)
+    strokes, walls = _strokes(contrast > max(0.8 * level, ink.MIN_CONTRAST / 2), inner)
+    labels = []
+    for run in _runs(_words(crop, contrast, strokes), walls, ground):
+        tight = ink.around([word.box for word in run])
+        paint = ink.core(contrast[ink.window(tight)], strokes[ink.window(tight)])
+        xyxy = box[0] + tight[0], box[1] + tight[1], box[0] + tight[2], box[1] + tight[3]
+        rgb = ink.typical(crop[ink.window(tight)], paint)
+        labels.append((Region(xyxy, np.ones_like(paint), paint), rgb, ground))
+    return labels
+
+
+def _ground(crop: Image, inner: Mask) -> Floats:
+    """The commonest colour: in bold type the median can be the ink's."""
+    cells = (crop >> 5).astype(np.intp) @ np.array([64, 8, 1])
+    return ink.typical(crop, inner & (cells == np.bincount(cells[inner]).argmax()))
+
+
+def _strokes(inked: Mask, inner: Mask) -> tuple[Mask, Mask]:
+    """The ink that belongs to this line, and the columns where a border crosses it."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(inked.view(np.uint8))
+    inside = np.bincount(labels[inner], minlength=count) / np.maximum(stats[:, 4], 1)
+    line_height = inner.any(axis=1).sum()
+    width, height, area = stats[:, 2:].T
+    rule = (width > 3 * line_height) & (height < 0.2 * line_height)
+    frame = (width > line_height) & (height > 0.7 * line_height) & (area < 0.15 * width * height)
+    own = (inside > 0.7) & ~rule & ~frame & (height < len(inked))
+    own[0] = False
+    strokes = own[labels]
+    rows = strokes.any(axis=1)
+    return strokes, (inked & ~strokes)[rows].sum(axis=0) > 0.9 * rows.sum()
+
+
+def _words(crop: Image, contrast: Image, strokes: Mask) -> list[_Word]:
+    columns = np.flatnonzero(np.diff(strokes.any(axis=0), prepend=False, append=False))
+    starts, ends = columns[::2], columns[1::2]
+    if not len(starts):
+        return []
+    breaks = np.flatnonzero(starts[1:] - ends[:-1] > WORD_GAP * strokes.any(axis=1).sum()) + 1
+    words = []
+    for first, last in pairwise([0, *breaks, len(starts)]):
+        x0, x1 = int(starts[first]), int(ends[last - 1])
+        rows = np.flatnonzero(strokes[:, x0:x1].any(axis=1))
+        box = x0, int(rows[0]), x1, int(rows[-1]) + 1
+        part = ink.window(box)
+        rgb = crop[part][ink.core(contrast[part], strokes[part])].mean(axis=0)
+        words.append(_Word(box, last - first, rgb))
+    return words
+
+
+def _runs(words: list[_Word], walls: Mask, ground: Floats) -> list[list[_Word]]:
+    """Group words into labels, without the icons beside them."""
+    height = max((word.height for word in words), default=0)
+    runs = [words[:1]] if words else []
+    for before, word in pairwise(words):
+        gap = slice(before.box[2], word.box[0])
+        legible = min(before.height, word.height) > 0.4 * height
+        recolored = legible and not ink.same_ink(before.rgb, word.rgb, ground)
+        if gap.stop - gap.start > LABEL_GAP * height or walls[gap].any() or recolored:
+            runs.append([])
+        runs[-1].append(word)
+    return [_without_icons(run) for run in runs if not _scattered(run)]
+
+
+def _scattered(run: list[_Word]) -> bool:
+    """Whether these are separate characters, as on a keypad."""
+    return all(word.lone for word in run) and all(
+        (b.box[0] + b.box[2] - a.box[0] - a.box[2]) / 2 > LONE_PITCH * max(a.height, b.height)
+        for a, b in pairwise(run)
+    )
+
+
+def _without_icons(run: list[_Word]) -> list[_Word]:
+    """Drop a picture at either end: one broad piece, as tall as the words and set off from them."""
+    for end, rest in (0, slice(1, None)), (-1, slice(None, -1)):
+        if len(run) < 2:
+            break
+        (x0, y0, x1, y1), (left, top, right, foot) = (
+            run[end].box,
+            ink.around([w.box for w in run[rest]]),
+        )
+        gap, height = max(left - x1, x0 - right), foot - top
+        broad = 0.85 * (y1 - y0) <= x1 - x0 < 1.5 * (y1 - y0)
+        apart = gap > 2 * ICON_GAP * height or (gap > ICON_GAP * height and y1 - y0 > height)
+        if (
+            broad and apart and (run[end].lone or y1 - y0 > height)
+        ) or y1 - y0 > 1.5 * height > 0.4 * (x1 - x0):
+            run = run[rest]
+    return run

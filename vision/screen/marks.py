@@ -1,0 +1,103 @@
+"""Marks: all that is drawn besides panels and lines of text, such as icons, characters and rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from singleout.vision.region import MAX_OBJECTS, Box, Floats, Image, Mask, Region
+from singleout.vision.screen import ink
+from singleout.vision.screen.panels import Panel
+
+# All in heights of the screen's text.
+PART_GAP = 0.4  # The parts of one icon lie closer together.
+BORDER = 0.12  # The line around a panel is no thicker.
+RULE_WIDTH = 0.35
+RULE_LENGTH = 4.0
+MIN_LENGTH = 0.4  # Anything shorter is a speck.
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Ink on a ground. `contrast` covers the region's box. A `plain` mark is of one colour."""
+
+    region: Region
+    contrast: Image
+    rgb: Floats
+    plain: bool
+
+
+def find_marks(
+    image_rgb: Image, bare: Mask, panels: Sequence[Panel], lines: Sequence[Box], unit: float
+) -> tuple[list[Mark], list[Mark]]:
+    """The compact marks and the horizontal rules."""
+    drawn = ~bare
+    for line in lines:
+        drawn[ink.window(ink.grown(line, 2, bare.shape))] = False
+    border = 2 + round(BORDER * unit)
+    for panel in panels:
+        x0, y0, x1, y1 = panel.region.xyxy
+        box = ink.grown(panel.region.xyxy, border, bare.shape)
+        mask = np.pad(panel.region.mask, [(y0 - box[1], box[3] - y1), (x0 - box[0], box[2] - x1)])
+        drawn[ink.window(box)] &= ink.spread(mask, -2) | ~ink.spread(mask, border)
+    length, width = round(RULE_LENGTH * unit), round(RULE_WIDTH * unit) + 3
+    across = _fitting(drawn, 1, length) & ~_fitting(drawn, width, width)
+    down = _fitting(drawn, length, 1) & ~_fitting(drawn, width, width)
+    # The sides of a frame are thin and straight too, but they meet.
+    _, pieces = cv2.connectedComponents(drawn.view(np.uint8))
+    frames = np.intersect1d(pieces[across], pieces[down])
+    if len(frames):
+        sizes = np.bincount(pieces[across | down])[frames] / np.bincount(pieces[drawn])[frames]
+        closed = np.isin(pieces, frames[sizes > 0.7])
+        across, down = across & ~closed, down & ~closed
+    drawn &= ~ink.spread(across | down, 1)
+    marks = _marks(image_rgb, bare, drawn, PART_GAP * unit, MIN_LENGTH * unit)
+    return marks, _marks(image_rgb, bare, across, 0, length)
+
+
+def _fitting(mask: Mask, height: int, width: int) -> Mask:
+    """The parts of `mask` that a rectangle of this size fits into."""
+    kernel = np.ones((height | 1, width | 1), np.uint8)
+    opened = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, kernel, borderValue=(0,))
+    return np.asarray(opened).view(bool)
+
+
+def _marks(image_rgb: Image, bare: Mask, drawn: Mask, gap: float, min_length: float) -> list[Mark]:
+    reach = max(1, round(gap / 2) - 1)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.spread(drawn, reach).view(np.uint8))
+    groups = np.flatnonzero(stats[1:, 2:4].max(axis=1) >= min_length + 2 * reach) + 1
+    if len(groups) > MAX_OBJECTS:
+        raise ValueError(f"the picture has more than {MAX_OBJECTS:,} objects")
+    marks = []
+    for label in groups:
+        x, y, width, height = stats[label, :4].tolist()
+        box = x, y, x + width, y + height
+        group = labels[ink.window(box)] == label
+        mark = _mark(image_rgb, box, group & drawn[ink.window(box)], group & bare[ink.window(box)])
+        if mark and max(mark.region.mask.shape) >= min_length:
+            marks.append(mark)
+    return marks
+
+
+def _mark(image_rgb: Image, box: Box, drawn: Mask, beside: Mask) -> Mark | None:
+    """The ink among the `drawn` pixels, against the colour of those `beside` them."""
+    crop = image_rgb[ink.window(box)]
+    if not beside.any():
+        return None
+    ground = ink.typical(crop, beside)
+    contrast = ink.distance(crop, ground) * drawn
+    visible = contrast > ink.MIN_CONTRAST
+    if not visible.any():
+        return None
+    core = ink.core(contrast, visible)
+    strong = contrast > np.median(contrast[core]) / 2
+    rgb = ink.typical(crop, core)
+    solid = _fitting(visible, 5, 5)
+    mask = strong | _fitting(solid & ~strong, 3, 3)
+    body = ink.spread(mask, -1)
+    plain = not body.any() or (ink.distance(crop, rgb)[body] < 2 * ink.MIN_CONTRAST).mean() > 0.85
+    region = ink.trimmed(box, mask, core if plain else None)
+    x0, y0, x1, y1 = region.xyxy
+    tight = ink.window((x0 - box[0], y0 - box[1], x1 - box[0], y1 - box[1]))
+    return Mark(region, contrast[tight], rgb, bool(plain))

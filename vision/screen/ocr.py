@@ -1,0 +1,70 @@
+"""rapidocr's two networks: one finds lines of text, the other reads them."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import cv2
+import numpy as np
+
+from singleout.vision.extras import require
+from singleout.vision.region import Box, Image
+
+# A large upright screenshot comes from a dense phone display, whose text is legible at half size.
+# A wide one may be a desktop's at one pixel a point.
+UPRIGHT_WIDTH_PX = 640
+WIDE_HEIGHT_PX = 1080
+# A long page is searched in overlapping strips, so that memory does not grow with its length.
+STRIP_PX = 2048
+OVERLAP_PX = 192
+# The finder works in cells of this size, and stretches a picture that is not a whole number of them.
+CELL_PX = 32
+
+
+def find_lines(image_rgb: Image) -> list[Box]:
+    """Loose boxes around what may be lines of text."""
+    height, width = image_rgb.shape[:2]
+    zoom = min(1.0, max(UPRIGHT_WIDTH_PX / width, WIDE_HEIGHT_PX / height))
+    if width > 1.25 * 1080:  # Wider than phones are: a desktop's page, however long.
+        zoom = max(zoom, min(1.0, 1280 / width))
+    small = cv2.resize(image_rgb, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    boxes = []
+    for top in range(0, max(1, len(small) - OVERLAP_PX), STRIP_PX - OVERLAP_PX):
+        strip = small[top : top + STRIP_PX, :, ::-1]
+        first = OVERLAP_PX / 2 if top else 0
+        last = STRIP_PX - OVERLAP_PX / 2 if top + STRIP_PX < len(small) else np.inf
+        padding = [(0, -side % CELL_PX) for side in strip.shape[:2]]
+        found = _engine()(np.pad(strip, [*padding, (0, 0)], mode="edge"))
+        for corners in [] if found.boxes is None else found.boxes:
+            if first <= corners[:, 1].mean() < last:
+                ends = np.clip((corners + np.array([0, top])) / zoom, 0, (width, height))
+                x0, y0, x1, y1 = map(round, [*ends.min(axis=0), *ends.max(axis=0)])
+                boxes.append((x0, y0, x1, y1))
+    return [box for box in boxes if box[0] < box[2] and box[1] < box[3]]
+
+
+def read(crops: Sequence[Image]) -> list[tuple[str, float]]:
+    """The text of each one-line RGB crop, with a confidence in [0, 1]."""
+    if not crops:
+        return []
+    found = _engine().recognize_txt([crop[..., ::-1] for crop in crops])
+    return [(text.strip(), score) for text, score in zip(found.txts, found.scores, strict=True)]
+
+
+@cache
+def _engine() -> Any:
+    require("onnxruntime", extra="ocr", purpose="reading text")
+    rapidocr = require("rapidocr", extra="ocr", purpose="reading text")
+    return rapidocr.RapidOCR(
+        params={
+            "Global.log_level": "error",
+            "Global.use_cls": False,
+            "Global.use_rec": False,
+            "Global.use_preprocess_img": False,
+            "Global.use_vertical_padding": False,
+            "Det.limit_side_len": CELL_PX,
+            # By default each crop is padded to 320 pixels and to the longest in its batch.
+            "Rec.rec_img_shape": [3, 48, 16],
+            "Rec.rec_batch_num": 1,
+        }
+    )

@@ -1,0 +1,126 @@
+"""Panels: smooth convex patches, such as a button's face, a card or a plain drawn shape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from singleout.vision.region import Box, Floats, Image, Mask, Region
+from singleout.vision.screen import ink
+
+# A step between neighbours, in levels of 255: more than a gradient's, less than a pale card's edge.
+EDGE_STEP = 5
+# Anti-aliasing and JPEG ringing hide up to this much of a patch's rim among the edges.
+RIM_PX = 4
+# The share of its hull's outline that a panel reaches; the rest may lie under something else.
+MIN_REACH = 0.75
+MIN_REACH_BARE = 0.92
+# With less of its area in its own colour, a patch is a border around something else.
+MIN_FILL = 0.3
+# In heights of the screen's text. A smaller patch is part of an icon, unless it stands clear.
+MIN_SIDE = 1.0
+MIN_CROWDED_SIDE = 2.2
+MIN_GROUND_SIDE = 4.0
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A patch with all that lies on it. `outlined` if only a line parts it from its ground."""
+
+    region: Region
+    rgb: Floats
+    outlined: bool
+
+
+def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[list[Panel], Mask]:
+    """The panels, largest first, and the bare pixels of everything that things can lie on.
+
+    `lines` are the boxes of the text, and `unit` is its usual height.
+    """
+    steps = cv2.morphologyEx(image_rgb, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    smooth = ink.strongest(np.asarray(steps)) <= EDGE_STEP
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(smooth.view(np.uint8), connectivity=4)
+    writing, bare = np.zeros_like(smooth), np.zeros_like(smooth)
+    for line in lines:
+        writing[ink.window(line)] = True
+    boxes = np.reshape(lines, (-1, 4))
+    panels = []
+    sizeable = (stats[:, 2:4].min(axis=1) >= MIN_SIDE * unit) & (stats[:, 4] >= unit**2 / 3)
+    for label in np.flatnonzero(sizeable[1:]) + 1:
+        x, y, width, height, area = stats[label].tolist()
+        tight = x, y, x + width, y + height
+        box = ink.grown(tight, 2 * RIM_PX, smooth.shape)
+        part = ink.window(box)
+        own = labels[part] == label
+        if writing[part][own].mean() > 0.9:
+            continue
+        written = bool(((boxes[:, :2] >= tight[:2]) & (boxes[:, 2:] <= tight[2:])).all(1).any())
+        sides = (x == 0) + (y == 0) + (tight[2] == smooth.shape[1]) + (tight[3] == len(smooth))
+        page = sides == 4 or (sides >= 2 and area > smooth.size / 3)
+        panel = None if page else _panel(image_rgb[part], box, own, unit, written)
+        if panel:
+            panels.append(panel)
+        if panel or page or written or (sides and area > (MIN_GROUND_SIDE * unit) ** 2):
+            bare[part] |= own
+    return sorted(panels, key=lambda panel: -panel.region.mask.size), bare
+
+
+def _panel(crop: Image, box: Box, own: Mask, unit: float, written: bool) -> Panel | None:
+    """The panel that a smooth patch is the face of, if it is."""
+    if own.mean() < MIN_FILL / 4:
+        return None
+    rgb = ink.typical(crop, own)
+    contrast = ink.distance(crop, rgb)
+    face = _with_rim(own, contrast)
+    hull = cv2.convexHull(max(ink.outlines(face), key=len))
+    mask = np.asarray(cv2.fillConvexPoly(np.zeros(own.shape, np.uint8), hull, 1)).view(bool)
+    if face.sum() < MIN_FILL * mask.sum():
+        return None
+    region = ink.trimmed(box, mask, own & mask)
+    rim = mask & ~np.pad(ink.spread(mask, -1)[1:-1, 1:-1], 1)
+    boxy = region.mask.mean() > 0.9
+    if ink.spread(face, 2)[rim].mean() < (MIN_REACH if written or boxy else MIN_REACH_BARE):
+        return None
+    near = ink.spread(mask, 2 * RIM_PX - 3)
+    beyond = ink.spread(near, 2) & ~near
+    if not beyond.any():
+        return None
+    ground = ink.typical(crop, beyond)
+    outlined = bool(np.abs(ground - rgb).max() <= EDGE_STEP)
+    if written:
+        return Panel(region, rgb, outlined)
+    height, width = region.mask.shape
+    on_ground = ink.distance(crop, ground) < ink.MIN_CONTRAST
+    clear = not outlined and on_ground[beyond].mean() > 0.97
+    wide = width > 2 * height and boxy
+    if min(width, height) < MIN_CROWDED_SIDE * unit and not (clear or wide):
+        return None
+    if outlined and not wide and face.sum() > 0.95 * mask.sum():
+        # The inside of a ring, a letter or a coloured frame, all of which are their line.
+        line = ink.typical(crop, ink.core(contrast, near & ~ink.spread(mask, -1)))
+        if not boxy or np.ptp(line) > 2 * ink.MIN_CONTRAST:
+            return None
+    if _ring(region.mask, mask & ~face & on_ground):
+        return None
+    return Panel(region, rgb, outlined)
+
+
+def _with_rim(own: Mask, contrast: Image) -> Mask:
+    """The patch grown to where its colour gives way, half way up the step at its edge."""
+    whole = ink.filled(own)
+    peaks = np.asarray(cv2.dilate(contrast * ~whole, np.ones((2 * RIM_PX + 1,) * 2, np.uint8)))
+    rim = ink.spread(whole, 1) & ~whole
+    step = np.percentile(peaks[rim], 20) if rim.any() else 0
+    alike = own | (ink.spread(whole, RIM_PX) & (contrast < step / 2))
+    _, labels = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
+    return np.asarray(labels == labels.flat[own.argmax()])
+
+
+def _ring(mask: Mask, hole: Mask) -> bool:
+    """Whether the ground shows through a hole of the same shape as the outline."""
+    if hole.sum() < 0.12 * mask.sum():
+        return False
+    inner = ink.trimmed((0, 0, 0, 0), hole).mask
+    same = cv2.resize(inner.view(np.uint8), mask.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    return bool((same == mask).mean() > 0.92)
