@@ -12,6 +12,7 @@ from singleout.vision.screen.glyphs import read_glyphs
 from singleout.vision.screen.lines import read_lines
 from singleout.vision.screen.marks import find_marks
 from singleout.vision.screen.panels import find_panels
+from singleout.vision.screen.relevance import in_play
 from singleout.vision.screen.widgets import ROLES, Contents, Widget, on_page, on_panel
 
 __all__ = ["ROLES", "survey"]
@@ -23,7 +24,8 @@ MIN_UNIT_PX = 8
 
 def survey(image_rgb: Image) -> Measurements:
     """The widgets and text of a screen, in reading order. Needs the ocr extra."""
-    widgets = _find_widgets(np.ascontiguousarray(image_rgb))
+    image_rgb = np.ascontiguousarray(image_rgb)
+    widgets = in_play(_find_widgets(image_rgb), image_rgb)
     if len(widgets) > MAX_OBJECTS:
         raise ValueError(f"the picture has more than {MAX_OBJECTS:,} objects")
     widgets = [widgets[i] for i in reading_order([widget.region.xyxy for widget in widgets])]

@@ -1,6 +1,8 @@
 """Joining the lines of wrapped text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,6 +21,8 @@ def stacks(lines: Sequence[Text]) -> list[list[Text]]:
     """The lines, grouped where each may be the continuation of the one above."""
     groups: list[list[Text]] = []
     for line in sorted(lines, key=lambda line: line.region.xyxy[1]):
+        if line.excerpt:
+            continue
         above = next((group for group in reversed(groups) if _continues(group[-1], line)), None)
         if above is None:
             groups.append([line])
@@ -35,7 +39,14 @@ def readings(stack: Sequence[Text]) -> list[Text]:
             parts[-1].append(line)
         else:
             parts.append([line])
-    return [joined(part) for part in ([stack, *parts] if len(parts) > 1 else parts)]
+    if len(parts) == 1:
+        return [joined(stack)]
+    texts = [joined(stack), joined(parts[0])]
+    for before, part in pairwise(parts):
+        words = before[-1].words
+        runs_on = len(words.split()) > PROSE_WORDS and words[-1] not in ".!?"
+        texts.append(replace(joined(part), excerpt=runs_on))
+    return texts
 
 
 def joined(lines: Sequence[Text]) -> Text:

@@ -10,7 +10,9 @@ from singleout.vision.screen import ink, ocr
 from singleout.vision.screen.marks import Mark
 
 MIN_HEIGHT_PX = 6
-MIN_CONFIDENCE = 0.5
+MIN_CONFIDENCE = 0.7
+# The reader divides its confidence between characters that look alike.
+LOOKALIKES = "0Oo9qg1lIJjCcSsUuVvWwXxZzPpKk"
 # Stroke width over height: from a hairline face to a black one. A solid shape is far heavier.
 MAX_WEIGHT = 0.27
 # These look the same in both cases, but the small letter has the capital's stroke at three
@@ -32,7 +34,7 @@ def read_glyphs(marks: Sequence[Mark]) -> list[str | None]:
     for index, (text, confidence) in zip(
         likely, ocr.read([_card(marks[i]) for i in likely]), strict=True
     ):
-        glyphs[index] = _by_outline(text if confidence >= MIN_CONFIDENCE else "", marks[index])
+        glyphs[index] = _by_outline(text if confidence >= _needed(text) else "", marks[index])
     weights = {index: _weight(marks[index]) for index in likely if glyphs[index]}
     capitals = [w for i, w in weights.items() if (glyphs[i] or "") in "ABDEFGHKMNPRTY2345689"]
     for index, weight in weights.items():
@@ -41,6 +43,10 @@ def read_glyphs(marks: Sequence[Mark]) -> list[str | None]:
             small = weight > SMALL_OVER_CAPITAL * usual and (capitals or weight < BOLD_CAPITAL)
             glyphs[index] = capital.lower() if small else capital
     return glyphs
+
+
+def _needed(text: str) -> float:
+    return MIN_CONFIDENCE / 2 if text in LOOKALIKES else MIN_CONFIDENCE
 
 
 def _may_be_glyph(mark: Mark) -> bool:

@@ -1,6 +1,6 @@
 """Lines of text, cut to their ink and split where they hold more than one label."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import cv2
@@ -15,18 +15,24 @@ LABEL_GAP = 1.25
 ICON_GAP = 0.45
 # Characters of a word follow each other more closely than this, in heights of the taller.
 LONE_PITCH = 1.22
+# No stroke of a letter is this thick, in heights of the loose box around its line.
+MAX_STROKE = 0.3
 MIN_CONFIDENCE = 0.6
 
 
 @dataclass(frozen=True)
 class Text:
-    """Some writing. Its region is solid, with the strokes as paint; `height` is one line's."""
+    """Some writing. Its region is solid, with the strokes as paint; `height` is one line's.
+
+    An `excerpt` is part of a longer text, set off by its colour or by a line break.
+    """
 
     region: Region
     words: str
     rgb: Floats
     ground_rgb: Floats
     height: float
+    excerpt: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,24 +46,29 @@ class _Word:
         return self.box[3] - self.box[1]
 
     @property
+    def squat(self) -> bool:
+        """Whether it has the proportions of an icon."""
+        return self.box[2] - self.box[0] < 1.7 * self.height
+
+    @property
     def lone(self) -> bool:
-        """Whether it may be one character or one icon."""
-        return self.pieces == 1 and self.box[2] - self.box[0] < 1.5 * self.height
+        """Whether it may be one character."""
+        return self.pieces == 1 and self.squat
 
 
 def read_lines(image_rgb: Image) -> list[Text]:
     """Every line of two characters or more. Lone characters are left to be found as marks."""
     taken = np.zeros(image_rgb.shape[:2], bool)
-    found = []
+    found: list[Text] = []
     for box in sorted(ocr.find_lines(image_rgb), key=lambda box: box[0] - box[2]):
-        for region, rgb, ground in _labels(image_rgb, box):
-            if taken[ink.window(region.xyxy)].mean() < 0.5:
-                taken[ink.window(region.xyxy)] = True
-                found.append((region, rgb, ground))
-    readings = ocr.read([_card(image_rgb, region.xyxy, ground) for region, _, ground in found])
+        for label, *spans in _labels(image_rgb, box):
+            if taken[ink.window(label.region.xyxy)].mean() < 0.5:
+                taken[ink.window(label.region.xyxy)] = True
+                found += [label, *spans]
+    readings = ocr.read([_card(image_rgb, text.region.xyxy, text.ground_rgb) for text in found])
     return [
-        Text(region, words, rgb, ground, len(region.mask))
-        for (region, rgb, ground), (words, confidence) in zip(found, readings, strict=True)
+        replace(text, words=words)
+        for text, (words, confidence) in zip(found, readings, strict=True)
         if confidence >= MIN_CONFIDENCE and len(words) > 1 and any(map(str.isalnum, words))
     ]
 
@@ -70,8 +81,8 @@ def _card(image_rgb: Image, box: Box, ground: Floats) -> Image:
     return np.asarray(cv2.copyMakeBorder(crop, *margins, cv2.BORDER_CONSTANT, value=tuple(ground)))
 
 
-def _labels(image_rgb: Image, loose: Box) -> list[tuple[Region, Floats, Floats]]:
-    """The region, ink colour and ground colour of each separate label in a loose box."""
+def _labels(image_rgb: Image, loose: Box) -> list[list[Text]]:
+    """Each separate label in a loose box, unread, followed by its spans of different colours."""
     box = ink.grown(loose, max(2, (loose[3] - loose[1]) // 6), image_rgb.shape)
     crop = image_rgb[ink.window(box)]
     inner = np.zeros(crop.shape[:2], bool)
@@ -82,13 +93,19 @@ def _labels(image_rgb: Image, loose: Box) -> list[tuple[Region, Floats, Floats]]
     contrast = ink.distance(crop, ground)
     level, _ = cv2.threshold(contrast[inner], 0, 1, cv2.THRESH_OTSU)
     strokes, walls = _strokes(contrast > max(0.8 * level, ink.MIN_CONTRAST / 2), inner)
-    labels = []
-    for run in _runs(_words(crop, contrast, strokes), walls, ground):
+
+    def unread(run: list[_Word], excerpt: bool) -> Text:
         tight = ink.around([word.box for word in run])
         paint = ink.core(contrast[ink.window(tight)], strokes[ink.window(tight)])
         xyxy = box[0] + tight[0], box[1] + tight[1], box[0] + tight[2], box[1] + tight[3]
         rgb = ink.typical(crop[ink.window(tight)], paint)
-        labels.append((Region(xyxy, np.ones_like(paint), paint), rgb, ground))
+        return Text(Region(xyxy, np.ones_like(paint), paint), "", rgb, ground, len(paint), excerpt)
+
+    labels = []
+    for run in _runs(_words(crop, contrast, strokes, ground), walls, ground):
+        spans = _split(run, [_recolored(a, b, ground) for a, b in pairwise(run)])
+        excerpts = [unread(span, True) for span in spans if len(spans) > 1]
+        labels.append([unread(run, False), *excerpts])
     return labels
 
 
@@ -106,42 +123,59 @@ def _strokes(inked: Mask, inner: Mask) -> tuple[Mask, Mask]:
     width, height, area = stats[:, 2:].T
     rule = (width > 3 * line_height) & (height < 0.2 * line_height)
     frame = (width > line_height) & (height > 0.7 * line_height) & (area < 0.15 * width * height)
-    own = (inside > 0.7) & ~rule & ~frame & (height < len(inked))
-    own[0] = False
+    depth = cv2.distanceTransform(inked.view(np.uint8), cv2.DIST_L2, 3)
+    blot = np.bincount(labels[depth > max(3, MAX_STROKE / 2 * line_height)], minlength=count) > 0
+    own = (inside > 0.7) & ~rule & ~frame & ~blot
+    outer_rim = ~inner
+    outer_rim[1:-1, 1:-1] = False
+    # What runs out of the crop belongs to something else, unless the picture ends there.
+    own[0] = own[labels[outer_rim]] = False
     strokes = own[labels]
     rows = strokes.any(axis=1)
     return strokes, (inked & ~strokes)[rows].sum(axis=0) > 0.9 * rows.sum()
 
 
-def _words(crop: Image, contrast: Image, strokes: Mask) -> list[_Word]:
+def _words(crop: Image, contrast: Image, strokes: Mask, ground: Floats) -> list[_Word]:
     columns = np.flatnonzero(np.diff(strokes.any(axis=0), prepend=False, append=False))
     starts, ends = columns[::2], columns[1::2]
     if not len(starts):
         return []
-    breaks = np.flatnonzero(starts[1:] - ends[:-1] > WORD_GAP * strokes.any(axis=1).sum()) + 1
-    words = []
-    for first, last in pairwise([0, *breaks, len(starts)]):
+
+    def word(first: int, last: int) -> _Word:
         x0, x1 = int(starts[first]), int(ends[last - 1])
         rows = np.flatnonzero(strokes[:, x0:x1].any(axis=1))
         box = x0, int(rows[0]), x1, int(rows[-1]) + 1
         part = ink.window(box)
         rgb = crop[part][ink.core(contrast[part], strokes[part])].mean(axis=0)
-        words.append(_Word(box, last - first, rgb))
-    return words
+        return _Word(box, last - first, rgb)
+
+    height = strokes.any(axis=1).sum()
+    breaks = starts[1:] - ends[:-1] > WORD_GAP * height
+    if len(starts) > 1 and ends[0] - starts[0] > height:  # An icon may be set closer than a word.
+        breaks[0] |= _recolored(word(0, 1), word(1, len(starts)), ground)
+    return [word(a, b) for a, b in pairwise([0, *np.flatnonzero(breaks) + 1, len(starts)])]
 
 
 def _runs(words: list[_Word], walls: Mask, ground: Floats) -> list[list[_Word]]:
     """Group words into labels, without the icons beside them."""
     height = max((word.height for word in words), default=0)
-    runs = [words[:1]] if words else []
-    for before, word in pairwise(words):
-        gap = slice(before.box[2], word.box[0])
-        legible = min(before.height, word.height) > 0.4 * height
-        recolored = legible and not ink.same_ink(before.rgb, word.rgb, ground)
-        if gap.stop - gap.start > LABEL_GAP * height or walls[gap].any() or recolored:
-            runs.append([])
-        runs[-1].append(word)
-    return [_without_icons(run) for run in runs if not _scattered(run)]
+    breaks = []
+    for a, b in pairwise(words):
+        gap = (b.box[0] - a.box[2]) / height
+        foreign = (a.squat and a is words[0]) or (b.squat and b is words[-1]) or (a.lone and b.lone)
+        recolored = _recolored(a, b, ground) and (foreign or gap > LABEL_GAP / 2)
+        breaks.append(gap > LABEL_GAP or recolored or bool(walls[a.box[2] : b.box[0]].any()))
+    return [_without_icons(run) for run in _split(words, breaks) if not _scattered(run)]
+
+
+def _split(words: list[_Word], breaks: list[bool]) -> list[list[_Word]]:
+    return [words[a:b] for a, b in pairwise([0, *np.flatnonzero(breaks) + 1, len(words)])]
+
+
+def _recolored(a: _Word, b: _Word, ground: Floats) -> bool:
+    """A dash or a dot is too slight to show its colour."""
+    slight = min(a.height, b.height) < 0.4 * max(a.height, b.height)
+    return not slight and not ink.same_ink(a.rgb, b.rgb, ground)
 
 
 def _scattered(run: list[_Word]) -> bool:

@@ -1,4 +1,4 @@
-"""Marks: all that is drawn besides panels and lines of text, such as icons, characters and rules."""
+"""Marks: what is drawn besides panels and lines of text, such as icons, characters and rules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 
 from singleout.vision.region import MAX_OBJECTS, Box, Floats, Image, Mask, Region
 from singleout.vision.screen import ink
-from singleout.vision.screen.panels import Panel
+from singleout.vision.screen.panels import EDGE_STEP, Panel
 
 # All in heights of the screen's text.
 PART_GAP = 0.4  # The parts of one icon lie closer together.
@@ -16,6 +16,7 @@ BORDER = 0.12  # The line around a panel is no thicker.
 RULE_WIDTH = 0.35
 RULE_LENGTH = 4.0
 MIN_LENGTH = 0.4  # Anything shorter is a speck.
+ECHO_PX = 10
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,44 @@ def find_marks(
         closed = np.isin(pieces, frames[sizes > 0.7])
         across, down = across & ~closed, down & ~closed
     drawn &= ~ink.spread(across | down, 1)
-    marks = _marks(image_rgb, bare, drawn, PART_GAP * unit, MIN_LENGTH * unit)
-    return marks, _marks(image_rgb, bare, across, 0, length)
+    marks = _marks(image_rgb, bare, drawn, _dotted(drawn), PART_GAP * unit, MIN_LENGTH * unit)
+    faces = np.reshape([panel.region.xyxy for panel in panels], (-1, 4))
+    rules = _marks(image_rgb, bare, across, across, 0, length)
+    return (
+        [mark for mark in marks if not (_echo(image_rgb, mark) or _trim(mark, faces))],
+        [rule for rule in rules if _free_standing(image_rgb, rule)],
+    )
+
+
+def _dotted(drawn: Mask) -> Mask:
+    """`drawn` with each upright bar lengthened to reach its dot, if it is an i or a j."""
+    joined = drawn.copy()
+    for x, y, width, height in map(cv2.boundingRect, ink.outlines(drawn)):
+        if 2.5 * width < height < 10 * width:
+            joined[max(0, y - height // 6) : y, x + width // 2 : x + width] = True
+    return joined
+
+
+def _echo(image_rgb: Image, mark: Mark) -> bool:
+    """Whether a faint mark is only JPEG's ringing, or the shadow, of something strong beside it."""
+    peak = int(mark.contrast.max())
+    if peak > 3 * ink.MIN_CONTRAST:
+        return False
+    nearby = image_rgb[ink.window(ink.grown(mark.region.xyxy, ECHO_PX, image_rgb.shape))]
+    return int(ink.distance(nearby, mark.rgb).max()) > 2 * peak
+
+
+def _trim(mark: Mark, faces: Floats) -> bool:
+    """Whether the mark is the border or the sharp corners of a panel with one of these boxes."""
+    margin = 0.15 * min(mark.region.mask.shape)
+    return bool((np.abs(faces - mark.region.xyxy) <= margin).all(axis=1).any())
+
+
+def _free_standing(image_rgb: Image, rule: Mark) -> bool:
+    """Whether the same ground lies above and below, as it does not at the foot of a tab."""
+    x0, y0, x1, y1 = ink.grown(rule.region.xyxy, ECHO_PX // 2, image_rgb.shape)
+    above, below = np.median(image_rgb[[y0, y1 - 1], x0:x1], axis=1)
+    return bool(np.abs(above - below).max() <= EDGE_STEP)
 
 
 def _fitting(mask: Mask, height: int, width: int) -> Mask:
@@ -63,9 +100,11 @@ def _fitting(mask: Mask, height: int, width: int) -> Mask:
     return np.asarray(opened).view(bool)
 
 
-def _marks(image_rgb: Image, bare: Mask, drawn: Mask, gap: float, min_length: float) -> list[Mark]:
+def _marks(
+    image_rgb: Image, bare: Mask, drawn: Mask, joined: Mask, gap: float, min_length: float
+) -> list[Mark]:
     reach = max(1, round(gap / 2) - 1)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.spread(drawn, reach).view(np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.spread(joined, reach).view(np.uint8))
     groups = np.flatnonzero(stats[1:, 2:4].max(axis=1) >= min_length + 2 * reach) + 1
     if len(groups) > MAX_OBJECTS:
         raise ValueError(f"the picture has more than {MAX_OBJECTS:,} objects")
@@ -96,7 +135,10 @@ def _mark(image_rgb: Image, box: Box, drawn: Mask, beside: Mask) -> Mark | None:
     solid = _fitting(visible, 5, 5)
     mask = strong | _fitting(solid & ~strong, 3, 3)
     body = ink.spread(mask, -1)
-    plain = not body.any() or (ink.distance(crop, rgb)[body] < 2 * ink.MIN_CONTRAST).mean() > 0.85
+    plain = (
+        body.sum() < 0.2 * mask.sum()
+        or (ink.distance(crop, rgb)[body] < 2 * ink.MIN_CONTRAST).mean() > 0.85
+    )
     region = ink.trimmed(box, mask, core if plain else None)
     x0, y0, x1, y1 = region.xyxy
     tight = ink.window((x0 - box[0], y0 - box[1], x1 - box[0], y1 - box[1]))

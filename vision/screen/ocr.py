@@ -17,7 +17,7 @@ WIDE_HEIGHT_PX = 1080
 # A long page is searched in overlapping strips, so that memory does not grow with its length.
 STRIP_PX = 2048
 OVERLAP_PX = 192
-# The finder works in cells of this size, and stretches a picture that is not a whole number of them.
+# The finder stretches a picture that is not a whole number of these cells.
 CELL_PX = 32
 
 

@@ -11,11 +11,15 @@ from singleout.vision.screen import ink
 
 # A step between neighbours, in levels of 255: more than a gradient's, less than a pale card's edge.
 EDGE_STEP = 5
+SHARP_STEP = 64
+JPEG_BLOCK_PX = 12
+RINGING_SPREAD = 4  # Few ripples are this many times their median.
 # Anti-aliasing and JPEG ringing hide up to this much of a patch's rim among the edges.
 RIM_PX = 4
 # The share of its hull's outline that a panel reaches; the rest may lie under something else.
 MIN_REACH = 0.75
-MIN_REACH_BARE = 0.92
+# The share of its hull that a panel without text covers.
+MIN_SOLIDITY = 0.94
 # With less of its area in its own colour, a patch is a border around something else.
 MIN_FILL = 0.3
 # In heights of the screen's text. A smaller patch is part of an icon, unless it stands clear.
@@ -38,8 +42,7 @@ def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[li
 
     `lines` are the boxes of the text, and `unit` is its usual height.
     """
-    steps = cv2.morphologyEx(image_rgb, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
-    smooth = ink.strongest(np.asarray(steps)) <= EDGE_STEP
+    smooth = _smooth(image_rgb)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(smooth.view(np.uint8), connectivity=4)
     writing, bare = np.zeros_like(smooth), np.zeros_like(smooth)
     for line in lines:
@@ -66,6 +69,19 @@ def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[li
     return sorted(panels, key=lambda panel: -panel.region.mask.size), bare
 
 
+def _smooth(image_rgb: Image) -> Mask:
+    """Where there is no edge. JPEG rings near sharp edges, so there a step has to be larger."""
+    gradient = cv2.morphologyEx(image_rgb, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    steps = ink.strongest(np.asarray(gradient))
+    sharp = steps > SHARP_STEP
+    near = ink.spread(sharp, JPEG_BLOCK_PX)
+    beside = steps[ink.spread(sharp, RIM_PX + 1) & ~ink.spread(sharp, 2)]
+    ringing = RINGING_SPREAD * np.median(beside) if len(beside) else 0
+    return np.asarray(
+        (steps <= EDGE_STEP) | (near & (steps <= int(min(ringing, ink.MIN_CONTRAST))))
+    )
+
+
 def _panel(crop: Image, box: Box, own: Mask, unit: float, written: bool) -> Panel | None:
     """The panel that a smooth patch is the face of, if it is."""
     if own.mean() < MIN_FILL / 4:
@@ -78,10 +94,15 @@ def _panel(crop: Image, box: Box, own: Mask, unit: float, written: bool) -> Pane
     if face.sum() < MIN_FILL * mask.sum():
         return None
     region = ink.trimmed(box, mask, own & mask)
-    rim = mask & ~np.pad(ink.spread(mask, -1)[1:-1, 1:-1], 1)
     boxy = region.mask.mean() > 0.9
-    if ink.spread(face, 2)[rim].mean() < (MIN_REACH if written or boxy else MIN_REACH_BARE):
+    if written:
+        rim = mask & ~np.pad(ink.spread(mask, -1)[1:-1, 1:-1], 1)
+        if ink.spread(face, 2)[rim].mean() < MIN_REACH:
+            return None
+    elif ink.filled(face).sum() < MIN_SOLIDITY * mask.sum():
         return None
+    elif face.sum() < MIN_SOLIDITY * mask.sum() and not _symmetric(region.mask):
+        return None  # A bold letter, such as D.
     near = ink.spread(mask, 2 * RIM_PX - 3)
     beyond = ink.spread(near, 2) & ~near
     if not beyond.any():
@@ -96,12 +117,12 @@ def _panel(crop: Image, box: Box, own: Mask, unit: float, written: bool) -> Pane
     wide = width > 2 * height and boxy
     if min(width, height) < MIN_CROWDED_SIDE * unit and not (clear or wide):
         return None
-    if outlined and not wide and face.sum() > 0.95 * mask.sum():
+    if outlined and not wide and face.sum() > MIN_SOLIDITY * mask.sum():
         # The inside of a ring, a letter or a coloured frame, all of which are their line.
         line = ink.typical(crop, ink.core(contrast, near & ~ink.spread(mask, -1)))
         if not boxy or np.ptp(line) > 2 * ink.MIN_CONTRAST:
             return None
-    if _ring(region.mask, mask & ~face & on_ground):
+    if _ring(region.mask, ink.spread(mask, -2) & ~face & on_ground):
         return None
     return Panel(region, rgb, outlined)
 
@@ -115,6 +136,10 @@ def _with_rim(own: Mask, contrast: Image) -> Mask:
     alike = own | (ink.spread(whole, RIM_PX) & (contrast < step / 2))
     _, labels = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
     return np.asarray(labels == labels.flat[own.argmax()])
+
+
+def _symmetric(mask: Mask) -> bool:
+    return bool((mask == mask[::-1, ::-1]).mean() > 0.95)
 
 
 def _ring(mask: Mask, hole: Mask) -> bool:

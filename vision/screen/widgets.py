@@ -31,6 +31,7 @@ class Widget:
     roles: dict[str, float]
     text: str | None = None
     drawn: bool = True
+    excerpt: bool = False
 
 
 @dataclass
@@ -54,7 +55,11 @@ def on_panel(panel: Panel, contents: Contents, unit: float, screen_width: int) -
         if spanning:
             return []
         return [Widget(panel.region, _blank_roles(panel, unit, boxy))]
-    if len(stacks) == 1 and len(pictures) <= 2:
+    if (
+        len(stacks) == 1
+        and len(pictures) <= 2
+        and all(p.mask.shape[1] < width / 2 for p in pictures)
+    ):
         caption = blocks.joined(stacks[0])
         if roles := _captioned_roles(panel, caption, pictures, spanning):
             own = Widget(panel.region, roles, caption.words)
@@ -75,13 +80,16 @@ def on_panel(panel: Panel, contents: Contents, unit: float, screen_width: int) -
 def on_page(contents: Contents, unit: float, screen_width: int) -> list[Widget]:
     """The widgets that have no panel of their own."""
     texts = [text for stack in blocks.stacks(contents.lines) for text in blocks.readings(stack)]
+    texts += [line for line in contents.lines if line.excerpt]
     widgets = []
     for rule in contents.rules:
         if _underlines_a_field(rule, unit, screen_width):
             entry = next((text for text in texts if _written_on(rule, text)), None)
             texts = [text for text in texts if text is not entry]
             widgets.append(_underlined_field(rule, entry, unit))
-    widgets += [Widget(text.region, _text_roles(text), text.words, False) for text in texts]
+    widgets += [
+        Widget(text.region, _text_roles(text), text.words, False, text.excerpt) for text in texts
+    ]
     return widgets + [_mark_widget(mark, glyph, unit) for mark, glyph in contents.marks]
 
 
@@ -136,6 +144,18 @@ def _captioned_roles(
                 "button": POSSIBLE,
                 "card": POSSIBLE,
             }
+    central = _centered(caption.region.xyxy, box) or (compact and _centered(content, box))
+    tile = _pale(panel) and bool(pictures) and content[2] - content[0] < 0.7 * width
+    if snug and short and central and not tile:
+        return {"button": LIKELY if spanning else SURE, "text": POSSIBLE, "card": POSSIBLE}
+    if spanning or central or width < 2 * height or top - box[1] > 3 * caption.height:
+        return {}
+    if (
+        _pale(panel)
+        and (panel.outlined or snug)
+        and left - box[0] < max(box[2] - right, 0.2 * width)
+    ):
+        return {"field": SURE if panel.outlined else LIKELY, "button": POSSIBLE, "card": POSSIBLE}
     if snug and short and foot - top == caption.height:
         return {"button": LIKELY, "field": POSSIBLE}
     return {}
@@ -158,8 +178,8 @@ def _glyph_roles(glyph: str | None) -> dict[str, float]:
 def _mark_widget(mark: Mark, glyph: str | None, unit: float) -> Widget:
     mask = mark.region.mask
     if glyph and glyph.isalnum():
-        # A cross that closes a dialog is also an x.
-        icon = LIKELY if glyph in "xX" else POSSIBLE
+        # A closing cross reads as x, and a magnifying glass as Q.
+        icon = LIKELY if glyph.isalpha() and (glyph in "xX" or len(mask) > unit) else POSSIBLE
         roles = {"digit" if glyph.isdigit() else "letter": 1.0, "text": 0.9, "icon": icon}
         return Widget(mark.region, roles, glyph, False)
     small = max(mask.shape) < MAX_ICON_SIDE * unit
@@ -177,7 +197,7 @@ def _underlines_a_field(rule: Mark, unit: float, screen_width: int) -> bool:
     """Dividers are faint, or run to the edge of the screen."""
     x0, _, x1, _ = rule.region.xyxy
     inset = x0 > unit / 4 and x1 < screen_width - unit / 4
-    return inset and bool(rule.contrast.max() > 3 * ink.MIN_CONTRAST)
+    return inset and bool(rule.contrast.max() > 2 * ink.MIN_CONTRAST)
 
 
 def _written_on(rule: Mark, text: Text) -> bool:
