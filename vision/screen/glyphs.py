@@ -13,8 +13,8 @@ MIN_HEIGHT_PX = 6
 MIN_CONFIDENCE = 0.7
 # The reader divides its confidence between characters that look alike.
 LOOKALIKES = "0Oo9qg1lIJjCcSsUuVvWwXxZzPpKk"
-# Stroke width over height: from a hairline face to a black one. A solid shape is far heavier.
-MAX_WEIGHT = 0.27
+# Over the height, where the strokes of a bold face meet. A star or an arrow is thicker.
+MAX_THICKNESS = 0.34
 # These look the same in both cases, but the small letter has the capital's stroke at three
 # quarters of its height. In a regular face that makes its weight 0.13 to 0.15, against 0.11.
 TWINS = "COSUVWXZ"
@@ -35,6 +35,7 @@ def read_glyphs(marks: Sequence[Mark]) -> list[str | None]:
         likely, ocr.read([_card(marks[i]) for i in likely]), strict=True
     ):
         glyphs[index] = _by_outline(text if confidence >= _needed(text) else "", marks[index])
+    glyphs = [_sign(mark) or glyph for mark, glyph in zip(marks, glyphs, strict=True)]
     weights = {index: _weight(marks[index]) for index in likely if glyphs[index]}
     capitals = [w for i, w in weights.items() if (glyphs[i] or "") in "ABDEFGHKMNPRTY2345689"]
     for index, weight in weights.items():
@@ -56,7 +57,7 @@ def _may_be_glyph(mark: Mark) -> bool:
         and height >= MIN_HEIGHT_PX
         and width < 1.7 * height
         and len(ink.outlines(mark.region.mask)) <= 3
-        and _weight(mark) < MAX_WEIGHT
+        and ink.thickness(mark.region.mask) < MAX_THICKNESS * height
     )
 
 
@@ -90,6 +91,28 @@ def _by_outline(text: str, mark: Mark) -> str | None:
         return "j"
     known = len(text) == 1 and (text in SIGNS or (text.isalnum() and text < "\u0530"))
     return text if known else None
+
+
+def _sign(mark: Mark) -> str | None:
+    """The signs of a keypad, which the reader takes for digits or for Chinese numerals."""
+    mask = mark.region.mask
+    height, width = mask.shape
+    if not mark.plain or width > 8 * height:
+        return None
+    rows, columns = mask.mean(axis=1) > 0.85, mask.mean(axis=0) > 0.85
+    if rows.all():
+        return "-" if width > 2.4 * height else None
+    if mask[~rows][:, ~columns].sum() > 0.1 * mask.sum():
+        ys, xs = np.nonzero(mask)
+        slanted = 0.2 * height < width < 0.7 * height and np.corrcoef(xs, ys)[0, 1] < -0.85
+        return "/" if slanted and ink.thickness(mask) < 0.2 * height else None
+    if rows[height // 2] and columns[width // 2] and max(rows.mean(), columns.mean()) < 0.25:
+        return "+"
+    return (
+        "="
+        if len(ink.outlines(mask)) == 2 and width > height > 0.25 * width and not columns.any()
+        else None
+    )
 
 
 def _bar(mask: Mask) -> bool:

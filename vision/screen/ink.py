@@ -9,6 +9,8 @@ from singleout.vision.region import Box, Floats, Image, Mask, Region
 
 # In levels of 255. Disabled grey on white is above it; shadows and JPEG ringing are below.
 MIN_CONTRAST = 24
+# Between the channels of an accent colour, such as a link's.
+MIN_ACCENT = 70
 
 
 def window(box: Box) -> tuple[slice, slice]:
@@ -20,6 +22,12 @@ def grown(box: Box, by: int, shape: Sequence[int]) -> Box:
     """`box` with a margin, kept within an image of this shape."""
     x0, y0, x1, y1 = box
     return max(0, x0 - by), max(0, y0 - by), min(shape[1], x1 + by), min(shape[0], y1 + by)
+
+
+def framed(region: Region, by: int, shape: Sequence[int]) -> tuple[Box, Mask]:
+    """The region's box and mask with a margin, kept within an image of this shape."""
+    (x0, y0, x1, y1), box = region.xyxy, grown(region.xyxy, by, shape)
+    return box, np.pad(region.mask, [(y0 - box[1], box[3] - y1), (x0 - box[0], box[2] - x1)])
 
 
 def around(boxes: Sequence[Box]) -> Box:
@@ -38,6 +46,13 @@ def spread(mask: Mask, by: int) -> Mask:
 def outlines(mask: Mask) -> Sequence[cv2.typing.MatLike]:
     """The outer contour of each piece of `mask`."""
     return cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+
+
+def thickness(mask: Mask) -> float:
+    """The diameter of the largest disc that fits in `mask`."""
+    return (
+        2 * float(cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 5).max()) - 1
+    )
 
 
 def filled(mask: Mask) -> Mask:
@@ -83,4 +98,5 @@ def same_ink(a: Floats, b: Floats, ground: Floats) -> bool:
     """Whether two colours may be one ink; thin strokes take on some of the ground's colour."""
     a, b = a - ground, b - ground
     weaker, stronger = sorted([float(np.linalg.norm(a)), float(np.linalg.norm(b))])
-    return bool(weaker >= 0.72 * stronger and a @ b >= 0.95 * weaker * stronger)
+    tint = np.ptp(a / np.linalg.norm(a) - b / np.linalg.norm(b)) if weaker else 0.0
+    return bool(weaker >= 0.72 * stronger and tint < 0.25)

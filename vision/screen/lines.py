@@ -105,6 +105,8 @@ def _labels(image_rgb: Image, loose: Box) -> list[list[Text]]:
     for run in _runs(_words(crop, contrast, strokes, ground), walls, ground):
         spans = _split(run, [_recolored(a, b, ground) for a, b in pairwise(run)])
         excerpts = [unread(span, True) for span in spans if len(spans) > 1]
+        if len(spans) > 2:  # A sentence with links in it, not a label and its value.
+            excerpts = [text for text in excerpts if np.ptp(text.rgb) > ink.MIN_ACCENT]
         labels.append([unread(run, False), *excerpts])
     return labels
 

@@ -38,9 +38,7 @@ def find_marks(
         drawn[ink.window(ink.grown(line, 2, bare.shape))] = False
     border = 2 + round(BORDER * unit)
     for panel in panels:
-        x0, y0, x1, y1 = panel.region.xyxy
-        box = ink.grown(panel.region.xyxy, border, bare.shape)
-        mask = np.pad(panel.region.mask, [(y0 - box[1], box[3] - y1), (x0 - box[0], box[2] - x1)])
+        box, mask = ink.framed(panel.region, border, bare.shape)
         drawn[ink.window(box)] &= ink.spread(mask, -2) | ~ink.spread(mask, border)
     length, width = round(RULE_LENGTH * unit), round(RULE_WIDTH * unit) + 3
     across = _fitting(drawn, 1, length) & ~_fitting(drawn, width, width)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -66,6 +67,10 @@ def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[li
             panels.append(panel)
         if panel or page or written or (sides and area > (MIN_GROUND_SIDE * unit) ** 2):
             bare[part] |= own
+    holes = [_hole(panel, image_rgb, bare, writing) for panel in panels]
+    for panel in compress(panels, holes):
+        bare[ink.window(panel.region.xyxy)] &= ~panel.region.mask
+    panels = [panel for panel, hole in zip(panels, holes, strict=True) if not hole]
     return sorted(panels, key=lambda panel: -panel.region.mask.size), bare
 
 
@@ -136,6 +141,18 @@ def _with_rim(own: Mask, contrast: Image) -> Mask:
     alike = own | (ink.spread(whole, RIM_PX) & (contrast < step / 2))
     _, labels = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
     return np.asarray(labels == labels.flat[own.argmax()])
+
+
+def _hole(panel: Panel, image_rgb: Image, bare: Mask, writing: Mask) -> bool:
+    """Whether it is only the ground, seen through a thick ring or frame."""
+    if panel.outlined or writing[ink.window(panel.region.xyxy)].any():
+        return False
+    box, mask = ink.framed(panel.region, max(panel.region.mask.shape) // 2, bare.shape)
+    outside = bare[ink.window(box)] & ~mask
+    if not outside.any() or outside[ink.spread(mask, RIM_PX) & ~mask].mean() > 0.05:
+        return False
+    ground = ink.typical(image_rgb[ink.window(box)], outside)
+    return bool(np.abs(ground - panel.rgb).max() <= EDGE_STEP)
 
 
 def _symmetric(mask: Mask) -> bool:

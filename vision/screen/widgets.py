@@ -20,7 +20,9 @@ POSSIBLE = 0.3  # Ranked, but never a match.
 # In heights of the screen's text.
 MAX_CONTROL_HEIGHT = 6.0
 MAX_ICON_SIDE = 7.0
+
 MAX_CAPTION_WORDS = 6
+MAX_PLACEHOLDER_CONTRAST = 170
 
 
 @dataclass(frozen=True)
@@ -148,6 +150,9 @@ def _captioned_roles(
     tile = _pale(panel) and bool(pictures) and content[2] - content[0] < 0.7 * width
     if snug and short and central and not tile:
         return {"button": LIKELY if spanning else SURE, "text": POSSIBLE, "card": POSSIBLE}
+    prompt = np.abs(caption.rgb - panel.rgb).max() < MAX_PLACEHOLDER_CONTRAST
+    if tile and not prompt and content[0] < left:
+        return {}  # An icon and its label, which a list or a grid has framed.
     if spanning or central or width < 2 * height or top - box[1] > 3 * caption.height:
         return {}
     if (
@@ -165,7 +170,7 @@ def _text_roles(text: Text) -> dict[str, float]:
     """A short label in capitals or in an accent colour is how a borderless button is drawn."""
     if len(text.words.split()) > MAX_CAPTION_WORDS // 2:
         return {"text": 1.0}
-    styled = text.words.isupper() or np.ptp(text.rgb) > 80
+    styled = text.words.isupper() or np.ptp(text.rgb) > ink.MIN_ACCENT
     return {"text": 1.0, "button": 0.6 if styled else POSSIBLE}
 
 
@@ -181,16 +186,19 @@ def _mark_widget(mark: Mark, glyph: str | None, unit: float) -> Widget:
         # A closing cross reads as x, and a magnifying glass as Q.
         icon = LIKELY if glyph.isalpha() and (glyph in "xX" or len(mask) > unit) else POSSIBLE
         roles = {"digit" if glyph.isdigit() else "letter": 1.0, "text": 0.9, "icon": icon}
+        if glyph in "LT" and ink.thickness(mask) > 0.2 * len(mask):  # As likely a game's piece.
+            roles["shape"] = LIKELY
         return Widget(mark.region, roles, glyph, False)
     small = max(mask.shape) < MAX_ICON_SIDE * unit
     roles = {"icon": SURE if small else POSSIBLE, "button": POSSIBLE}
-    if mark.plain and len(ink.outlines(mask)) == 1:
+    whole = len(ink.outlines(mask)) == 1
+    if mark.plain and whole:
         solid = ink.filled(mask).sum() < 1.05 * mask.sum()
         roles |= {
             "shape": 1.0 if solid or not small else LIKELY,
             "icon": min(roles["icon"], LIKELY),
         }
-    return Widget(mark.region, roles, glyph)
+    return Widget(mark.region, roles, glyph, whole)
 
 
 def _underlines_a_field(rule: Mark, unit: float, screen_width: int) -> bool:
