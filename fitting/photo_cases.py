@@ -1,0 +1,69 @@
+"""Photographs with boxed objects, for fitting: public data sets and our own ray-traced scenes."""
+
+import json
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from singleout.vision.reading import read_image
+
+SURFACE_SETS = ("clevr", "solids", "sweets", "white_parts")
+CLUTTERED_SET = "coco_val100"
+# Width and height of each CLEVR solid's picture, in diameters of the sphere of its size.
+CLEVR_SIDES = {"sphere": (1, 1), "cylinder": (1.03, 1.25), "cube": (1.27, 1.35)}
+
+
+@dataclass(frozen=True)
+class Case:
+    source: str
+    name: str
+    image: np.ndarray
+    boxes: np.ndarray
+    shapes: list[str | None]
+
+    @property
+    def held_out(self):
+        """A third of the pictures, which are reported on and never fitted to."""
+        return zlib.crc32(self.name.encode()) % 3 == 0
+
+
+def _box(annotation):
+    if "bbox" in annotation:
+        x, y, w, h = annotation["bbox"]
+        return x, y, x + w, y + h
+    # CLEVR gives centres only. Its camera hardly moves, so the size follows from the row.
+    x, y = annotation["point"]
+    radius = 0.7 if annotation["size"] == "large" else 0.35
+    depth = (5.34 - radius) / (0.445 + 0.896 * (y - 160) / 525)
+    w, h = 525 * radius / depth * np.array(CLEVR_SIDES[annotation["shape"]])
+    return x - w, y - h, x + w, y + h
+
+
+def published(data: Path, source: str):
+    for line in (data / source / "scenes.jsonl").read_text("utf-8").splitlines():
+        scene = json.loads(line)
+        objects = scene["objects"]
+        yield Case(
+            source,
+            scene["id"],
+            read_image(data / source / scene["image"]).rgb,
+            np.reshape([_box(annotation) for annotation in objects], (-1, 4)),
+            [annotation.get("shape") for annotation in objects],
+        )
+
+
+def traced(seed, scene):
+    image, objects = scene
+    boxes = np.reshape([box for _, box in objects], (-1, 4))
+    return Case("traced", f"traced-{seed}", image, boxes, [kind for kind, _ in objects])
+
+
+def box_overlaps(a, b):
+    """Intersection over union of each box of `a` with each of `b`."""
+    a, b = a[:, None], b[None]
+    sides = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
+    both = np.prod(np.maximum(sides, 0), axis=-1)
+    areas = [np.prod(box[..., 2:] - box[..., :2], axis=-1) for box in (a, b)]
+    return both / (areas[0] + areas[1] - both)

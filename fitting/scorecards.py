@@ -1,0 +1,58 @@
+"""Fit and write scorecards: logistic models in which each cue has a piecewise-linear curve."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from singleout.vision.photo.scorecard import Scorecard
+
+PACKAGE = Path(__file__).resolve().parent.parent / "vision" / "photo"
+KNOT_QUANTILES = (0.01, 0.12, 0.35, 0.65, 0.88, 0.99)
+
+
+def stack(tables):
+    return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+
+
+def fit_card(cues, targets, weights, *, stiffness):
+    """Penalised maximum likelihood. `stiffness` pulls neighbouring knots of a curve together."""
+    # Knots follow the rare class as much as the common one.
+    balanced = weights * (targets / np.average(targets, weights=weights) + 1)
+    knots, columns, penalties = {}, [], []
+    for name, values in cues.items():
+        assert np.isfinite(values).all(), name
+        at = np.quantile(values, KNOT_QUANTILES, weights=balanced, method="inverted_cdf")
+        knots[name] = at = np.unique(at.astype(float).round(3))
+        hats = np.eye(len(at))
+        columns += [np.interp(values, at, hat).astype(np.float32) for hat in hats]
+        slopes = np.diff(hats, axis=0)
+        bends = np.diff(slopes, axis=0)
+        penalties.append(stiffness * (slopes.T @ slopes + 2 * bends.T @ bends + 0.01 * hats))
+    design = np.stack([*columns, np.ones(len(targets), np.float32)], axis=1)
+    penalty = sparse.block_diag([*penalties, [[1e-6]]]).toarray()
+    adds = np.zeros(design.shape[1])
+    for _ in range(40):
+        chances = expit(design @ adds.astype(np.float32))
+        slope = (weights * (chances - targets)).astype(np.float32) @ design + penalty @ adds
+        scaled = design * np.sqrt(weights * chances * (1 - chances)).astype(np.float32)[:, None]
+        step = np.linalg.solve(scaled.T @ scaled + penalty, slope)
+        # Newton's method overshoots when it starts far away.
+        adds -= step / max(1, np.abs(step).max())
+        if np.abs(step).max() < 0.01:
+            break
+    parts = np.split(adds.round(2), np.cumsum([len(at) for at in knots.values()]))
+    curves = {name: (at, part) for (name, at), part in zip(knots.items(), parts, strict=False)}
+    return Scorecard(float(parts[-1][0]), curves)
+
+
+def write_cards(name, header, cards):
+    lines = [*(f"# {line}".rstrip() for line in header.splitlines()), "version = 1"]
+    for title, card in cards.items():
+        lines += ["", f"[cards.{title}]", f"base = {card.base}", "", f"[cards.{title}.cues]"]
+        lines += [
+            f"{cue} = {{ at = {at.tolist()}, adds = {adds.tolist()} }}"
+            for cue, (at, adds) in card.curves.items()
+        ]
+    (PACKAGE / f"{name}.toml").write_text("\n".join(lines) + "\n", "utf-8")

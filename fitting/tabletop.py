@@ -1,0 +1,235 @@
+"""Ray-trace random objects on a table, with exact masks, to fit and test the photo segmenter.
+
+Scenes vary in surface (plain, cloth, wood, chequered), camera height, light, exposure, cast, blur
+and noise. Beside solids they hold fruit, tools, coins and paper shapes, sometimes on a plate.
+"""
+
+import colorsys
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+UP = np.array([0.0, 0.0, 1.0])
+SOLIDS = ("cube", "cylinder", "sphere")
+KINDS = (*SOLIDS, "egg", "banana", "hammer", "rod", "slab", "coin", "paper", "star")
+KIND_SHARES = np.array([5, 5, 4, 2, 1, 1, 1, 1, 1, 3, 1]) / 25
+
+
+@dataclass(frozen=True)
+class Part:
+    """A unit ball, drum or prism of `sides` sides, stretched and turned by `axes`."""
+
+    centre: np.ndarray
+    axes: np.ndarray
+    form: str
+    sides: int = 4
+
+    def hit(self, origins, directions):
+        """Distance along each ray (inf for a miss) and the unit normal there."""
+        inverse = np.linalg.inv(self.axes)
+        o, d = (origins - self.centre) @ inverse.T, directions @ inverse.T + 1e-9
+        o, d = np.broadcast_arrays(o, d)
+        near, far, normal = np.full(len(o), -np.inf), np.full(len(o), np.inf), np.zeros(o.shape)
+        if self.form != "prism":
+            keep = np.array([1, 1, self.form == "ball"])
+            a, b, c = (d * d) @ keep, (o * d) @ keep, (o * o) @ keep - 1
+            root = np.sqrt(np.maximum(b * b - a * c, 0))
+            near, far = (-b - root) / a, (-b + root) / a
+            normal = (o + near[:, None] * d) * keep
+        turns = np.arange(self.sides * (self.form == "prism")) * 2 * np.pi / self.sides
+        faces = [np.array([np.cos(turn), np.sin(turn), 0]) for turn in turns]
+        for face in faces + [UP, -UP] * (self.form != "ball"):
+            slope = d @ face
+            crossing = (1 - o @ face) / slope
+            enters = (slope < 0) & (crossing > near)
+            near[enters], normal[enters] = crossing[enters], face
+            far = np.where(slope > 0, np.minimum(far, crossing), far)
+        return np.where((near < far) & (near > 1e-4), near, np.inf), _unit(normal @ inverse)
+
+
+@dataclass(frozen=True)
+class Thing:
+    kind: str
+    parts: list[Part]
+    albedo: np.ndarray
+    gloss: float = 0.0
+    mottle: float = 0.0
+
+
+def _unit(vectors):
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12)
+
+
+def build(kind, xy, radius, rng):
+    """The parts of one object, which stands at `xy` and reaches about `radius` from there."""
+    turn = rng.uniform(0, 2 * np.pi)
+    spin = cv2.Rodrigues(UP * turn)[0]
+    lying = cv2.Rodrigues(np.array([0, np.pi / 2, 0]))[0]
+
+    def part(form, half, at=(0, 0), lie=False, sides=4):
+        axes = spin @ (lying if lie else np.eye(3)) @ np.diag(half) * radius
+        centre = np.array([*xy, 0]) + spin @ [*at, half[0] if lie else half[2]] * radius
+        return Part(centre, axes, form, sides)
+
+    match kind:
+        case "cube":
+            return [part("prism", (0.72, 0.72, 0.72))]
+        case "cylinder":
+            return [part("drum", (0.75, 0.75, rng.uniform(0.5, 1)), lie=rng.random() < 0.2)]
+        case "sphere":
+            return [part("ball", (0.95, 0.95, 0.95))]
+        case "egg":
+            return [part("ball", (1, *[rng.uniform(0.65, 0.85)] * 2))]
+        case "banana":
+            arc = np.linspace(-0.9, 0.9, 19)
+            girths = 0.32 - 0.18 * arc**2
+            centres = np.c_[1.5 * np.sin(arc), 1.5 * np.cos(arc) - 1.2]
+            return [part("ball", (g, g, g), at) for g, at in zip(girths, centres, strict=True)]
+        case "hammer":
+            head = part("prism", (0.2, rng.uniform(0.25, 0.55), 0.15), (1.1, 0))
+            return [part("drum", (0.14, 0.14, 1.25), lie=True), head]
+        case "rod":
+            return [part("drum", (*[rng.uniform(0.1, 0.3)] * 2, 1.4), lie=True)]
+        case "slab":
+            return [part("prism", (0.95, rng.uniform(0.35, 0.7), 0.1))]
+        case "coin":
+            return [part("drum", (0.9, 0.9, 0.05))]
+        case "star":
+            arms = rng.choice([4, 5])
+            parts = []
+            for _ in range(arms):
+                spin = spin @ cv2.Rodrigues(UP * 2 * np.pi / arms)[0]
+                half, at = ((0.5, 0.3), -0.5) if arms == 4 else ((0.34, 0.21), -0.34)
+                parts.append(part("prism", (*half, 0.004), (at, 0), sides=8 - arms))
+            return parts
+    sides = rng.choice([0, 0, 3, 4, 4, 5, 6])
+    reach = 0.9 * np.cos(np.pi / sides) if sides else 0.9
+    return [part("prism" if sides else "drum", (reach, reach, 0.004), sides=sides)]
+
+
+def _paint(rng, grey_share, saturations):
+    saturation = rng.uniform(0, 0.1) if rng.random() < grey_share else rng.uniform(*saturations)
+    value = rng.uniform(0.15 if saturation < 0.3 else 0.4, 0.95)
+    return np.array(colorsys.hsv_to_rgb(rng.random(), saturation, value)) ** 2.2
+
+
+def _noise(rng, xy, cells_per_unit):
+    table = rng.normal(size=(64, 64)).astype(np.float32)
+    where = (xy * cells_per_unit % 64).astype(np.float32)
+    return cv2.remap(table, where, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_WRAP)
+
+
+def _surface(rng, xy):
+    """Albedo of the table at each of `xy` (H x W x 2)."""
+    albedo, pattern = _paint(rng, 0.55, (0.1, 0.6)), 0.04 * _noise(rng, xy, 0.7)
+    match rng.choice(["plain", "cloth", "wood", "chequered"], p=[0.35, 0.25, 0.3, 0.1]):
+        case "cloth":
+            pattern += rng.uniform(0.03, 0.2) * _noise(rng, xy, rng.uniform(6, 25))
+        case "wood":
+            albedo = np.array([0.5, 0.27, 0.12]) ** rng.uniform(0.6, 1.5)
+            pattern += rng.uniform(0.05, 0.2) * _noise(rng, xy @ [[0.03, 0.2], [-0.02, 1]], 9)
+        case "chequered":
+            pattern += rng.uniform(0.05, 0.3) * (np.floor(xy * rng.uniform(1, 3)).sum(-1) % 2)
+    return albedo * np.exp(pattern)[..., None], albedo
+
+
+def _scatter(rng, ground):
+    radius = np.exp(rng.uniform(np.log(0.22), np.log(1.3)))
+    count = rng.integers(1, 2 + min(3.5 / radius**1.3, 22))
+    reach = rng.uniform(0.5, 1) * (3.3 - radius)
+    things, placed, albedo = [], [], ground
+    if reach < 2.3 and rng.random() < 0.4:
+        ground, side = _paint(rng, 0.8, (0.2, 0.6)), reach + 1.3 * radius
+        plate = Part(0 * UP, np.diag([side, side, 0.001]), rng.choice(["drum", "prism"]))
+        things.append(Thing("plate", [plate], ground))
+    for _ in range(6 * count):
+        r = radius * rng.uniform(0.65, 1.25)
+        xy = reach * rng.uniform(-1, 1, 2)
+        if placed and rng.random() < 0.35:
+            xy = placed[-1][0] + _unit(rng.normal(size=2)) * (r + placed[-1][1]) * 0.96
+        crowded = any(np.hypot(*(xy - at)) < 0.95 * (r + other) for at, other in placed)
+        if crowded or np.hypot(*xy) > reach or len(placed) == count:
+            continue
+        if not placed or rng.random() < 0.7:
+            albedo = _paint(rng, 0.25, (0.4, 0.95))
+        if np.abs(albedo**0.45 - ground**0.45).max() > 0.15:
+            kind = str(rng.choice(KINDS, p=KIND_SHARES))
+            gloss, mottle = rng.choice([0, 0, 0.3, 1]), rng.choice([0, 0, 0.05, 0.25])
+            things.append(Thing(kind, build(kind, xy, r, rng), albedo, gloss, mottle))
+            placed.append((xy, r))
+    return things
+
+
+def _trace(things, origins, directions):
+    """For each ray: distance to the nearest thing, its index (-1 for none) and its normal."""
+    origins, directions = np.broadcast_arrays(origins, directions)
+    nearest, owner = np.full(len(origins), np.inf), np.full(len(origins), -1)
+    normals = np.tile(UP, (len(origins), 1))
+    start = np.einsum("ij,ij->i", origins, directions)
+    square = np.einsum("ij,ij->i", origins, origins)
+    for index, thing in enumerate(things):
+        for part in thing.parts:
+            centre, along = part.centre, directions @ part.centre - start
+            gap2 = square - 2 * origins @ centre + centre @ centre - along**2
+            rays = np.flatnonzero(gap2 < 2 * np.sum(part.axes**2))
+            distance, normal = part.hit(origins[rays], directions[rays])
+            wins = distance < nearest[rays]
+            rays = rays[wins]
+            nearest[rays], owner[rays], normals[rays] = distance[wins], index, normal[wins]
+    return nearest, owner, normals
+
+
+def photograph(things, rng, *, surface=_surface, elevation_deg=60, size=(480, 360), gain=1.0):
+    """The picture as sRGB, and each pixel's index into `things` (-1 on the table)."""
+    width, height = size
+    tilt = np.radians(elevation_deg)
+    back = np.array([0, -np.cos(tilt), np.sin(tilt)])
+    right = np.array([1.0, 0, 0])
+    u, v = np.meshgrid(np.arange(width) - width / 2, height / 2 - np.arange(height))
+    spread = 0.62 / height * (u.reshape(-1, 1) * right + v.reshape(-1, 1) * np.cross(back, right))
+    rays, eye = _unit(spread - back), 11 * back
+    distance, owner, normals = _trace(things, eye, rays)
+    points = eye + rays * np.where(owner < 0, -eye[2] / rays[:, 2], distance)[:, None]
+    sheet = points.reshape(height, width, 3)
+    albedo = surface(rng, sheet[..., :2])[0].reshape(-1, 3)
+    speckle = _noise(rng, sheet[..., :2] + sheet[..., 2:], 14).reshape(-1, 1)
+    gloss = np.array([thing.gloss for thing in things] + [0])[owner]
+    for index, thing in enumerate(things):
+        albedo[owner == index] = thing.albedo * np.exp(thing.mottle * speckle[owner == index])
+
+    diffuse, shine = rng.uniform(0.15, 0.45) * (0.7 + 0.3 * normals[:, 2]), 0
+    for power in (rng.uniform(0.4, 0.8), rng.uniform(0.05, 0.3)):
+        light = _unit(np.array([*rng.normal(0, 0.55, 2), 1]))
+        lit = (_trace(things, points + 1e-3 * normals, light)[1] < 0).astype(np.float32)
+        soft = cv2.GaussianBlur(lit.reshape(height, width), (0, 0), rng.uniform(0.8, 7)).ravel()
+        lit = np.where(points[:, 2] < 0.002, soft, 0.5 + 0.5 * lit)
+        diffuse = diffuse + power * lit * np.maximum(normals @ light, 0)
+        facing = np.maximum(np.sum(normals * _unit(light - rays), axis=1), 0)
+        shine = shine + power * gloss * facing**120 * (normals[:, 2] < 0.999)
+    falloff = np.exp(points[:, :2] @ rng.normal(0, 0.05, 2) - np.sum(spread**2, axis=1))
+    linear = (albedo * (diffuse * falloff)[:, None] + shine[:, None]) * gain
+    image = 255 * np.clip(linear, 0, 1).reshape(height, width, 3) ** (1 / 2.2)
+    image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.5, 1.0))
+    image += rng.normal(0, rng.uniform(0.5, 3), image.shape)
+    _, jpeg = cv2.imencode(".jpg", np.clip(image, 0, 255).astype(np.uint8)[..., ::-1])
+    return cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB), owner.reshape(height, width)
+
+
+def random_scene(seed):
+    """A picture, and the kind and box (x0, y0, x1, y1) of each object that shows in it."""
+    rng = np.random.default_rng(seed)
+
+    def surface(_, xy):
+        return _surface(np.random.default_rng([seed, 1]), xy)
+
+    things = _scatter(rng, surface(rng, np.zeros((1, 1, 2)))[1])
+    gain = rng.uniform(0.5, 1.4) * np.exp(rng.normal(0, 0.08, 3))
+    elevation_deg = rng.choice([rng.uniform(30, 70), rng.uniform(60, 90)])
+    image, owner = photograph(things, rng, surface=surface, elevation_deg=elevation_deg, gain=gain)
+    objects = []
+    for index, thing in enumerate(things):
+        x, y, w, h = cv2.boundingRect((owner == index).view(np.uint8))
+        if thing.kind != "plate" and w * h >= 36:
+            objects.append((thing.kind, (x, y, x + w, y + h)))
+    return image, objects

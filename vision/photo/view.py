@@ -1,0 +1,74 @@
+"""A photograph reduced to a working size, as planes that part colour from shading."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from singleout.vision.region import Image
+
+Array = NDArray[Any]
+
+# About 480 x 320: an object a fiftieth of the frame's width is still 10 px across.
+WORKING_AREA_PX = 150_000
+# Shading multiplies the channels alike, so differences of their logarithms ignore it. The offset
+# keeps the noise in dark pixels from passing for colour.
+DARK_OFFSET = 24
+_LOG = (255 * np.log1p(np.arange(256) / DARK_OFFSET) / np.log1p(255 / DARK_OFFSET)).astype(np.uint8)
+
+
+@dataclass(frozen=True)
+class View:
+    """`tones` holds red-green, yellow-blue and lightness; the edges are in its levels per 2 px."""
+
+    rgb: Array
+    tones: Array
+    color_edges: Array
+    edges: Array
+
+    @classmethod
+    def of(cls, image_rgb: Image) -> "View":
+        return cls.whole(cv2.GaussianBlur(reduce(image_rgb, WORKING_AREA_PX), (3, 3), 0))
+
+    @classmethod
+    def whole(cls, rgb: Image) -> "View":
+        red, green, blue = cv2.split(cv2.LUT(rgb, _LOG))
+        red_green = cv2.addWeighted(red, 0.7, green, -0.7, 128)
+        yellow_blue = cv2.addWeighted(
+            cv2.addWeighted(red, 0.5, green, 0.5, 0), 0.8, blue, -0.8, 128
+        )
+        lightness = cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=0.7)
+        color_edges = cv2.magnitude(_slope(red_green), _slope(yellow_blue))
+        edges = cv2.magnitude(color_edges, _slope(lightness))
+        return cls(rgb, cv2.merge([red_green, yellow_blue, lightness]), color_edges, edges)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.rgb.shape[1], self.rgb.shape[0]
+
+
+def reduce(image: Array, area_px: int) -> Array:
+    """The image at no more than about `area_px`, at a cost that does not grow with its size."""
+    height, width = image.shape[:2]
+    scale = (area_px / (height * width)) ** 0.5
+    if scale > 0.95:
+        return np.ascontiguousarray(image)
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    if scale < 0.5:
+        # Averaging every pixel of a large photograph would cost more than all the rest.
+        image = cv2.resize(image, (2 * size[0], 2 * size[1]))
+    return cv2.resize(image, size)
+
+
+def sample(plane: Array, points: Array) -> Array:
+    """The plane's values at `points`, given as N x M complex numbers x + iy."""
+    xy = np.ascontiguousarray(points, np.complex64).view(np.float32).reshape(*points.shape, 2)
+    values = cv2.remap(plane, xy, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return values.astype(np.float32, copy=False)
+
+
+def _slope(plane: Array) -> Array:
+    dx = cv2.Sobel(plane, cv2.CV_32F, 1, 0, scale=0.25)
+    return cv2.magnitude(dx, cv2.Sobel(plane, cv2.CV_32F, 0, 1, scale=0.25))
