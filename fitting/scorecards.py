@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from singleout.vision.photo.scorecard import Scorecard
 
@@ -32,19 +32,34 @@ def fit_card(cues, targets, weights, *, stiffness):
         penalties.append(stiffness * (slopes.T @ slopes + 2 * bends.T @ bends + 0.01 * hats))
     design = np.stack([*columns, np.ones(len(targets), np.float32)], axis=1)
     penalty = sparse.block_diag([*penalties, [[1e-6]]]).toarray()
-    adds = np.zeros(design.shape[1])
-    for _ in range(40):
-        chances = expit(design @ adds.astype(np.float32))
-        slope = (weights * (chances - targets)).astype(np.float32) @ design + penalty @ adds
-        scaled = design * np.sqrt(weights * chances * (1 - chances)).astype(np.float32)[:, None]
-        step = np.linalg.solve(scaled.T @ scaled + penalty, slope)
-        # Newton's method overshoots when it starts far away.
-        adds -= step / max(1, np.abs(step).max())
-        if np.abs(step).max() < 0.01:
-            break
+    adds = _newton(design, targets, weights, penalty)
     parts = np.split(adds.round(2), np.cumsum([len(at) for at in knots.values()]))
     curves = {name: (at, part) for (name, at), part in zip(knots.items(), parts, strict=False)}
     return Scorecard(float(parts[-1][0]), curves)
+
+
+def _newton(design, targets, weights, penalty):
+    def loss(adds):
+        log_odds = (design @ adds.astype(np.float32)).astype(float)
+        misfit = weights @ (np.logaddexp(0, log_odds) - targets * log_odds)
+        return misfit + adds @ penalty @ adds / 2
+
+    adds = np.zeros(design.shape[1])
+    adds[-1] = logit(np.average(targets, weights=weights))
+    while True:
+        chances = expit(design @ adds.astype(np.float32))
+        slope = (weights * (chances - targets)).astype(np.float32) @ design + penalty @ adds
+        matters = weights * chances * (1 - chances)
+        rows = matters > 1e-5
+        scaled = design[rows] * np.sqrt(matters[rows]).astype(np.float32)[:, None]
+        # Every curve can take a constant from the base; damping keeps the system well posed.
+        step = np.linalg.solve(scaled.T @ scaled + penalty + 0.1 * np.eye(len(adds)), slope)
+        before = loss(adds)
+        while loss(adds - step) > before:
+            step /= 2
+        adds -= step
+        if before - loss(adds) < 0.05:
+            return adds
 
 
 def write_cards(name, header, cards):
