@@ -7,38 +7,62 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from singleout.vision.measurements import Measurements
-from singleout.vision.region import Image, Region
-from singleout.vision.shapes import fit_shapes
+from singleout.vision.region import Floats, Image, Mask, Region
+from singleout.vision.shapes import ShapeFits, Silhouettes
 
 
 def measure(image_rgb: Image, regions: Sequence[Region]) -> Measurements:
     """Colour, area, centroid and shape of each region, in the order given."""
-    rows = np.zeros((len(regions), 6))
-    for row, region in zip(rows, regions, strict=True):
-        x0, y0, x1, y1 = region.xyxy
-        mask = np.ascontiguousarray(region.mask).view(np.uint8)
-        moments = cv2.moments(mask, True)
-        area = moments["m00"] or 1
-        paint = mask if region.paint is None else region.paint.astype(np.uint8)
-        inner = cv2.erode(paint, np.ones((3, 3), np.uint8), borderValue=(0,))
-        row[:3] = cv2.mean(image_rgb[y0:y1, x0:x1], inner if inner.any() else paint)[:3]
-        row[3:] = area, x0 + 0.5 + moments["m10"] / area, y0 + 0.5 + moments["m01"] / area
-    masks = [region.mask for region in regions]
-    return Measurements(
+    xyxy = np.array([region.xyxy for region in regions], np.intp).reshape(-1, 4)
+    soft = np.array([region.cover is not None for region in regions], bool)
+    silhouettes = Silhouettes(
         size=(image_rgb.shape[1], image_rgb.shape[0]),
-        xyxy=np.array([region.xyxy for region in regions], float).reshape(-1, 4),
-        centroid_xy=rows[:, 4:],
-        area_px=rows[:, 3],
-        rgb=rows[:, :3],
-        masks=masks,
-        fits=fit_shapes(masks),
+        covers=[_cover(region) for region in regions],
+        full=np.where(soft, 255.0, 1.0),
+        corner_xy=xyxy[:, :2] - 1,
+        contacts=[region.contact for region in regions],
     )
+    rgb = np.array([_color(image_rgb, region) for region in regions]).reshape(-1, 3)
+    return tabulate(silhouettes, xyxy.astype(float), rgb, [region.mask for region in regions])
+
+
+def tabulate(
+    silhouettes: Silhouettes, xyxy: Floats, rgb: Floats, masks: Sequence[Mask]
+) -> Measurements:
+    """Measure regions that are in columns already."""
+    moments = silhouettes.moments
+    return Measurements(
+        size=silhouettes.size,
+        xyxy=xyxy,
+        centroid_xy=silhouettes.corner_xy + moments.centroid_xy + 0.5,
+        area_px=moments.area,
+        rgb=rgb,
+        masks=masks,
+        fits=ShapeFits(silhouettes),
+    )
+
+
+def _cover(region: Region) -> Image:
+    if region.cover is not None:
+        return region.cover
+    mask = region.mask if region.mask.any() else ~region.mask  # with no pixels, take the box
+    return np.asarray(cv2.copyMakeBorder(mask.astype(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT))
+
+
+def _color(image_rgb: Image, region: Region) -> Sequence[float]:
+    """The mean away from the edge, where pixels are blends, unless that leaves too few."""
+    x0, y0, x1, y1 = region.xyxy
+    painted = region.paint is not None and region.paint.any()
+    paint = np.asarray(region.paint if painted else region.mask, np.uint8)
+    inner = cv2.erode(paint, np.ones((3, 3), np.uint8), borderValue=(0,))
+    chosen = inner if 5 * cv2.countNonZero(inner) > cv2.countNonZero(paint) else paint
+    return cv2.mean(image_rgb[y0:y1, x0:x1], chosen if chosen.any() else None)[:3]
 
 
 def reading_order(xyxy: ArrayLike) -> NDArray[np.intp]:
     """Indices that sort boxes into rows from the top, and each row from the left.
 
-    A row holds the boxes whose middles lie above the foot of its first box.
+    A row holds the boxes whose middles lie above the feet of all its boxes.
 
     >>> reading_order([[50, 0, 60, 10], [0, 30, 10, 40], [0, 2, 10, 12]]).tolist()
     [2, 0, 1]

@@ -3,26 +3,74 @@
 import cv2
 import numpy as np
 
+from singleout.vision.flat.carving import carve
+from singleout.vision.flat.clutter import is_clutter
+from singleout.vision.flat.edges import survey_terrain
+from singleout.vision.flat.kind import is_photograph
+from singleout.vision.flat.limits import SMALLEST_SIDE_PX, check_count
+from singleout.vision.flat.overlaps import separate
+from singleout.vision.flat.pixels import around, contours, distance, fill
+from singleout.vision.flat.plain import survey_plain
 from singleout.vision.measure import measure, reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.reading import Picture
-from singleout.vision.region import MAX_OBJECTS, Region
+from singleout.vision.region import Image, Region
+
+__all__ = ["segment", "survey"]
+
+BACKDROPS = np.array([(255, 255, 255), (0, 0, 0), (128, 128, 128), (0, 170, 140)], float)
+CAMOUFLAGE = 24  # a colour this near the backdrop would be hard to find on it
 
 
 def survey(picture: Picture, *, force: bool = False) -> Measurements | None:
     """The objects of flat art in reading order; None for a photograph, unless `force`."""
-    image = picture.rgb
-    sample = image[::4, ::4].reshape(-1, 3)
-    background = np.median(sample, axis=0)
-    if not force and (np.abs(sample - background).max(axis=1) < 3).mean() < 0.4:
+    image = _on_backdrop(picture)
+    if (plain := survey_plain(image)) is not None:
+        return plain
+    if not force and is_photograph(image):
         return None
-    ink = 255 - cv2.inRange(image, background - 30, background + 30)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
-    kept = [label for label in range(1, count) if stats[label, 4] >= 20]
-    if len(kept) > MAX_OBJECTS:
-        raise ValueError(f"the picture has more than {MAX_OBJECTS:,} objects")
+    regions = _in_order(segment(image))
+    found = measure(image, regions)
+    clutter = is_clutter(regions, found)
+    kept = separate(image, regions, found, skip=clutter)
+    check_count(len(kept))
+    unchanged = len(kept) == len(regions) and not clutter.any()
+    return found if unchanged else measure(image, _in_order(kept))
+
+
+def segment(image: Image) -> list[Region]:
+    """Every region that stands out from the ground, text and lines included, in no order."""
+    terrain = survey_terrain(image)
+    clumps = [(cv2.boundingRect(edge), edge) for edge in contours(~terrain.ground)]
+    clumps = [(rect, edge) for rect, edge in clumps if max(rect[2:]) >= SMALLEST_SIDE_PX + 2]
+    check_count(len(clumps))
     regions = []
-    for label in kept:
-        x, y, w, h = stats[label, :4].tolist()
-        regions.append(Region((x, y, x + w, y + h), labels[y : y + h, x : x + w] == label))
-    return measure(image, [regions[i] for i in reading_order([r.xyxy for r in regions])])
+    for rect, edge in clumps:
+        window = around(rect, 3, image.shape)
+        crop, corner = terrain[window], (window[1].start, window[0].start)
+        regions += carve(crop, fill(edge, crop.calm.shape, corner), corner)
+    return regions
+
+
+def _in_order(regions: list[Region]) -> list[Region]:
+    return [regions[index] for index in reading_order([region.xyxy for region in regions])]
+
+
+def _on_backdrop(picture: Picture) -> Image:
+    """The picture over a colour that its own edges lack, so that white shapes show too."""
+    if picture.alpha is None:
+        return picture.rgb
+    opaque = (picture.alpha > 127).view(np.uint8)
+    rim = picture.rgb[opaque > cv2.erode(opaque, np.ones((5, 5), np.uint8))][None]
+    if not rim.size:
+        return picture.rgb
+    lost = [(distance(rim, color) < CAMOUFLAGE).mean() for color in BACKDROPS]
+    darker = 255 - BACKDROPS[np.argmin(np.maximum(lost, 0.002))]
+    if not darker.any():
+        return picture.rgb
+    clear = cv2.cvtColor(255 - picture.alpha, cv2.COLOR_GRAY2RGB)
+    return np.asarray(
+        cv2.subtract(
+            picture.rgb, (clear * (darker / 255).astype(np.float32)).round().astype(np.uint8)
+        )
+    )

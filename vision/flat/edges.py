@@ -1,0 +1,102 @@
+"""Where a picture's colour is calm, and which calm areas are its ground."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from singleout.vision.flat.limits import FAINTEST
+from singleout.vision.flat.pixels import CROSS, Window, square, strongest
+from singleout.vision.region import Image, Mask
+
+SAMPLE_ROWS = 48
+NOISY = 2  # the median step between neighbouring pixels from which smoothing pays
+RINGING = 0.25  # the most that compression ripples beside an edge, as a share of the edge
+INSET_PX = 3  # a picture's own border is often a line or two of another colour
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """`slope` is the range of colour around each pixel. It is calm up to `tolerance`.
+
+    `ripple` is the slope that noise and compression reach beside strong edges.
+    """
+
+    image: Image
+    slope: Image
+    calm: Mask
+    ground: Mask
+    tolerance: int
+    ripple: int
+
+    @property
+    def rough(self) -> bool:
+        return self.ripple > FAINTEST / 2
+
+    def __getitem__(self, window: Window) -> "Terrain":
+        crops = self.image[window], self.slope[window], self.calm[window], self.ground[window]
+        return Terrain(*crops, self.tolerance, self.ripple)
+
+
+def survey_terrain(image: Image) -> Terrain:
+    if grain(image) >= NOISY:
+        image = np.asarray(cv2.GaussianBlur(image, (3, 3), 0))
+    slope = slope_of(image)
+    tolerance = max(FAINTEST - 1, 3 * int(np.median(slope[::7, ::7])))
+    ripple = _ripple(slope)
+    calm = slope <= tolerance
+    if ripple > tolerance:
+        allowed = cv2.convertScaleAbs(cv2.dilate(slope, square(7)), alpha=RINGING)
+        calm |= (slope <= allowed) & (slope <= ripple)
+    return Terrain(image, slope, calm, _ground(image, calm, tolerance), tolerance, ripple)
+
+
+def grain(image: Image) -> float:
+    """The median step from a pixel to the next in its row."""
+    rows = image[:: len(image) // SAMPLE_ROWS + 1, :, 1].astype(np.int16)
+    return float(np.median(np.abs(np.diff(rows)))) if rows.shape[1] > 1 else 0.0
+
+
+def slope_of(image: Image) -> Image:
+    return strongest(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, CROSS))
+
+
+def _ripple(slope: Image) -> int:
+    """A high slope among the pixels that are near a strong edge but not on it."""
+    rows = np.ascontiguousarray(slope[:: len(slope) // (4 * SAMPLE_ROWS) + 1])
+    near, beside = (cv2.dilate(rows, np.ones((1, width), np.uint8)) for width in (11, 3))
+    values = rows[(near > 6 * FAINTEST) & (beside < near // 3)]
+    if not len(values):
+        return 0
+    # In a clean drawing most such pixels are exactly even, and the rest are other edges.
+    middle, high = np.percentile(values, [60, 90])
+    return int(1.6 * min(high, 4 * middle))
+
+
+def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
+    """The calm areas that run along the frame: a page, its panels, or bars that part them."""
+    count, labels = cv2.connectedComponents(calm.view(np.uint8), connectivity=4)
+    height, width = calm.shape
+    is_ground = np.zeros(count, bool)
+    for inset in {0, INSET_PX if min(height, width) > 8 * INSET_PX else 0}:
+        sides = labels[inset], labels[-1 - inset], labels[:, inset], labels[:, -1 - inset]
+        shares = np.array([np.bincount(side, minlength=count) / len(side) for side in sides])
+        top, bottom, left, right = shares
+        across, down = np.maximum(top, bottom), np.maximum(left, right)
+        is_ground |= (shares.sum(axis=0) > 0.75) | (np.minimum(across, down) > 0.42)
+        # A band meets opposite sides and is as wide between them, which a large circle is not.
+        for ends, middle in (
+            ((top, bottom), labels[height // 2]),
+            ((left, right), labels[:, width // 2]),
+        ):
+            girth = np.bincount(middle, minlength=count) / len(middle)
+            is_ground |= np.minimum(*ends) > 0.6 * girth
+    is_ground[0] = False
+    # Shapes that touch the frame cut pieces off the ground, which are known by their colour.
+    rim, colors = (np.concatenate([a[0], a[-1], a[:, 0], a[:, -1]]) for a in (labels, image))
+    for label, first in zip(*np.unique(rim, return_index=True), strict=True):
+        if label and not is_ground[label]:
+            apart = np.abs(colors[is_ground[rim]].astype(int) - colors[first]).max(axis=1)
+            is_ground[label] = np.count_nonzero(apart <= tolerance / 2) > 0.1 * len(rim)
+    found = np.flatnonzero(is_ground)
+    return np.asarray(labels == int(found[0]) if len(found) == 1 else is_ground.take(labels))

@@ -1,0 +1,53 @@
+"""Flat art or photograph, from a thumbnail."""
+
+import cv2
+import numpy as np
+
+from singleout.vision.flat.edges import grain, slope_of
+from singleout.vision.flat.pixels import distance, grow, shrink
+from singleout.vision.region import Image, Mask
+
+THUMBNAIL_PX = 30_000
+PAGE_SHARE = 0.3  # of a drawing on a plain page, its four commonest colours cover more
+PAGE_SPREAD = 12  # how far compression moves a page's colour
+CLEARANCE_PX = 6  # from any edge, so that the blurs below see none
+SHADING = 0.6  # levels by which light and shadow bend a surface away from a straight gradient
+SHADED_SHARE = 0.01
+OPEN_SHARE = 0.08  # with less room than this between its edges, a picture is all texture
+
+
+def is_photograph(image: Image) -> bool:
+    """Whether the picture has the shading or texture of a photograph or of a 3D render."""
+    height, width = image.shape[:2]
+    step = max(1, round((height * width / THUMBNAIL_PX) ** 0.5))
+    if min(height, width) // step <= 4 * CLEARANCE_PX:
+        return False
+    whole = image[: height // step * step, : width // step * step]
+    size = width // step, height // step
+    small = np.asarray(cv2.resize(whole, size, interpolation=cv2.INTER_AREA))
+    grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    smooth = cv2.blur(grey, (5, 5))
+
+    if (page := _page(small)) is not None:
+        # Only a photograph set on a page leaves a wide area that is nowhere even.
+        inset = shrink(~page, CLEARANCE_PX)
+        return bool(inset.mean() > 0.05 and (np.abs(grey - smooth)[inset] < SHADING).mean() < 0.3)
+    noise = grain(image) / step
+    edges = slope_of(small) > PAGE_SPREAD + 4 * noise
+    edges[[0, -1]] = edges[:, [0, -1]] = True
+    clear = ~grow(edges, CLEARANCE_PX)
+    bent = np.abs(smooth - cv2.blur(smooth, (9, 9))) > SHADING + noise / 4
+    return bool(clear.mean() < OPEN_SHARE or bent[clear].mean() > SHADED_SHARE)
+
+
+def _page(small: Image) -> Mask | None:
+    """Where the picture has one of its commonest colours; None if no few colours prevail."""
+    sample = small[::2, ::2].reshape(-1, 3)
+    snapped = np.where(sample >= 250, 255, sample)  # compression mottles white
+    codes, counts = np.unique(snapped @ np.array([1 << 16, 1 << 8, 1]), return_counts=True)
+    commonest = counts.argsort()[-4:]
+    shares = counts[commonest] / len(sample)
+    if shares.sum() < PAGE_SHARE:
+        return None
+    colors = [int(code).to_bytes(3) for code in codes[commonest][shares > 0.05]]
+    return np.asarray(np.any([distance(small, color) <= PAGE_SPREAD for color in colors], axis=0))

@@ -1,0 +1,155 @@
+"""A clump's calm patches, grown until they meet, and the lines that run between them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from singleout.vision.flat.edges import Terrain
+from singleout.vision.flat.limits import check_count
+from singleout.vision.flat.pixels import around, contours, distance, slenderness, square, strongest
+from singleout.vision.region import Floats, Image, Mask
+
+Labels = NDArray[np.int32]
+
+SMALLEST_PATCH_PX = 3
+STROKE = 14  # length over width from which a bent patch is a pen stroke, not a filled shape
+FOLLOW_PX = 100  # how far a thin patch is followed to see whether it is part of a stroke
+BLEND_PX = 4  # how far from a calm patch its colour may still be mixed in
+
+
+@dataclass(frozen=True)
+class Patches:
+    """`seeds` numbers the calm patches from 1; `zones` gives every pixel to one of them.
+
+    `rects` and `colors` are by number. `fills` lists the patches inside the clump, and `grounds`
+    those of the ground. `linework` is how far each pixel's colour is from any mix of the patches near it.
+    """
+
+    seeds: Labels
+    zones: Labels
+    rects: NDArray[Any]
+    colors: Floats
+    fills: list[int]
+    grounds: list[int]
+    linework: Image
+
+
+def find_patches(terrain: Terrain, clump: Mask) -> Patches:
+    calm = terrain.calm.astype(np.uint8)
+    if terrain.rough:  # compression leaves calm specks and threads in the middle of an edge
+        calm = np.asarray(cv2.erode(calm, np.ones((2, 2), np.uint8), anchor=(0, 0)))
+        calm = np.asarray(cv2.dilate(calm, np.ones((2, 2), np.uint8), anchor=(1, 1)))
+    count, found, rects, _ = cv2.connectedComponentsWithStats(calm, connectivity=4)
+    seeds = np.asarray(found, np.int32)
+    large = rects[:, cv2.CC_STAT_AREA] >= SMALLEST_PATCH_PX
+    check_count(np.count_nonzero(large) // 2)  # half may be ground, as on a chessboard
+    colors, fills, grounds = np.zeros((count, 3)), [], []
+    strokes = np.zeros(calm.shape, bool)
+    for label in range(1, count):
+        window = around(rects[label], 0, seeds.shape)
+        seed = seeds[window] == label
+        colors[label] = cv2.mean(terrain.image[window], seed.view(np.uint8))[:3]
+        at = window[0].start, window[1].start + int(seed[0].argmax())
+        if terrain.ground[at]:
+            grounds.append(label)
+        elif not clump[at]:
+            continue
+        elif large[label] and not strokes[at] and not _in_stroke(terrain, seed, at, strokes):
+            fills.append(label)
+        else:
+            seeds[window][seed] = 0
+
+    # OpenCV keeps the outermost pixels for itself, and marks where zones meet with -1.
+    framed = cv2.copyMakeBorder(terrain.image, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
+    markers = cv2.copyMakeBorder(seeds, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    zones = np.asarray(cv2.watershed(framed, markers), np.int32)[1:-1, 1:-1]
+    patches = Patches(seeds, zones, rects, colors, fills, grounds, np.zeros_like(calm))
+    if fills and (terrain.rough or len(fills) > 1):
+        _join_seamless(patches, terrain)
+    _mark_linework(patches, terrain, clump)
+    return patches
+
+
+def _in_stroke(terrain: Terrain, seed: Mask, at: tuple[int, int], strokes: Mask) -> bool:
+    """Whether the patch that holds the pixel `at` is a pen stroke, or a calm spot in one."""
+    if cv2.erode(seed.view(np.uint8), square(2), borderValue=(0,)).any():
+        return _is_stroke(seed)
+    spot = at[1], at[0], 1, 1
+    spread = min(terrain.slope[around(spot, BLEND_PX, strokes.shape)].max() // 2, 60)
+    window = around(spot, FOLLOW_PX, strokes.shape)
+    alike = (distance(terrain.image[window], terrain.image[at].tolist()) <= spread).view(np.uint8)
+    cv2.floodFill(alike, None, (at[1] - window[1].start, at[0] - window[0].start), (2,), flags=8)
+    stroke = alike == 2
+    if (stroke & terrain.ground[window]).any():
+        return False
+    # A line that runs on past the window may bend beyond it.
+    if not (_is_stroke(stroke) or slenderness(stroke) > 2 * STROKE):
+        return False
+    strokes[window] |= stroke
+    return True
+
+
+def _is_stroke(mask: Mask) -> bool:
+    if slenderness(mask) < STROKE:
+        return False
+    hull = cv2.convexHull(np.concatenate(contours(mask)))
+    return bool(np.count_nonzero(mask) < 0.4 * cv2.contourArea(hull))
+
+
+def _join_seamless(patches: Patches, terrain: Terrain) -> None:
+    """Join patches with no real edge between them: noise or a steep gradient broke them apart."""
+    zones, count = patches.zones, len(patches.colors)
+    y, x = np.divmod(np.flatnonzero(zones[1:-1, 1:-1] < 0), max(zones.shape[1] - 2, 1))
+    sides = np.array([zones[y, x + 1], zones[y + 2, x + 1], zones[y + 1, x], zones[y + 1, x + 2]])
+    high = sides.max(axis=0).astype(np.int64)
+    low = np.where(sides > 0, sides, count).min(axis=0)
+    between = low < high
+    pairs, seam = np.unique((high * count + low)[between], return_inverse=True)
+    slopes = np.bincount(seam, terrain.slope[y + 1, x + 1][between]) / np.bincount(seam)
+
+    parent, outside = list(range(count)), set(range(count)) - set(patches.fills)
+
+    def root(label: int) -> int:
+        while parent[label] != label:
+            label = parent[label]
+        return label
+
+    rects, colors = patches.rects, patches.colors
+    for index in slopes.argsort():
+        if slopes[index] > 1.5 * max(terrain.tolerance, terrain.ripple):
+            break
+        a, b = map(root, divmod(int(pairs[index]), count))
+        keep, lose = sorted((a, b), key=lambda k: (k not in outside, -rects[k, 4]))
+        alike = np.abs(colors[a] - colors[b]).max() < max(terrain.tolerance, terrain.ripple)
+        steep = terrain.tolerance * 1.6 > slopes[index] and keep not in outside and terrain.rough
+        if a != b and lose not in outside and (alike or steep):
+            parent[lose] = keep
+            near = np.minimum(rects[a, :2], rects[b, :2])
+            far = np.maximum(rects[a, :2] + rects[a, 2:4], rects[b, :2] + rects[b, 2:4])
+            colors[keep] = np.average(colors[[a, b]], axis=0, weights=rects[[a, b], 4])
+            rects[keep] = [*near, *(far - near), rects[a, 4] + rects[b, 4]]
+    renamed = np.array([*map(root, range(count)), -1], np.int32)
+    kept = [label for label in patches.fills if renamed[label] == label]
+    if len(kept) < len(patches.fills):
+        patches.seeds[:], patches.zones[:] = renamed[patches.seeds], renamed[zones]
+        patches.fills[:] = kept
+
+
+def _mark_linework(patches: Patches, terrain: Terrain, clump: Mask) -> None:
+    image, loose = terrain.image, patches.seeds == 0
+    blank = cv2.cvtColor(loose.view(np.uint8) * np.uint8(255), cv2.COLOR_GRAY2RGB)
+    lowest = cv2.erode(cv2.max(image, blank), square(BLEND_PX))
+    highest = cv2.dilate(cv2.subtract(image, blank), square(BLEND_PX))
+    beyond = strongest(cv2.max(cv2.subtract(lowest, image), cv2.subtract(image, highest)))
+    floor = max(terrain.tolerance, terrain.ripple)
+    y, x = np.divmod(np.flatnonzero((beyond > floor) & clump), clump.shape[1])
+    if len(y):
+        # Far from any patch the bounds say nothing, but a pixel may still be of its zone's colour.
+        zones = patches.zones[y, x]
+        wider = cv2.dilate(patches.zones.astype(np.float32), square(1))[y, x].astype(int)
+        own = np.abs(image[y, x] - patches.colors[np.where(zones > 0, zones, wider)]).max(axis=1)
+        strength = np.minimum(beyond[y, x], own)
+        patches.linework[y, x] = strength * (strength > floor)

@@ -1,0 +1,30 @@
+"""An outline as radius against angle, once position, size, stretch and shear are taken out.
+
+Whitening by the covariance turns every triangle into an equilateral one, every parallelogram into
+a square and every ellipse into a circle, so few templates are needed and only rotation is left.
+"""
+
+import numpy as np
+
+from singleout.vision.shapes.silhouettes import Moments, Outlines, Singles
+
+PIXEL_VARIANCE = 1 / 12
+_APART = 256.0  # radians put between outlines, so that one call interpolates them all
+
+
+def signatures(outlines: Outlines, moments: Moments, angles: int) -> Singles:
+    """N x `angles` radii, from -pi on, each row of unit length."""
+    xx, xy, yy = moments.covariance.T
+    root = np.sqrt(np.maximum(xx * yy - xy * xy, 0)) + PIXEL_VARIANCE
+    # The inverse square root of a 2 x 2 matrix is, but for scale, its adjugate plus root(det).
+    each = np.array([*moments.centroid_xy.T, yy + root, xy, xx + root], np.float32)
+    x0, y0, a, b, c = each.repeat(outlines.counts, axis=1)
+    x, y = outlines.x - x0, outlines.y - y0
+    u, v = a * x - b * y, c * y - b * x
+    offsets = np.arange(len(xx)) * _APART
+    turn = np.arctan2(v, u) + offsets.repeat(outlines.counts)
+    order = turn.argsort(kind="stable")
+    wanted = offsets[:, None] + (np.arange(angles) * (2 * np.pi / angles) - np.pi)
+    radii = np.interp(wanted, turn[order], np.sqrt(u * u + v * v)[order]).astype(np.float32)
+    radii /= np.sqrt(np.einsum("ij,ij->i", radii, radii))[:, None] + 1e-9
+    return radii

@@ -1,0 +1,137 @@
+"""Soft masks, with their moments and their outlines to a fraction of a pixel."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from singleout.vision.region import Floats, Image, Ints, Mask
+
+Singles = NDArray[np.float32]
+
+FRINGE_PX = 3  # the widest anti-aliased edge that renderers draw
+_MOMENTS = itemgetter("m00", "m10", "m01", "mu20", "mu11", "mu02")
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Area, centroid and covariance (xx, xy, yy), one entry per shape."""
+
+    area: Floats
+    centroid_xy: Floats
+    covariance: Floats
+
+    @classmethod
+    def of(cls, shapes: Sequence[NDArray[Any]], full: Floats | float = 1.0) -> "Moments":
+        """Of polygons, or of images in which a covered pixel has the value `full`."""
+        rows = np.array([_MOMENTS(cv2.moments(shape)) for shape in shapes]).reshape(-1, 6)
+        means = rows[:, 1:] / np.maximum(rows[:, :1], 1e-9)
+        return cls(rows[:, 0] / full, means[:, :2], means[:, 2:])
+
+
+@dataclass(frozen=True)
+class Outlines:
+    """Closed outlines laid end to end: the one at `starts[i]` has `counts[i]` points."""
+
+    x: Singles
+    y: Singles
+    starts: Ints
+    counts: Ints
+
+    def span(self, index: int) -> slice:
+        return slice(self.starts[index], self.starts[index] + self.counts[index])
+
+    def points(self, index: int) -> Singles:
+        return np.column_stack([self.x[self.span(index)], self.y[self.span(index)]])
+
+
+@dataclass(frozen=True)
+class Silhouettes:
+    """Objects as crops, each `full` where it covers a pixel and 0 where it does not.
+
+    `corner_xy` places each crop in a picture of `size`. `traced` holds each one's outermost
+    pixels in the picture, if they are known already. Moments and outlines are in the crop's own
+    pixels, with centres at whole numbers.
+    """
+
+    size: tuple[int, int]
+    covers: Sequence[Image]
+    full: Floats
+    corner_xy: Ints
+    contacts: Sequence[Mask | None] | None = None
+    traced: Sequence[NDArray[Any]] | None = None
+
+    def __len__(self) -> int:
+        return len(self.covers)
+
+    @cached_property
+    def moments(self) -> Moments:
+        return Moments.of(self.covers, self.full)
+
+    @cached_property
+    def outlines(self) -> Outlines:
+        """Each edge pixel, moved along its row or column by the share that is left uncovered."""
+        contours = self.traced or [_trace(cover) for cover in self.covers]
+        heights, widths, counts = np.array(
+            [(*cover.shape, len(line)) for cover, line in zip(self.covers, contours, strict=True)]
+        ).T
+        ends, sizes = counts.cumsum(), heights * widths
+        starts = ends - counts
+        xy = np.concatenate(contours).reshape(-1, 2).T.copy()
+        if self.traced:
+            xy -= self.corner_xy.T.astype(np.int32).repeat(counts, axis=1)
+
+        chord = np.empty_like(xy)
+        np.subtract(xy[:, 2:], xy[:, :-2], out=chord[:, 1:-1])
+        second, last = np.minimum(starts + 1, ends - 1), ends - 1
+        chord[:, starts] = xy[:, second] - xy[:, last]
+        chord[:, last] = xy[:, starts] - xy[:, np.maximum(last - 1, starts)]
+        run, rise = np.abs(chord)
+        steep = rise > run
+        inward_x, inward_y = np.sign(chord[1]) * steep, np.sign(-chord[0]) * ~steep
+
+        pixels = np.concatenate(self.covers, axis=None)
+        stride = widths.astype(np.int32).repeat(counts)
+        at = (sizes.cumsum() - sizes).repeat(counts) + (xy[1] * stride + xy[0])
+        step = inward_y * stride + inward_x
+        full = self.full.astype(np.uint8).repeat(counts)
+        seen = np.minimum(pixels.take(at), full)
+        covered = seen.astype(np.float32)
+        for _ in range(FRINGE_PX - 1):
+            at += step
+            seen = np.maximum(seen, np.minimum(pixels.take(at, mode="clip"), full))
+            covered += seen
+        depth = FRINGE_PX - 0.5 - covered / full
+        x, y = xy.astype(np.float32)
+        x += depth * inward_x.astype(np.float32)
+        y += depth * inward_y.astype(np.float32)
+        return Outlines(x, y, starts, counts)
+
+    def hidden(self, index: int) -> Mask:
+        """Which points of an outline lie on the frame or against another object."""
+        points = self.outlines.points(index)
+        placed = points + self.corner_xy[index]
+        hidden = ((placed < 0.1) | (placed > np.subtract(self.size, 1.1))).any(axis=1)
+        contact = self.contacts[index] if self.contacts else None
+        if contact is not None:
+            x, y = points.round().astype(int).clip(0, np.subtract(contact.shape[::-1], 1)).T
+            hidden |= contact[y, x]
+        return np.asarray(hidden)
+
+    def maybe_hidden(self) -> Ints:
+        """The objects that touch the frame or another object."""
+        if self.contacts is None:
+            return np.empty(0, np.intp)
+        far_xy = self.corner_xy + [cover.shape[::-1] for cover in self.covers]
+        framed = ((self.corner_xy <= 0) | (far_xy >= self.size)).any(axis=1)
+        return np.flatnonzero(framed | [contact is not None for contact in self.contacts])
+
+
+def _trace(cover: Image) -> NDArray[Any]:
+    contours, _ = cv2.findContours(cover, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    return max(contours, key=len, default=np.zeros((1, 1, 2), np.int32))
