@@ -24,4 +24,5 @@ def simulate(rgb: ArrayLike, deficiency: str) -> Floats:
 
     colors, inverse = np.unique(np.reshape(rgb, (-1, 3)) / 255, axis=0, return_inverse=True)
     seen = [Color("srgb", color).filter(_FILTERS[deficiency], out_space="srgb") for color in colors]
-    return 255 * np.clip(np.reshape([color.coords() for color in seen], (-1, 3)), 0, 1)[inverse]
+    channels: Floats = np.reshape([color.coords() for color in seen], (-1, 3))
+    return 255 * channels.clip(0, 1)[inverse]

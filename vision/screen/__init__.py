@@ -51,11 +51,10 @@ def _find_widgets(image_rgb: Image) -> list[Widget]:
     topmost = np.full((height, width), -1, np.int32)
 
     def holder(region: Region) -> Contents:
+        """The contents of the last panel so far that lies under most of the region."""
         under = topmost[ink.window(region.xyxy)][region.mask]
-        index = int(
-            np.sort(under[:: 1 + len(under) // 200])[len(under[:: 1 + len(under) // 200]) // 4]
-        )
-        return held[index] if index >= 0 else page
+        index = np.quantile(under[:: 1 + len(under) // 200], 0.25, method="lower")
+        return held[int(index)] if index >= 0 else page
 
     for index, panel in enumerate(panels):
         holder(panel.region).panels.append(panel)

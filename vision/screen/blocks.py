@@ -10,9 +10,11 @@ from singleout.vision.region import Region
 from singleout.vision.screen import ink
 from singleout.vision.screen.lines import Text
 
-# In heights of a line. Wrapped lines are set closer than the items of a menu.
-MAX_LEADING = 0.85
+# In ems. Wrapped lines are set closer than the items of a menu.
+MAX_PITCH = 1.65
 MAX_INDENT = 0.5
+# The parts of a line's height in a usual face, in ems.
+X_HEIGHT, ASCENT, DESCENT = 0.53, 0.21, 0.21
 # A line of this many words that runs on in lower case is prose, not an item of a list.
 PROSE_WORDS = 3
 
@@ -64,11 +66,19 @@ def joined(lines: Sequence[Text]) -> Text:
 
 
 def _continues(above: Text, line: Text) -> bool:
-    (a0, _, a1, foot), (b0, top, b1, _) = above.region.xyxy, line.region.xyxy
-    height = max(above.height, line.height)
+    (a0, _, a1, _), (b0, _, b1, _) = above.region.xyxy, line.region.xyxy
+    (em, upper), (other_em, lower) = _type(above), _type(line)
     return (
-        -0.2 * height < top - foot < MAX_LEADING * height
-        and min(above.height, line.height) > 0.68 * height
-        and min(abs(a0 - b0), abs(a0 + a1 - b0 - b1) / 2) < MAX_INDENT * height
+        0.8 * em < lower - upper < MAX_PITCH * em
+        and min(em, other_em) > 0.82 * max(em, other_em)
+        and min(abs(a0 - b0), abs(a0 + a1 - b0 - b1) / 2) < MAX_INDENT * em
         and ink.same_ink(above.rgb, line.rgb, above.ground_rgb)
     )
+
+
+def _type(line: Text) -> tuple[float, float]:
+    """The size of the type and the height of its baseline, from the letters that the ink spans."""
+    ascends = bool(set(line.words) - set("acegmnopqrsuvwxyz .,:;-"))
+    descends = bool(set(line.words) & set("gjpqy()[]"))
+    em = line.height / (X_HEIGHT + ASCENT * ascends + DESCENT * descends)
+    return em, line.region.xyxy[3] - DESCENT * descends * em

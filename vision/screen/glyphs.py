@@ -18,7 +18,7 @@ MAX_THICKNESS = 0.34
 # These look the same in both cases, but the small letter has the capital's stroke at three
 # quarters of its height. In a regular face that makes its weight 0.13 to 0.15, against 0.11.
 TWINS = "COSUVWXZ"
-SMALL_OVER_CAPITAL = 1.12
+SMALL_OVER_CAPITAL = 1.1
 REGULAR_CAPITAL = 0.112
 BOLD_CAPITAL = 0.155
 # Width over height: a zero is narrower than an O, and an O is narrower than a ring.
@@ -38,9 +38,11 @@ def read_glyphs(marks: Sequence[Mark]) -> list[str | None]:
     glyphs = [_sign(mark) or glyph for mark, glyph in zip(marks, glyphs, strict=True)]
     weights = {index: _weight(marks[index]) for index in likely if glyphs[index]}
     capitals = [w for i, w in weights.items() if (glyphs[i] or "") in "ABDEFGHKMNPRTY2345689"]
+    usual = float(np.median(capitals)) if capitals else REGULAR_CAPITAL
+    if abs(usual / REGULAR_CAPITAL - 1) < 0.15:  # Letters differ by this much within one face.
+        usual = REGULAR_CAPITAL
     for index, weight in weights.items():
         if (capital := (glyphs[index] or "").upper()) in TWINS:
-            usual = np.median(capitals) if capitals else REGULAR_CAPITAL
             small = weight > SMALL_OVER_CAPITAL * usual and (capitals or weight < BOLD_CAPITAL)
             glyphs[index] = capital.lower() if small else capital
     return glyphs

@@ -17,6 +17,9 @@ ICON_GAP = 0.45
 LONE_PITCH = 1.22
 # No stroke of a letter is this thick, in heights of the loose box around its line.
 MAX_STROKE = 0.3
+# With this share of its ink running into something else, a line is also read uncut.
+MIN_TANGLE = 0.15
+MIN_REGAINED_LETTERS = 3
 MIN_CONFIDENCE = 0.6
 
 
@@ -59,30 +62,54 @@ class _Word:
 def read_lines(image_rgb: Image) -> list[Text]:
     """Every line of two characters or more. Lone characters are left to be found as marks."""
     taken = np.zeros(image_rgb.shape[:2], bool)
-    found: list[Text] = []
-    for box in sorted(ocr.find_lines(image_rgb), key=lambda box: box[0] - box[2]):
-        for label, *spans in _labels(image_rgb, box):
-            if taken[ink.window(label.region.xyxy)].mean() < 0.5:
-                taken[ink.window(label.region.xyxy)] = True
-                found += [label, *spans]
-    readings = ocr.read([_card(image_rgb, text.region.xyxy, text.ground_rgb) for text in found])
+    lines = []
+    for loose in sorted(ocr.find_lines(image_rgb), key=lambda box: box[0] - box[2]):
+        labels, tangled = _labels(image_rgb, loose)
+        labels = [text for text in labels if taken[ink.window(text.region.xyxy)].mean() < 0.5]
+        texts = _read(labels, [_card(image_rgb, t.region.xyxy, t.ground_rgb) for t in labels])
+        if tangled and taken[ink.window(loose)].mean() < 0.5:
+            whole = _read([_uncut(image_rgb, loose)], [image_rgb[ink.window(loose)]])
+            if _letters(whole) >= _letters(texts) + MIN_REGAINED_LETTERS:
+                texts = whole
+        for text in texts:
+            taken[ink.window(text.region.xyxy)] = True
+        lines += texts
+    return lines
+
+
+def _read(unread: list[Text], crops: list[Image]) -> list[Text]:
     return [
         replace(text, words=words)
-        for text, (words, confidence) in zip(found, readings, strict=True)
+        for text, (words, confidence) in zip(unread, ocr.read(crops), strict=True)
         if confidence >= MIN_CONFIDENCE and len(words) > 1 and any(map(str.isalnum, words))
     ]
+
+
+def _letters(texts: list[Text]) -> int:
+    """How many characters the words hold, not counting those that stand alone."""
+    words = (word for text in texts if not text.excerpt for word in text.words.split())
+    return sum(len(word) for word in words if len(word) > 1)
+
+
+def _uncut(image_rgb: Image, loose: Box) -> Text:
+    """A line whose ink runs into a photograph or a stroke: its ink is what stands out most."""
+    box = ink.grown(loose, -(min(loose[2] - loose[0], loose[3] - loose[1]) // 8), image_rgb.shape)
+    crop = image_rgb[ink.window(box)]
+    solid = np.ones(crop.shape[:2], bool)
+    ground = ink.typical(crop, solid)
+    paint = ink.core(ink.distance(crop, ground), solid)
+    return Text(Region(box, solid, paint), "", ink.typical(crop, paint), ground, len(crop))
 
 
 def _card(image_rgb: Image, box: Box, ground: Floats) -> Image:
     """The text on a clean margin of its own ground, which keeps its neighbours out."""
     crop = image_rgb[ink.window(ink.grown(box, 1, image_rgb.shape))]
-    above, beside = len(crop) // 5, len(crop) // 3
-    margins = above, above, beside, beside
+    margins = (len(crop) // 3,) * 4
     return np.asarray(cv2.copyMakeBorder(crop, *margins, cv2.BORDER_CONSTANT, value=tuple(ground)))
 
 
-def _labels(image_rgb: Image, loose: Box) -> list[list[Text]]:
-    """Each separate label in a loose box, unread, followed by its spans of different colours."""
+def _labels(image_rgb: Image, loose: Box) -> tuple[list[Text], bool]:
+    """The separate labels in a loose box and their excerpts, unread, and if much ink is left."""
     box = ink.grown(loose, max(2, (loose[3] - loose[1]) // 6), image_rgb.shape)
     crop = image_rgb[ink.window(box)]
     inner = np.zeros(crop.shape[:2], bool)
@@ -92,7 +119,8 @@ def _labels(image_rgb: Image, loose: Box) -> list[list[Text]]:
     ground = _ground(crop, inner)
     contrast = ink.distance(crop, ground)
     level, _ = cv2.threshold(contrast[inner], 0, 1, cv2.THRESH_OTSU)
-    strokes, walls = _strokes(contrast > max(0.8 * level, ink.MIN_CONTRAST / 2), inner)
+    inked = contrast > max(0.8 * level, ink.MIN_CONTRAST / 2)
+    strokes, walls = _strokes(inked, inner)
 
     def unread(run: list[_Word], excerpt: bool) -> Text:
         tight = ink.around([word.box for word in run])
@@ -107,8 +135,8 @@ def _labels(image_rgb: Image, loose: Box) -> list[list[Text]]:
         excerpts = [unread(span, True) for span in spans if len(spans) > 1]
         if len(spans) > 2:  # A sentence with links in it, not a label and its value.
             excerpts = [text for text in excerpts if np.ptp(text.rgb) > ink.MIN_ACCENT]
-        labels.append([unread(run, False), *excerpts])
-    return labels
+        labels += [unread(run, False), *excerpts]
+    return labels, bool((inked & inner & ~strokes).sum() > MIN_TANGLE * (inked & inner).sum())
 
 
 def _ground(crop: Image, inner: Mask) -> Floats:

@@ -16,6 +16,9 @@ BORDER = 0.12  # The line around a panel is no thicker.
 RULE_WIDTH = 0.35
 RULE_LENGTH = 4.0
 MIN_LENGTH = 0.4  # Anything shorter is a speck.
+MIN_DOT = 0.6  # Smaller dots of one colour, if they are few, are a menu's icon.
+
+MAX_ICON_DOTS = 9
 ECHO_PX = 10
 
 
@@ -41,8 +44,8 @@ def find_marks(
         box, mask = ink.framed(panel.region, border, bare.shape)
         drawn[ink.window(box)] &= ink.spread(mask, -2) | ~ink.spread(mask, border)
     length, width = round(RULE_LENGTH * unit), round(RULE_WIDTH * unit) + 3
-    across = _fitting(drawn, 1, length) & ~_fitting(drawn, width, width)
-    down = _fitting(drawn, length, 1) & ~_fitting(drawn, width, width)
+    thin = drawn & ~_fitting(drawn, width, width)
+    across, down = _fitting(thin, 1, length), _fitting(thin, length, 1)
     # The sides of a frame are thin and straight too, but they meet.
     _, pieces = cv2.connectedComponents(drawn.view(np.uint8))
     frames = np.intersect1d(pieces[across], pieces[down])
@@ -53,6 +56,7 @@ def find_marks(
     drawn &= ~ink.spread(across | down, 1)
     marks = _marks(image_rgb, bare, drawn, _dotted(drawn), PART_GAP * unit, MIN_LENGTH * unit)
     faces = np.reshape([panel.region.xyxy for panel in panels], (-1, 4))
+    marks = [part for mark in marks for part in _dots(image_rgb, mark, unit)]
     rules = _marks(image_rgb, bare, across, across, 0, length)
     return (
         [mark for mark in marks if not (_echo(image_rgb, mark) or _trim(mark, faces))],
@@ -67,6 +71,28 @@ def _dotted(drawn: Mask) -> Mask:
         if 2.5 * width < height < 10 * width:
             joined[max(0, y - height // 6) : y, x + width // 2 : x + width] = True
     return joined
+
+
+def _dots(image_rgb: Image, mark: Mark, unit: float) -> list[Mark]:
+    """The mark, or its pieces if they are small shapes set close together and not one icon."""
+    boxes = [cv2.boundingRect(outline) for outline in ink.outlines(mark.region.mask)]
+    sides = np.array(boxes)[:, 2:]
+    one_icon = mark.plain and len(boxes) <= MAX_ICON_DOTS and sides.min() < MIN_DOT * unit
+    compact = (
+        sides.max(axis=1) < 1.5 * sides.min(axis=1)
+    ).all() and sides.min() >= MIN_LENGTH * unit / 2
+    if len(boxes) == 1 or one_icon or not compact:
+        return [mark]
+    x0, y0, _, _ = mark.region.xyxy
+    dots = []
+    for x, y, width, height in boxes:
+        part = ink.window((x, y, x + width, y + height))
+        region = Region((x0 + x, y0 + y, x0 + x + width, y0 + y + height), mark.region.mask[part])
+        if region.mask.mean() < 0.45:
+            return [mark]
+        rgb = ink.typical(image_rgb[ink.window(region.xyxy)], region.mask)
+        dots.append(Mark(region, mark.contrast[part], rgb, plain=True))
+    return dots
 
 
 def _echo(image_rgb: Image, mark: Mark) -> bool:

@@ -10,10 +10,11 @@ import numpy as np
 from singleout.vision.extras import require
 from singleout.vision.region import Box, Image
 
-# A large upright screenshot comes from a dense phone display, whose text is legible at half size.
-# A wide one may be a desktop's at one pixel a point.
-UPRIGHT_WIDTH_PX = 640
-WIDE_HEIGHT_PX = 1080
+# Text is found in a smaller copy. A phone's display is dense, and its text is legible at 540
+# pixels across. Any other screen may be a desktop's at one pixel a point.
+PHONE_ASPECTS = 1.7, 2.4
+PHONE_COPY_PX = 540
+COPY_PX = 1280
 # A long page is searched in overlapping strips, so that memory does not grow with its length.
 STRIP_PX = 2048
 OVERLAP_PX = 192
@@ -24,9 +25,8 @@ CELL_PX = 32
 def find_lines(image_rgb: Image) -> list[Box]:
     """Loose boxes around what may be lines of text."""
     height, width = image_rgb.shape[:2]
-    zoom = min(1.0, max(UPRIGHT_WIDTH_PX / width, WIDE_HEIGHT_PX / height))
-    if width > 1.25 * 1080:  # Wider than phones are: a desktop's page, however long.
-        zoom = max(zoom, min(1.0, 1280 / width))
+    phone = PHONE_ASPECTS[0] < height / width < PHONE_ASPECTS[1]
+    zoom = min(1.0, max(PHONE_COPY_PX / width, 0.5) if phone else COPY_PX / min(width, height))
     small = cv2.resize(image_rgb, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     boxes = []
     for top in range(0, max(1, len(small) - OVERLAP_PX), STRIP_PX - OVERLAP_PX):
@@ -62,6 +62,7 @@ def _engine() -> Any:
             "Global.use_rec": False,
             "Global.use_preprocess_img": False,
             "Global.use_vertical_padding": False,
+            "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
             "Det.limit_side_len": CELL_PX,
             # By default each crop is padded to 320 pixels and to the longest in its batch.
             "Rec.rec_img_shape": [3, 48, 16],
