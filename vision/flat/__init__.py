@@ -14,9 +14,9 @@ from singleout.vision.flat.plain import survey_plain
 from singleout.vision.measure import measure, reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.reading import Picture
-from singleout.vision.region import Image, Region
+from singleout.vision.region import Box, Image, Region
 
-__all__ = ["segment", "survey"]
+__all__ = ["survey"]
 
 BACKDROPS = np.array([(255, 255, 255), (0, 0, 0), (128, 128, 128), (0, 170, 140)], float)
 CAMOUFLAGE = 24  # a colour this near the backdrop would be hard to find on it
@@ -29,27 +29,29 @@ def survey(picture: Picture, *, force: bool = False) -> Measurements | None:
         return plain
     if not force and is_photograph(image):
         return None
-    regions = _in_order(segment(image))
+    regions, marks = _segment(image)
     found = measure(image, regions)
-    clutter = is_clutter(regions, found)
+    clutter = is_clutter(regions, found, marks)
     kept = separate(image, regions, found, skip=clutter)
     check_count(len(kept))
     unchanged = len(kept) == len(regions) and not clutter.any()
     return found if unchanged else measure(image, _in_order(kept))
 
 
-def segment(image: Image) -> list[Region]:
-    """Every region that stands out from the ground, text and lines included, in no order."""
+def _segment(image: Image) -> tuple[list[Region], list[Box]]:
+    """Every region that stands out from the ground, text included, and every pen mark."""
     terrain = survey_terrain(image)
     clumps = [(cv2.boundingRect(edge), edge) for edge in contours(~terrain.ground)]
     clumps = [(rect, edge) for rect, edge in clumps if max(rect[2:]) >= SMALLEST_SIDE_PX + 2]
     check_count(len(clumps))
-    regions = []
+    regions, marks = [], []
     for rect, edge in clumps:
         window = around(rect, 3, image.shape)
         crop, corner = terrain[window], (window[1].start, window[0].start)
-        regions += carve(crop, fill(edge, crop.calm.shape, corner), corner)
-    return regions
+        objects, strokes = carve(crop, fill(edge, crop.calm.shape, corner), corner)
+        regions += objects
+        marks += strokes
+    return _in_order(regions), marks
 
 
 def _in_order(regions: list[Region]) -> list[Region]:

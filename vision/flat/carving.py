@@ -15,11 +15,12 @@ from singleout.vision.flat.pixels import (
     distance,
     fill,
     grow,
+    pieces,
     shrink,
     solid,
     square,
 )
-from singleout.vision.region import Floats, Image, Mask, Region
+from singleout.vision.region import Box, Floats, Image, Mask, Region
 
 EDGE_PX = 5  # how far an object may reach beyond its calm patch, tips apart
 OUTLINED = 0.62  # the share of a fill's edge that a line must follow to be its outline
@@ -36,11 +37,12 @@ class Part:
     paint: Mask
     color: Floats | None = None
     line: Mask | None = None
+    line_px: int = 0
     holders: list[int] = field(default_factory=list)
 
 
-def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> list[Region]:
-    """The objects of one clump, whose crop starts at `corner` in the picture."""
+def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> tuple[list[Region], list[Box]]:
+    """A clump's objects, and the boxes of its pen marks. Its crop starts at `corner`."""
     patches = find_patches(terrain, clump)
     lined = bool(patches.linework.any())
     line_cover = patches.linework
@@ -48,7 +50,7 @@ def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> list[Region
         line_cover = np.asarray(
             cv2.divide(line_cover, cv2.dilate(line_cover, square(2)), scale=255)
         )
-    parts = [_filled(terrain, patches, label, lined) for label in patches.fills]
+    parts = [_filled(terrain, patches, label) for label in patches.fills]
     if lined:
         for part in parts:
             _add_outline(part, line_cover[part.window])
@@ -56,7 +58,7 @@ def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> list[Region
     parts = [part for part in parts if np.count_nonzero(part.mask) >= SMALLEST_AREA_PX]
     top = _stack(parts, clump.shape)
 
-    likeness = max(terrain.tolerance, terrain.ripple // 2)
+    likeness = terrain.tolerance * (2 if terrain.rough else 1)
     grounds = patches.colors[patches.grounds] if patches.grounds else _commonest(parts)
     empty = np.array([_is_empty(part, parts, grounds, likeness) for part in parts], bool)
     lone = len(parts) == 1  # then it cannot be a gap, and is the colour of some other panel
@@ -70,13 +72,15 @@ def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> list[Region
         if len(parts) > 1:
             others = top[part.window]
             touching = shown[others] & ~part.mask & ~np.isin(others, part.holders)
-            contact = grow(touching, 2 if terrain.rough else 1) & grow(part.mask)
+            contact = grow(touching, 1 + terrain.rough + part.line_px) & grow(part.mask)
         if region := _region(part, contact, corner):
             regions.append(region)
-    return regions
+    rects = pieces(line_cover > 127)[1][1:, :4].tolist() if lined else []
+    x0, y0 = corner
+    return regions, [(x0 + x, y0 + y, x0 + x + w, y0 + y + h) for x, y, w, h in rects]
 
 
-def _filled(terrain: Terrain, patches: Patches, label: int, lined: bool) -> Part:
+def _filled(terrain: Terrain, patches: Patches, label: int) -> Part:
     """The pixels at least halfway from their surroundings to the patch's colour."""
     rect = patches.rects[label]
     window = around(rect, EDGE_PX + max(rect[2:4]) // 3, patches.seeds.shape)
@@ -87,10 +91,7 @@ def _filled(terrain: Terrain, patches: Patches, label: int, lined: bool) -> Part
     cover = np.asarray(cv2.bitwise_not(cv2.divide(away, contrast, scale=255)))
     zone = patches.zones[window] == label
     mask = (cover > 127) & grow(zone, 1) | seed
-    if lined and not terrain.rough:
-        mask &= (patches.linework[window] == 0) | (cover > 127)
-    mask = solid(mask)
-    return Part(window, mask, cover, seed, patches.colors[label])
+    return Part(window, solid(mask), cover, seed, patches.colors[label])
 
 
 def _add_outline(part: Part, line_cover: Image) -> None:
@@ -116,28 +117,29 @@ def _add_outline(part: Part, line_cover: Image) -> None:
     part.cover = np.where(
         grow(inner) & part.mask, 255, np.maximum(line_cover, part.mask * np.uint8(128))
     )
-    part.line = own & (line_cover > 200)
+    part.line, part.line_px = own & (line_cover > 200), width
 
 
 def _drawn(parts: list[Part], patches: Patches, line_cover: Image) -> list[Part]:
     """What no fill accounts for: strokes, and shapes too small to have a calm patch."""
     loose, edges = line_cover > 127, np.zeros(line_cover.shape, bool)
+    outlined = edges.copy()
     for part in parts:
         edge = grow(part.mask) & ~shrink(part.mask, 2)
         edges[part.window] |= edge
+        if part.line is not None:
+            outlined[part.window] |= edge
         loose[part.window] &= ~(edge | part.paint if part.line is None else edge | grow(part.line))
     drawn = []
-    count, labels, rects, _ = cv2.connectedComponentsWithStats(loose.view(np.uint8))
-    for label in np.flatnonzero(rects[1:count, cv2.CC_STAT_AREA] >= SMALLEST_AREA_PX // 2) + 1:
+    labels, rects = pieces(loose)
+    for label in np.flatnonzero(rects[1:, cv2.CC_STAT_AREA] >= SMALLEST_AREA_PX // 2) + 1:
         window = around(rects[label], 1, loose.shape)
         ink = labels[window] == label
         # A line that leads from a shape is a connector, an axis or a stray part of its edge.
-        attached = (grow(ink) & edges[window]).any()
-        if attached and np.count_nonzero(shrink(ink)) < 0.2 * np.count_nonzero(ink):
+        thin = np.count_nonzero(shrink(ink)) < 0.2 * np.count_nonzero(ink)
+        if (grow(ink) & (edges if thin else outlined)[window]).any():
             continue
-        filled = solid(ink)
-        mask = filled if np.count_nonzero(filled) < 0.5 * loose.size or not parts else ink
-        drawn.append(Part(window, mask, line_cover[window], ink & (line_cover[window] > 200)))
+        drawn.append(Part(window, solid(ink), line_cover[window], ink & (line_cover[window] > 200)))
     return drawn
 
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from singleout.vision.flat.pixels import shrink, slenderness
 from singleout.vision.measurements import Measurements
-from singleout.vision.region import Floats, Mask, Region
+from singleout.vision.region import Box, Floats, Ints, Mask, Region
 from singleout.vision.shapes import NAMED
 
 GLYPH = 6.5  # slenderness from which a region could be a letter; a triangle has 5
@@ -14,7 +14,8 @@ SMALL_PRINT_PX = 16
 PANEL_SPAN = 0.8  # of the picture's width or height
 
 
-def is_clutter(regions: list[Region], found: Measurements) -> Mask:
+def is_clutter(regions: list[Region], found: Measurements, marks: list[Box]) -> Mask:
+    """`marks` are the boxes of all pen marks, whether they became regions or not."""
     named = np.max(list(found.fits.values()), axis=0) >= NAMED
     bar = found.fits["rectangle"] > found.fits["square"]
     clutter = _is_panel(found)
@@ -22,9 +23,9 @@ def is_clutter(regions: list[Region], found: Measurements) -> Mask:
         clutter[index] |= _is_hairline(regions[index]) or (
             not named[index] and _is_crossing(regions[index])
         )
-    small = found.xyxy[:, 3] - found.xyxy[:, 1] < SMALL_PRINT_PX
-    odd = ~named | small  # at that size, any letter passes for some shape
-    return clutter | _is_text(regions, found, odd) if odd.any() else clutter
+    if marks or not named.all():
+        clutter |= _is_text(regions, found, named, marks)
+    return clutter
 
 
 def _is_hairline(region: Region) -> bool:
@@ -52,7 +53,7 @@ def _is_panel(found: Measurements) -> Mask:
     boxes = spans & (found.area_px > 0.93 * sides.prod(axis=1))
     panels = np.zeros(len(found), bool)
     for index in np.flatnonzero(boxes):
-        panels[index] = np.count_nonzero(_within(found.xyxy, found.xyxy[index])) > 1
+        panels[index] = np.count_nonzero(_within(found.xyxy, *found.xyxy[index].reshape(2, 2))) > 1
     for index in np.flatnonzero(panels):  # an empty panel is known by its twins
         alike = (np.abs(sides - sides[index]) <= 2).all(axis=1)
         if found.rgb is not None:
@@ -60,33 +61,35 @@ def _is_panel(found: Measurements) -> Mask:
     return panels
 
 
-def _is_text(regions: list[Region], found: Measurements, odd: Mask) -> Mask:
-    """Rows of slender marks that nearly touch and are mostly no shape, and what lies among them."""
-    text = np.zeros(len(regions), bool)
+def _is_text(regions: list[Region], found: Measurements, named: Mask, marks: list[Box]) -> Mask:
+    """What lies in rows of slender marks that nearly touch and are mostly no shape."""
     inks = (region.mask if region.paint is None else region.paint for region in regions)
-    slender = np.array([slenderness(np.ascontiguousarray(ink)) for ink in inks])
-    heights = found.xyxy[:, 3] - found.xyxy[:, 1]
-    glyphs = np.flatnonzero((slender > GLYPH) & (heights < 0.4 * found.size[1]))
-    if not len(glyphs):
-        return text
+    slender = np.array([slenderness(np.ascontiguousarray(ink)) > GLYPH for ink in inks], bool)
+    sides = found.xyxy[:, 2:] - found.xyxy[:, :2]
+    # In small print any letter passes for some shape.
+    doubtful = slender & (~named | (sides[:, 1] < SMALL_PRINT_PX))
+    shapes = named & ~doubtful
+    glyphs = np.concatenate([np.reshape(marks, (-1, 4)), found.xyxy[slender]])
+    heights = glyphs[:, 3] - glyphs[:, 1]
+    text = np.zeros(len(regions), bool)
     # Only letters of about one height join, so a frame does not swallow the words inside it.
-    for octave in np.unique(np.log2(heights[glyphs]).astype(int)):
-        members = glyphs[(heights[glyphs] >= 2**octave) & (heights[glyphs] < 3 * 2**octave)]
-        for row in _rows(found.xyxy[members], 2**octave / 4):
-            letters = members[row]
-            near, far = found.xyxy[letters, :2].min(axis=0), found.xyxy[letters, 2:].max(axis=0)
-            (width, height), count = far - near, np.count_nonzero(odd[letters])
-            joined = len(letters) == 1 and slender[letters[0]] > 20 and height < 24
-            if width > 1.2 * height and count >= (1 if joined else max(2, 0.3 * len(letters))):
-                slack = height * np.array([0.7, 0.35])
-                text |= _within(found.xyxy, np.append(near - slack, far + slack))
-                slack[0] = 3 * height  # as far as a short word that was not recognised
-                line = _within(found.xyxy[glyphs], np.append(near - slack, far + slack))
-                text[glyphs] |= line & odd[glyphs]
+    for least in 2 ** np.arange(2, np.log2(found.size[1] / 3)):
+        members = np.flatnonzero((heights >= least) & (heights < 3 * least))
+        for row in _rows(glyphs[members], least / 4) if len(members) else ():
+            letters = glyphs[members[row]]
+            near, far = letters[:, :2].min(axis=0), letters[:, 2:].max(axis=0)
+            width, height = far - near
+            several = width > 1.5 * (letters[:, 2] - letters[:, 0]).max() and width > 1.2 * height
+            if not (several or (members[row[0]] < len(marks) and width > 2.5 * height)):
+                continue
+            inside = _within(found.xyxy, near - 0.4 * height, far + 0.4 * height)
+            if sides[inside & shapes].prod(axis=1).sum() < 0.4 * width * height:
+                reach = height * np.array([3, 0.4])  # as far as a short word that made no row
+                text |= inside | doubtful & _within(found.xyxy, near - reach, far + reach)
     return text
 
 
-def _rows(xyxy: Floats, cell_px: float) -> list[Mask]:
+def _rows(xyxy: Floats, cell_px: float) -> list[Ints]:
     """Group boxes whose middle bands touch once they are widened by the gap between letters."""
     heights = xyxy[:, 3:] - xyxy[:, 1:2]
     bands = xyxy + heights * [-LETTER_GAP / 2, 0.35, LETTER_GAP / 2, -0.35] + [-2, 0, 2, 0]
@@ -95,8 +98,9 @@ def _rows(xyxy: Floats, cell_px: float) -> list[Mask]:
     for x0, y0, x1, y1 in cells.tolist():
         canvas[y0 : y1 + 1, x0 : x1 + 1] = 1
     labels = cv2.connectedComponents(canvas, connectivity=4)[1][cells[:, 1], cells[:, 0]]
-    return [labels == label for label in np.unique(labels)]
+    order = labels.argsort(kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
 
 
-def _within(xyxy: Floats, box: Floats) -> Mask:
-    return np.asarray(((xyxy[:, :2] >= box[:2]) & (xyxy[:, 2:] <= box[2:])).all(axis=1))
+def _within(xyxy: Floats, near: Floats, far: Floats) -> Mask:
+    return np.asarray(((xyxy[:, :2] >= near) & (xyxy[:, 2:] <= far)).all(axis=1))

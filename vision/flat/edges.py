@@ -6,55 +6,58 @@ import cv2
 import numpy as np
 
 from singleout.vision.flat.limits import FAINTEST
-from singleout.vision.flat.pixels import CROSS, Window, square, strongest
+from singleout.vision.flat.pixels import CROSS, Window, quantile, square, strongest
 from singleout.vision.region import Image, Mask
 
 SAMPLE_ROWS = 48
-NOISY = 2  # the median step between neighbouring pixels from which smoothing pays
+NOISY = 2  # the grain from which smoothing pays
 RINGING = 0.25  # the most that compression ripples beside an edge, as a share of the edge
+BLOCK_PX = 12  # how far those ripples spread
 INSET_PX = 3  # a picture's own border is often a line or two of another colour
 
 
 @dataclass(frozen=True)
 class Terrain:
-    """`slope` is the range of colour around each pixel. It is calm up to `tolerance`.
+    """`slope` is the range of colour around each pixel, which is `calm` up to what is `allowed`.
 
-    `ripple` is the slope that noise and compression reach beside strong edges.
+    That is `tolerance`, and more beside strong edges if the picture is `rough` with noise or
+    compression.
     """
 
     image: Image
     slope: Image
+    allowed: Image
     calm: Mask
     ground: Mask
     tolerance: int
-    ripple: int
-
-    @property
-    def rough(self) -> bool:
-        return self.ripple > FAINTEST / 2
+    rough: bool
 
     def __getitem__(self, window: Window) -> "Terrain":
-        crops = self.image[window], self.slope[window], self.calm[window], self.ground[window]
-        return Terrain(*crops, self.tolerance, self.ripple)
+        maps = self.image[window], self.slope[window], self.allowed[window]
+        return Terrain(*maps, self.calm[window], self.ground[window], self.tolerance, self.rough)
 
 
 def survey_terrain(image: Image) -> Terrain:
-    if grain(image) >= NOISY:
-        image = np.asarray(cv2.GaussianBlur(image, (3, 3), 0))
+    if (noise := grain(image)) >= NOISY:
+        image = np.asarray(cv2.GaussianBlur(image, (3, 3) if noise < 4 * NOISY else (7, 7), 0))
     slope = slope_of(image)
-    tolerance = max(FAINTEST - 1, 3 * int(np.median(slope[::7, ::7])))
+    tolerance = max(FAINTEST - 1, 3 * quantile(slope[::7, ::7], 0.5))
     ripple = _ripple(slope)
-    calm = slope <= tolerance
+    allowed = np.full_like(slope, min(tolerance, 255))
     if ripple > tolerance:
-        allowed = cv2.convertScaleAbs(cv2.dilate(slope, square(7)), alpha=RINGING)
-        calm |= (slope <= allowed) & (slope <= ripple)
-    return Terrain(image, slope, calm, _ground(image, calm, tolerance), tolerance, ripple)
+        ringing = cv2.convertScaleAbs(cv2.dilate(slope, square(BLOCK_PX)), alpha=RINGING)
+        allowed = ringing.clip(allowed, min(ripple, 255))
+    calm = slope <= allowed
+    ground = _ground(image, calm, tolerance)
+    return Terrain(image, slope, allowed, calm, ground, tolerance, rough=ripple > 0)
 
 
 def grain(image: Image) -> float:
-    """The median step from a pixel to the next in its row."""
-    rows = image[:: len(image) // SAMPLE_ROWS + 1, :, 1].astype(np.int16)
-    return float(np.median(np.abs(np.diff(rows)))) if rows.shape[1] > 1 else 0.0
+    """About the standard deviation of sensor noise or dithering, from steps along some rows."""
+    rows = image[:: len(image) // SAMPLE_ROWS + 1]
+    if rows.shape[1] < 2:
+        return 0.0
+    return quantile(np.asarray(cv2.absdiff(rows[:, 1:], rows[:, :-1])), 0.68) / 2**0.5
 
 
 def slope_of(image: Image) -> Image:
@@ -69,8 +72,7 @@ def _ripple(slope: Image) -> int:
     if not len(values):
         return 0
     # In a clean drawing most such pixels are exactly even, and the rest are other edges.
-    middle, high = np.percentile(values, [60, 90])
-    return int(1.6 * min(high, 4 * middle))
+    return int(1.6 * min(quantile(values, 0.9), 4 * quantile(values, 0.6)))
 
 
 def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:

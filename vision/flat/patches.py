@@ -9,7 +9,15 @@ from numpy.typing import NDArray
 
 from singleout.vision.flat.edges import Terrain
 from singleout.vision.flat.limits import check_count
-from singleout.vision.flat.pixels import around, contours, distance, slenderness, square, strongest
+from singleout.vision.flat.pixels import (
+    around,
+    contours,
+    distance,
+    slenderness,
+    solid,
+    square,
+    strongest,
+)
 from singleout.vision.region import Floats, Image, Mask
 
 Labels = NDArray[np.int32]
@@ -18,6 +26,8 @@ SMALLEST_PATCH_PX = 3
 STROKE = 14  # length over width from which a bent patch is a pen stroke, not a filled shape
 FOLLOW_PX = 100  # how far a thin patch is followed to see whether it is part of a stroke
 BLEND_PX = 4  # how far from a calm patch its colour may still be mixed in
+
+_SHARES = np.linspace(0, 0.5, 11)[:, None]
 
 
 @dataclass(frozen=True)
@@ -62,6 +72,9 @@ def find_patches(terrain: Terrain, clump: Mask) -> Patches:
         else:
             seeds[window][seed] = 0
 
+    if terrain.rough and fills:
+        fills = _without_echoes(terrain, seeds, rects, colors, fills)
+
     # OpenCV keeps the outermost pixels for itself, and marks where zones meet with -1.
     framed = cv2.copyMakeBorder(terrain.image, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
     markers = cv2.copyMakeBorder(seeds, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
@@ -73,10 +86,15 @@ def find_patches(terrain: Terrain, clump: Mask) -> Patches:
     return patches
 
 
+def _is_thin(seed: Mask) -> bool:
+    core = cv2.erode(seed.view(np.uint8), square(2), borderValue=(0,))
+    return bool(cv2.countNonZero(core) < 0.08 * np.count_nonzero(seed))
+
+
 def _in_stroke(terrain: Terrain, seed: Mask, at: tuple[int, int], strokes: Mask) -> bool:
     """Whether the patch that holds the pixel `at` is a pen stroke, or a calm spot in one."""
-    if cv2.erode(seed.view(np.uint8), square(2), borderValue=(0,)).any():
-        return _is_stroke(seed)
+    if not _is_thin(seed):
+        return _is_bent(seed)
     spot = at[1], at[0], 1, 1
     spread = min(terrain.slope[around(spot, BLEND_PX, strokes.shape)].max() // 2, 60)
     window = around(spot, FOLLOW_PX, strokes.shape)
@@ -85,18 +103,40 @@ def _in_stroke(terrain: Terrain, seed: Mask, at: tuple[int, int], strokes: Mask)
     stroke = alike == 2
     if (stroke & terrain.ground[window]).any():
         return False
-    # A line that runs on past the window may bend beyond it.
-    if not (_is_stroke(stroke) or slenderness(stroke) > 2 * STROKE):
+    ring = np.count_nonzero(stroke) < 0.85 * np.count_nonzero(solid(stroke))
+    # A long line may bend beyond the window.
+    if not (ring or _is_bent(stroke) or slenderness(stroke) > 2 * STROKE):
         return False
     strokes[window] |= stroke
     return True
 
 
-def _is_stroke(mask: Mask) -> bool:
+def _is_bent(mask: Mask) -> bool:
     if slenderness(mask) < STROKE:
         return False
     hull = cv2.convexHull(np.concatenate(contours(mask)))
     return bool(np.count_nonzero(mask) < 0.4 * cv2.contourArea(hull))
+
+
+def _without_echoes(
+    terrain: Terrain, seeds: Labels, rects: NDArray[Any], colors: Floats, fills: list[int]
+) -> list[int]:
+    """Erase the thin patches that compression makes by smearing larger ones together."""
+    kept = []
+    for label in fills:
+        window = around(rects[label], 2 * BLEND_PX, seeds.shape)
+        near = seeds[window]
+        seed = near == label
+        if _is_thin(seed):
+            others = np.unique(near[near > 0])
+            larger = colors[others[rects[others, 4] > 3 * rects[label, 4]]]
+            mixes = larger[:, None, None] + _SHARES * (larger[:, None] - larger[:, None, None])
+            apart = np.abs(mixes - colors[label]).max(axis=-1).min(initial=255)
+            if apart <= terrain.allowed[window][seed].max():
+                near[seed] = 0
+                continue
+        kept.append(label)
+    return kept
 
 
 def _join_seamless(patches: Patches, terrain: Terrain) -> None:
@@ -108,7 +148,15 @@ def _join_seamless(patches: Patches, terrain: Terrain) -> None:
     low = np.where(sides > 0, sides, count).min(axis=0)
     between = low < high
     pairs, seam = np.unique((high * count + low)[between], return_inverse=True)
-    slopes = np.bincount(seam, terrain.slope[y + 1, x + 1][between]) / np.bincount(seam)
+    slopes, allowed = (
+        np.bincount(seam, levels[y + 1, x + 1][between]) / np.bincount(seam)
+        for levels in (terrain.slope, terrain.allowed)
+    )
+    faint = np.flatnonzero(slopes <= 1.6 * allowed)
+    if not len(faint):
+        return
+    areas = np.bincount(patches.seeds.ravel(), minlength=count)
+    within = np.bincount(patches.seeds.ravel(), terrain.slope.ravel(), count) / np.maximum(areas, 1)
 
     parent, outside = list(range(count)), set(range(count)) - set(patches.fills)
 
@@ -118,13 +166,11 @@ def _join_seamless(patches: Patches, terrain: Terrain) -> None:
         return label
 
     rects, colors = patches.rects, patches.colors
-    for index in slopes.argsort():
-        if slopes[index] > 1.5 * max(terrain.tolerance, terrain.ripple):
-            break
+    for index in faint[slopes[faint].argsort()]:
         a, b = map(root, divmod(int(pairs[index]), count))
         keep, lose = sorted((a, b), key=lambda k: (k not in outside, -rects[k, 4]))
-        alike = np.abs(colors[a] - colors[b]).max() < max(terrain.tolerance, terrain.ripple)
-        steep = terrain.tolerance * 1.6 > slopes[index] and keep not in outside and terrain.rough
+        alike = np.abs(colors[a] - colors[b]).max() < allowed[index]
+        steep = keep not in outside and slopes[index] < 2.2 * within[[a, b]].min()
         if a != b and lose not in outside and (alike or steep):
             parent[lose] = keep
             near = np.minimum(rects[a, :2], rects[b, :2])
@@ -144,12 +190,11 @@ def _mark_linework(patches: Patches, terrain: Terrain, clump: Mask) -> None:
     lowest = cv2.erode(cv2.max(image, blank), square(BLEND_PX))
     highest = cv2.dilate(cv2.subtract(image, blank), square(BLEND_PX))
     beyond = strongest(cv2.max(cv2.subtract(lowest, image), cv2.subtract(image, highest)))
-    floor = max(terrain.tolerance, terrain.ripple)
-    y, x = np.divmod(np.flatnonzero((beyond > floor) & clump), clump.shape[1])
+    y, x = np.divmod(np.flatnonzero((beyond > terrain.allowed) & clump), clump.shape[1])
     if len(y):
         # Far from any patch the bounds say nothing, but a pixel may still be of its zone's colour.
         zones = patches.zones[y, x]
         wider = cv2.dilate(patches.zones.astype(np.float32), square(1))[y, x].astype(int)
         own = np.abs(image[y, x] - patches.colors[np.where(zones > 0, zones, wider)]).max(axis=1)
         strength = np.minimum(beyond[y, x], own)
-        patches.linework[y, x] = strength * (strength > floor)
+        patches.linework[y, x] = strength * (strength > terrain.allowed[y, x])

@@ -35,6 +35,12 @@ def distance(image: Image, color: Iterable[float]) -> Image:
     return strongest(difference(image, color))
 
 
+def quantile(levels: Image, share: float) -> int:
+    """By counting, which is far quicker than sorting."""
+    counts = np.bincount(levels.ravel()).cumsum()
+    return int(counts.searchsorted(share * levels.size))
+
+
 def grow(mask: Mask, radius: int = 1) -> Mask:
     return np.asarray(cv2.dilate(mask.view(np.uint8), square(radius))).view(bool)
 
@@ -48,6 +54,12 @@ def contours(mask: Mask) -> list[NDArray[Any]]:
     return list(cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0])
 
 
+def pieces(mask: Mask, connectivity: int = 8) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Each pixel's piece, from 1, and by number each one's x, y, width, height and area."""
+    found = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=connectivity)
+    return np.asarray(found[1], np.int32), np.asarray(found[2], np.int32)
+
+
 def fill(contour: NDArray[Any], shape: tuple[int, ...], corner: tuple[int, int] = (0, 0)) -> Mask:
     """What `contour` encloses, in a crop of `shape` that starts at `corner`."""
     mask = np.zeros(shape[:2], np.uint8)
@@ -57,8 +69,8 @@ def fill(contour: NDArray[Any], shape: tuple[int, ...], corner: tuple[int, int] 
 
 def solid(mask: Mask) -> Mask:
     """The largest piece, with its holes filled."""
-    pieces = contours(mask)
-    return fill(max(pieces, key=cv2.contourArea), mask.shape) if pieces else mask
+    edges = contours(mask)
+    return fill(max(edges, key=cv2.contourArea), mask.shape) if edges else mask
 
 
 def around(rect: Any, margin: int, shape: tuple[int, ...]) -> Window:

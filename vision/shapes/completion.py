@@ -47,6 +47,7 @@ def _models() -> list[Model]:
         Model("ellipse", regular(180), 4, 0.12, freedom=1),
         Model("square", regular(4), 4, 0.0),
         Model("rectangle", regular(4), 2, 0.1, freedom=1),
+        Model("diamond", regular(4) * np.exp(0.25j * np.pi), 2, 0.2, freedom=1),
         Model("triangle", regular(3), 3, 0.0),
         Model("triangle", regular(3), 3, 0.14, freedom=2),
         Model("pentagon", regular(5), 5, 0.08),
