@@ -1,6 +1,7 @@
 """App screens: widgets and text, found from the pixels alone."""
 
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
@@ -17,8 +18,11 @@ from singleout.vision.screen.widgets import ROLES, Contents, Widget, on_page, on
 
 __all__ = ["ROLES", "survey"]
 
-# Without text to go by, a screen's short side is taken to be this many lines high.
-LINES_ACROSS = 32
+# Sizes are judged against the usual height of a line. A screen's short side holds at least this
+# many ordinary lines; a screen without text is taken to hold more, and small ones.
+MIN_LINES_ACROSS = 20
+BLANK_LINES_ACROSS = 32
+MAX_BLANK_UNIT_PX = 20
 MIN_UNIT_PX = 8
 
 
@@ -36,14 +40,17 @@ def survey(image_rgb: Image) -> Measurements:
     return replace(measured, fits=outlines | roles, texts=[widget.text for widget in widgets])
 
 
+def _unit(line_heights: list[float], short_side: int) -> float:
+    if line_heights:
+        return max(MIN_UNIT_PX, min(median(line_heights), short_side / MIN_LINES_ACROSS))
+    return max(MIN_UNIT_PX, min(MAX_BLANK_UNIT_PX, short_side / BLANK_LINES_ACROSS))
+
+
 def _find_widgets(image_rgb: Image) -> list[Widget]:
     height, width = image_rgb.shape[:2]
     lines = read_lines(image_rgb)
     boxes = [line.region.xyxy for line in lines]
-    usual = np.median([line.height for line in lines]) if lines else np.inf
-    unit = float(
-        max(MIN_UNIT_PX, min(usual, min(height, width) / LINES_ACROSS * (1.6 if lines else 1)))
-    )
+    unit = _unit([line.height for line in lines], min(height, width))
     panels, bare = find_panels(image_rgb, boxes, unit)
     marks, rules = find_marks(image_rgb, bare, panels, boxes, unit)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from singleout.vision.region import MAX_OBJECTS, Box, Floats, Image, Mask, Region
 from singleout.vision.screen import ink
-from singleout.vision.screen.panels import EDGE_STEP, Panel
+from singleout.vision.screen.panels import EDGE_STEP, JPEG_BLOCK_PX, Panel
 
 # All in heights of the screen's text.
 PART_GAP = 0.4  # The parts of one icon lie closer together.
@@ -20,6 +20,7 @@ MIN_DOT = 0.6  # Smaller dots of one colour, if they are few, are a menu's icon.
 
 MAX_ICON_DOTS = 9
 ECHO_PX = 10
+RIPPLE = 0.25  # Of the step that causes it.
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,10 @@ def find_marks(
         drawn[ink.window(ink.grown(line, 2, bare.shape))] = False
     border = 2 + round(BORDER * unit)
     for panel in panels:
-        box, mask = ink.framed(panel.region, border, bare.shape)
-        drawn[ink.window(box)] &= ink.spread(mask, -2) | ~ink.spread(mask, border)
+        box, mask = ink.framed(panel.region, border + JPEG_BLOCK_PX, bare.shape)
+        part = ink.window(box)
+        rim = ink.spread(mask, border) & ~ink.spread(mask, -2)
+        drawn[part] &= ~rim & ~_ripples(image_rgb[part], mask, panel)
     length, width = round(RULE_LENGTH * unit), round(RULE_WIDTH * unit) + 3
     thin = drawn & ~_fitting(drawn, width, width)
     across, down = _fitting(thin, 1, length), _fitting(thin, length, 1)
@@ -54,22 +57,34 @@ def find_marks(
         closed = np.isin(pieces, frames[sizes > 0.7])
         across, down = across & ~closed, down & ~closed
     drawn &= ~ink.spread(across | down, 1)
-    marks = _marks(image_rgb, bare, drawn, _dotted(drawn), PART_GAP * unit, MIN_LENGTH * unit)
+    marks = _marks(image_rgb, drawn, _bridged(drawn), PART_GAP * unit, MIN_LENGTH * unit)
     faces = np.reshape([panel.region.xyxy for panel in panels], (-1, 4))
     marks = [part for mark in marks for part in _dots(image_rgb, mark, unit)]
-    rules = _marks(image_rgb, bare, across, across, 0, length)
+    rules = _marks(image_rgb, across, across, 0, length)
     return (
         [mark for mark in marks if not (_echo(image_rgb, mark) or _trim(mark, faces))],
         [rule for rule in rules if _free_standing(image_rgb, rule)],
     )
 
 
-def _dotted(drawn: Mask) -> Mask:
-    """`drawn` with each upright bar lengthened to reach its dot, if it is an i or a j."""
+def _ripples(crop: Image, mask: Mask, panel: Panel) -> Mask:
+    """Where JPEG has only stirred the colours on either side of a panel's edge."""
+    step = np.abs(panel.rgb - panel.ground_rgb).max()
+    if step * RIPPLE < ink.MIN_CONTRAST:
+        return np.zeros_like(mask)
+    near = ink.spread(mask, JPEG_BLOCK_PX) & ~ink.spread(mask, -JPEG_BLOCK_PX)
+    strays = np.where(mask, ink.distance(crop, panel.rgb), ink.distance(crop, panel.ground_rgb))
+    return np.asarray(near & (strays < RIPPLE * step))
+
+
+def _bridged(drawn: Mask) -> Mask:
+    """`drawn` with a bridge up from each short bar: to the dot of an i, or across an equals sign."""
     joined = drawn.copy()
     for x, y, width, height in map(cv2.boundingRect, ink.outlines(drawn)):
         if 2.5 * width < height < 10 * width:
             joined[max(0, y - height // 6) : y, x + width // 2 : x + width] = True
+        elif 2.5 * height < width < 10 * height:
+            joined[max(0, y - width // 4) : y, x + width // 2] = True
     return joined
 
 
@@ -125,7 +140,7 @@ def _fitting(mask: Mask, height: int, width: int) -> Mask:
 
 
 def _marks(
-    image_rgb: Image, bare: Mask, drawn: Mask, joined: Mask, gap: float, min_length: float
+    image_rgb: Image, drawn: Mask, joined: Mask, gap: float, min_length: float
 ) -> list[Mark]:
     reach = max(1, round(gap / 2) - 1)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.spread(joined, reach).view(np.uint8))
@@ -137,7 +152,9 @@ def _marks(
         x, y, width, height = stats[label, :4].tolist()
         box = x, y, x + width, y + height
         group = labels[ink.window(box)] == label
-        mark = _mark(image_rgb, box, group & drawn[ink.window(box)], group & bare[ink.window(box)])
+        mark = _mark(
+            image_rgb, box, group & drawn[ink.window(box)], group & ~drawn[ink.window(box)]
+        )
         if mark and max(mark.region.mask.shape) >= min_length:
             marks.append(mark)
     return marks

@@ -31,11 +31,16 @@ MIN_GROUND_SIDE = 4.0
 
 @dataclass(frozen=True)
 class Panel:
-    """A patch with all that lies on it. `outlined` if only a line parts it from its ground."""
+    """A patch with all that lies on it."""
 
     region: Region
     rgb: Floats
-    outlined: bool
+    ground_rgb: Floats
+
+    @property
+    def outlined(self) -> bool:
+        """Whether only a line parts it from its ground."""
+        return bool(np.abs(self.ground_rgb - self.rgb).max() <= EDGE_STEP)
 
 
 def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[list[Panel], Mask]:
@@ -54,7 +59,7 @@ def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[li
     for label in np.flatnonzero(sizeable[1:]) + 1:
         x, y, width, height, area = stats[label].tolist()
         tight = x, y, x + width, y + height
-        box = ink.grown(tight, 2 * RIM_PX, smooth.shape)
+        box = ink.grown(tight, JPEG_BLOCK_PX + RIM_PX, smooth.shape)
         part = ink.window(box)
         own = labels[part] == label
         if writing[part][own].mean() > 0.9:
@@ -113,23 +118,23 @@ def _panel(crop: Image, box: Box, own: Mask, unit: float, written: bool) -> Pane
     if not beyond.any():
         return None
     ground = ink.typical(crop, beyond)
-    outlined = bool(np.abs(ground - rgb).max() <= EDGE_STEP)
+    panel = Panel(region, rgb, ground)
     if written:
-        return Panel(region, rgb, outlined)
+        return panel
     height, width = region.mask.shape
     on_ground = ink.distance(crop, ground) < ink.MIN_CONTRAST
-    clear = not outlined and on_ground[beyond].mean() > 0.97
+    clear = not panel.outlined and on_ground[beyond].mean() > 0.97
     wide = width > 2 * height and boxy
     if min(width, height) < MIN_CROWDED_SIDE * unit and not (clear or wide):
         return None
-    if outlined and not wide and face.sum() > MIN_SOLIDITY * mask.sum():
+    if panel.outlined and not wide and face.sum() > MIN_SOLIDITY * mask.sum():
         # The inside of a ring, a letter or a coloured frame, all of which are their line.
         line = ink.typical(crop, ink.core(contrast, near & ~ink.spread(mask, -1)))
         if not boxy or np.ptp(line) > 2 * ink.MIN_CONTRAST:
             return None
     if _ring(region.mask, ink.spread(mask, -2) & ~face & on_ground):
         return None
-    return Panel(region, rgb, outlined)
+    return panel
 
 
 def _with_rim(own: Mask, contrast: Image) -> Mask:
@@ -138,7 +143,7 @@ def _with_rim(own: Mask, contrast: Image) -> Mask:
     peaks = np.asarray(cv2.dilate(contrast * ~whole, np.ones((2 * RIM_PX + 1,) * 2, np.uint8)))
     rim = ink.spread(whole, 1) & ~whole
     step = np.percentile(peaks[rim], 20) if rim.any() else 0
-    alike = own | (ink.spread(whole, RIM_PX) & (contrast < step / 2))
+    alike = own | (ink.spread(whole, 2 * RIM_PX) & (contrast < step / 2))
     _, labels = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
     return np.asarray(labels == labels.flat[own.argmax()])
 
