@@ -3,7 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from singleout.vision.region import Floats, Mask
+
+NAMED = 0.5  # the fit from which an object goes by the name of a class
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,14 @@ class Measurements:
     def __len__(self) -> int:
         return len(self.xyxy)
 
+    @property
+    def best_fits(self) -> Floats:
+        """Each object's fit to the class that it fits best."""
+        return np.asarray(np.max([np.zeros(len(self)), *self.fits.values()], axis=0))
+
     def shape(self, index: int) -> str | None:
         """The object's best shape name: "object" if none fits, None if none was checked."""
         if not self.fits:
             return None
         name = max(self.fits, key=lambda name: self.fits[name][index])
-        return name if self.fits[name][index] >= 0.5 else "object"
+        return name if self.fits[name][index] >= NAMED else "object"

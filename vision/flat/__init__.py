@@ -5,6 +5,7 @@ import numpy as np
 
 from singleout.vision.flat.carving import carve
 from singleout.vision.flat.clutter import is_clutter
+from singleout.vision.flat.crossings import uncross
 from singleout.vision.flat.edges import survey_terrain
 from singleout.vision.flat.kind import is_photograph
 from singleout.vision.flat.limits import SMALLEST_SIDE_PX, check_count
@@ -49,7 +50,7 @@ def _segment(image: Image) -> tuple[list[Region], list[Box]]:
         window = around(rect, 3, image.shape)
         crop, corner = terrain[window], (window[1].start, window[0].start)
         objects, strokes = carve(crop, fill(edge, crop.calm.shape, corner), corner)
-        regions += objects
+        regions += uncross(image, objects)
         marks += strokes
     return _in_order(regions), marks
 

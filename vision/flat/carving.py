@@ -24,6 +24,8 @@ from singleout.vision.region import Box, Floats, Image, Mask, Region
 
 EDGE_PX = 5  # how far an object may reach beyond its calm patch, tips apart
 OUTLINED = 0.62  # the share of a fill's edge that a line must follow to be its outline
+FALSE_LINE = 0.22  # compression draws lines beside an edge up to this share of its contrast
+SPECK = 270  # contrast times width, up to which noise and compression can make a mark
 GRID_CELLS = 9  # this many empty cells in one piece of linework are a table or squared paper
 
 
@@ -35,6 +37,7 @@ class Part:
     mask: Mask
     cover: Image
     paint: Mask
+    contrast: float
     color: Floats | None = None
     line: Mask | None = None
     line_px: int = 0
@@ -53,9 +56,10 @@ def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> tuple[list[
     parts = [_filled(terrain, patches, label) for label in patches.fills]
     if lined:
         for part in parts:
-            _add_outline(part, line_cover[part.window])
+            bold = patches.linework[part.window] > terrain.rough * FALSE_LINE * part.contrast
+            _add_outline(part, line_cover[part.window], bold)
         parts += _drawn(parts, patches, line_cover)
-    parts = [part for part in parts if np.count_nonzero(part.mask) >= SMALLEST_AREA_PX]
+    parts = [part for part in parts if _is_visible(part, terrain.rough)]
     top = _stack(parts, clump.shape)
 
     likeness = terrain.tolerance * (2 if terrain.rough else 1)
@@ -91,17 +95,19 @@ def _filled(terrain: Terrain, patches: Patches, label: int) -> Part:
     cover = np.asarray(cv2.bitwise_not(cv2.divide(away, contrast, scale=255)))
     zone = patches.zones[window] == label
     mask = (cover > 127) & grow(zone, 1) | seed
-    return Part(window, solid(mask), cover, seed, patches.colors[label])
+    return Part(
+        window, solid(mask), cover, seed, float(contrast[zone].max()), patches.colors[label]
+    )
 
 
-def _add_outline(part: Part, line_cover: Image) -> None:
+def _add_outline(part: Part, line_cover: Image, bold: Mask) -> None:
     """Extend a fill over the line that runs around it, if one does."""
     line = (line_cover > 127) & ~part.mask
     if np.count_nonzero(line) < np.sqrt(np.count_nonzero(part.mask)) * 2:
         return
     steps = cv2.distanceTransform((~part.mask).view(np.uint8), cv2.DIST_L2, 3).round().astype(int)
     rim = steps == 1
-    if np.count_nonzero(grow(line) & rim) < OUTLINED * np.count_nonzero(rim):
+    if np.count_nonzero(grow(line & bold) & rim) < OUTLINED * np.count_nonzero(rim):
         return
     rings = np.bincount(steps.ravel(), minlength=4)
     shares = np.bincount(steps[line], minlength=len(rings)) / np.maximum(rings, 1)
@@ -139,8 +145,14 @@ def _drawn(parts: list[Part], patches: Patches, line_cover: Image) -> list[Part]
         thin = np.count_nonzero(shrink(ink)) < 0.2 * np.count_nonzero(ink)
         if (grow(ink) & (edges if thin else outlined)[window]).any():
             continue
-        drawn.append(Part(window, solid(ink), line_cover[window], ink & (line_cover[window] > 200)))
+        cover, contrast = line_cover[window], float(patches.linework[window][ink].max())
+        drawn.append(Part(window, solid(ink), cover, ink & (cover > 200), contrast))
     return drawn
+
+
+def _is_visible(part: Part, rough: bool) -> bool:
+    area = np.count_nonzero(part.mask)
+    return bool(area >= SMALLEST_AREA_PX and (not rough or part.contrast * area**0.5 >= SPECK))
 
 
 def _stack(parts: list[Part], shape: tuple[int, ...]) -> np.ndarray:

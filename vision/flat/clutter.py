@@ -1,28 +1,27 @@
-"""Regions that people do not count as objects: text, rules, panels and gaps."""
+"""Regions that people do not count as objects: text, rules, and panels."""
 
 import cv2
 import numpy as np
 
 from singleout.vision.flat.pixels import shrink, slenderness
-from singleout.vision.measurements import Measurements
+from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.region import Box, Floats, Ints, Mask, Region
-from singleout.vision.shapes import NAMED
 
 GLYPH = 6.5  # slenderness from which a region could be a letter; a triangle has 5
 LETTER_GAP = 0.4  # of a letter's height: the widest gap within a word
 SMALL_PRINT_PX = 16
+LINE_PX = 3.5  # what is long and no wider than this is a line
 PANEL_SPAN = 0.8  # of the picture's width or height
 
 
 def is_clutter(regions: list[Region], found: Measurements, marks: list[Box]) -> Mask:
     """`marks` are the boxes of all pen marks, whether they became regions or not."""
-    named = np.max(list(found.fits.values()), axis=0) >= NAMED
-    bar = found.fits["rectangle"] > found.fits["square"]
-    clutter = _is_panel(found)
-    for index in np.flatnonzero(~named | bar):
-        clutter[index] |= _is_hairline(regions[index]) or (
-            not named[index] and _is_crossing(regions[index])
-        )
+    named = found.best_fits >= NAMED
+    length = (found.xyxy[:, 2:] - found.xyxy[:, :2]).max(axis=1, initial=0)
+    rules = (found.area_px < LINE_PX * length) & (length > 5 * LINE_PX)
+    clutter = _is_panel(found) | rules & (found.fits["cross"] < NAMED)
+    for index in np.flatnonzero(~named):
+        clutter[index] |= _is_hairline(regions[index])
     if marks or not named.all():
         clutter |= _is_text(regions, found, named, marks)
     return clutter
@@ -32,18 +31,6 @@ def _is_hairline(region: Region) -> bool:
     """Nowhere more than a few pixels thick."""
     thick = shrink(np.pad(region.mask, 1))
     return bool(np.count_nonzero(thick) < 0.1 * np.count_nonzero(region.mask))
-
-
-def _is_crossing(region: Region) -> bool:
-    """An empty cell that other shapes close in, as where two rings cross."""
-    if region.contact is None or region.paint is None or region.paint[_middle(region)]:
-        return False
-    edge = region.mask & ~shrink(np.pad(region.mask, 1))[1:-1, 1:-1]
-    return bool(region.contact[1:-1, 1:-1][edge].mean() > 0.7)
-
-
-def _middle(region: Region) -> tuple[int, int]:
-    return region.mask.shape[0] // 2, region.mask.shape[1] // 2
 
 
 def _is_panel(found: Measurements) -> Mask:
@@ -66,8 +53,11 @@ def _is_text(regions: list[Region], found: Measurements, named: Mask, marks: lis
     inks = (region.mask if region.paint is None else region.paint for region in regions)
     slender = np.array([slenderness(np.ascontiguousarray(ink)) > GLYPH for ink in inks], bool)
     sides = found.xyxy[:, 2:] - found.xyxy[:, :2]
+    small = sides[:, 1] < SMALL_PRINT_PX
+    stems = (sides[:, 0] < SMALL_PRINT_PX / 2) & (sides[:, 1] > 2 * sides[:, 0])
+    slender |= stems
     # In small print any letter passes for some shape.
-    doubtful = slender & (~named | (sides[:, 1] < SMALL_PRINT_PX))
+    doubtful = slender & (small | ~named) | small & ~named | stems & bool(marks)
     shapes = named & ~doubtful
     glyphs = np.concatenate([np.reshape(marks, (-1, 4)), found.xyxy[slender]])
     heights = glyphs[:, 3] - glyphs[:, 1]
@@ -85,6 +75,8 @@ def _is_text(regions: list[Region], found: Measurements, named: Mask, marks: lis
             inside = _within(found.xyxy, near - 0.4 * height, far + 0.4 * height)
             if sides[inside & shapes].prod(axis=1).sum() < 0.4 * width * height:
                 reach = height * np.array([3, 0.4])  # as far as a short word that made no row
+                if len(letters) < 4:  # too few to be sure, so spare the solid shapes
+                    inside &= ~shapes | slender | (sides[:, 1] < 0.6 * height)
                 text |= inside | doubtful & _within(found.xyxy, near - reach, far + reach)
     return text
 

@@ -12,7 +12,9 @@ from singleout.vision.region import Image, Mask
 SAMPLE_ROWS = 48
 NOISY = 2  # the grain from which smoothing pays
 RINGING = 0.25  # the most that compression ripples beside an edge, as a share of the edge
+MOST_RIPPLE = 36  # any more would hide the edges of pale shapes
 BLOCK_PX = 12  # how far those ripples spread
+MOST_PIECES = 200  # of ground that shapes may cut off along the frame
 INSET_PX = 3  # a picture's own border is often a line or two of another colour
 
 
@@ -46,7 +48,7 @@ def survey_terrain(image: Image) -> Terrain:
     allowed = np.full_like(slope, min(tolerance, 255))
     if ripple > tolerance:
         ringing = cv2.convertScaleAbs(cv2.dilate(slope, square(BLOCK_PX)), alpha=RINGING)
-        allowed = ringing.clip(allowed, min(ripple, 255))
+        allowed = np.maximum(allowed, ringing.clip(max=ripple))
     calm = slope <= allowed
     ground = _ground(image, calm, tolerance)
     return Terrain(image, slope, allowed, calm, ground, tolerance, rough=ripple > 0)
@@ -72,7 +74,7 @@ def _ripple(slope: Image) -> int:
     if not len(values):
         return 0
     # In a clean drawing most such pixels are exactly even, and the rest are other edges.
-    return int(1.6 * min(quantile(values, 0.9), 4 * quantile(values, 0.6)))
+    return min(int(1.6 * min(quantile(values, 0.9), 4 * quantile(values, 0.6))), MOST_RIPPLE)
 
 
 def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
@@ -96,9 +98,9 @@ def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
     is_ground[0] = False
     # Shapes that touch the frame cut pieces off the ground, which are known by their colour.
     rim, colors = (np.concatenate([a[0], a[-1], a[:, 0], a[:, -1]]) for a in (labels, image))
-    for label, first in zip(*np.unique(rim, return_index=True), strict=True):
-        if label and not is_ground[label]:
-            apart = np.abs(colors[is_ground[rim]].astype(int) - colors[first]).max(axis=1)
-            is_ground[label] = np.count_nonzero(apart <= tolerance / 2) > 0.1 * len(rim)
+    known = colors[is_ground[rim]]
+    for label in np.unique(rim[(rim > 0) & ~is_ground[rim]])[:MOST_PIECES]:
+        apart = np.abs(known - colors[rim == label].mean(axis=0)).max(axis=1)
+        is_ground[label] = np.count_nonzero(apart <= tolerance / 2) > 0.1 * len(rim)
     found = np.flatnonzero(is_ground)
     return np.asarray(labels == int(found[0]) if len(found) == 1 else is_ground.take(labels))

@@ -12,7 +12,7 @@ from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Mask, Region
 
 CONVINCING = 0.7  # the fit that a region needs to be left whole, and that each piece must reach
-NOTCHES = 6
+NOTCHES = 8
 CUTS = 3  # tried for each region, the shortest first
 MOST_TRIES = 150  # in one picture, since each takes milliseconds
 
@@ -22,7 +22,7 @@ def separate(image: Image, regions: list[Region], found: Measurements, skip: Mas
     cutter = _Cutter(image)
     return [
         piece
-        for region, fit, skipped in zip(regions, _best_fits(found), skip, strict=True)
+        for region, fit, skipped in zip(regions, found.best_fits, skip, strict=True)
         if not skipped
         for piece in (fit < CONVINCING and cutter.pieces(region)) or [region]
     ]
@@ -41,7 +41,7 @@ class _Cutter:
             if halves is None or self.tries <= 0:
                 continue
             self.tries -= 1
-            fits = _best_fits(measure(self.image, halves))
+            fits = measure(self.image, halves).best_fits
             pieces: list[Region] = []
             for half, fit in zip(halves, fits, strict=True):
                 if not (found := [half] if fit >= CONVINCING else self.pieces(half)):
@@ -50,10 +50,6 @@ class _Cutter:
             else:
                 return pieces
         return None
-
-
-def _best_fits(found: Measurements) -> Floats:
-    return np.asarray(np.max(list(found.fits.values()), axis=0))
 
 
 def _cuts(region: Region) -> list[tuple[Floats, Floats]]:

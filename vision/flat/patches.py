@@ -86,8 +86,8 @@ def find_patches(terrain: Terrain, clump: Mask) -> Patches:
     return patches
 
 
-def _is_thin(seed: Mask) -> bool:
-    core = cv2.erode(seed.view(np.uint8), square(2), borderValue=(0,))
+def _is_thin(seed: Mask, radius: int = 2) -> bool:
+    core = cv2.erode(seed.view(np.uint8), square(radius), borderValue=(0,))
     return bool(cv2.countNonZero(core) < 0.08 * np.count_nonzero(seed))
 
 
@@ -101,7 +101,7 @@ def _in_stroke(terrain: Terrain, seed: Mask, at: tuple[int, int], strokes: Mask)
     alike = (distance(terrain.image[window], terrain.image[at].tolist()) <= spread).view(np.uint8)
     cv2.floodFill(alike, None, (at[1] - window[1].start, at[0] - window[0].start), (2,), flags=8)
     stroke = alike == 2
-    if (stroke & terrain.ground[window]).any():
+    if (stroke & terrain.ground[window]).any() or not _is_thin(stroke, 4):
         return False
     ring = np.count_nonzero(stroke) < 0.85 * np.count_nonzero(solid(stroke))
     # A long line may bend beyond the window.

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from singleout.vision.flat.limits import FAINTEST, SMALLEST_AREA_PX, check_count
 from singleout.vision.measure import reading_order, tabulate
-from singleout.vision.measurements import Measurements
+from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.region import Image, Ints, Mask
-from singleout.vision.shapes import NAMED, ShapeFits, Silhouettes
+from singleout.vision.shapes import ShapeFits, Silhouettes
 
 _FRINGE = np.ones((5, 5), np.uint8)  # eroding by this leaves only fully covered pixels
 

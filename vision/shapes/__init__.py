@@ -6,15 +6,15 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from singleout.vision.measurements import NAMED
 from singleout.vision.region import Floats
 from singleout.vision.shapes.completion import complete
 from singleout.vision.shapes.matching import SHAPES, match
 from singleout.vision.shapes.silhouettes import Silhouettes, Singles
 from singleout.vision.shapes.templates import POLYGONS
 
-__all__ = ["NAMED", "SHAPES", "ShapeFits", "Silhouettes"]
+__all__ = ["SHAPES", "ShapeFits", "Silhouettes"]
 
-NAMED = 0.5  # the fit from which an object goes by a shape's name
 SMALLEST_PX = 12  # in area: fewer pixels have no shape
 HIDDEN_SHARE = (0.04, 0.7)  # of an outline: less changes nothing, and more leaves too little
 MOST_COMPLETIONS = 400  # each takes milliseconds, so in a larger crowd only the largest get one

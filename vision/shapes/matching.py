@@ -29,14 +29,14 @@ FAMILIES = {
     "hexagon": (0.02, 0.16, 4),
     "heptagon": (0.014, 0.2, 2),
     "octagon": (0.014, 0.22, 3),
-    "semicircle": (0.025, 0.1, 3),
+    "semicircle": (0.025, 0.13, 3),
     "trapezoid": (0.032, 0.16, 12),
     "star": (0.075, 0.15, 2),
     "cross": (0.07, 0.05, 2.5),
     "heart": (0.045, 0.2, 2),
 }
 SLACK, DETAIL_PX, LONGEST = np.array(list(FAMILIES.values())).T[..., None]
-JITTER_PX = 0.25  # of an outline without anti-aliasing
+JITTER_PX = 0.32  # of an outline that is compressed, or not anti-aliased
 
 EQUAL_SIDES = (1.08, 1.24)  # ratios up to which people say "circle" or "square", and no longer do
 RIGHT_ANGLE = (0.04, 0.16)  # cosines at which a corner is still right, and no longer is

@@ -68,7 +68,7 @@ def templates() -> Iterator[Template]:
     yield Template("ellipse", regular(96), 96)
     for rounding in (0, 0.012, 0.024, 0.036):
         yield Template("parallelogram", regular(4), 4, rounding, rounding / 3)
-    for rounding in (0, 0.015, 0.03):
+    for rounding in (0, 0.015, 0.03, 0.045):
         yield Template("triangle", regular(3), 3, rounding, rounding / 3)
     for name, sides in POLYGONS.items():
         yield Template(name, regular(sides), sides)
@@ -85,6 +85,7 @@ def templates() -> Iterator[Template]:
             yield Template("star", star(points, waist), points, 0.003, 0.02 * (points != 5))
     for width in (0.1, 0.17, 0.25, 0.33, 0.42, 0.52):
         yield Template("cross", cross(width), 4, 0.004)
+    yield Template("cross", cross(0.36), 4, 0.028, 0.01)
     yield Template("cross", cross(0.28, foot=1.8), rarity=0.03)
     for corners in (heart(0.9, 2.4), heart(0.75, 1.9), curved_heart()):
         yield Template("heart", corners, rounding=0.004, rarity=0.015)
