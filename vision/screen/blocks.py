@@ -8,7 +8,7 @@ import numpy as np
 
 from singleout.vision.region import Region
 from singleout.vision.screen import ink
-from singleout.vision.screen.lines import Text
+from singleout.vision.screen.labels import Text
 
 # In ems. Wrapped lines are set closer than the items of a menu.
 MAX_PITCH = 1.65

@@ -78,7 +78,7 @@ def _ripples(crop: Image, mask: Mask, panel: Panel) -> Mask:
 
 
 def _bridged(drawn: Mask) -> Mask:
-    """`drawn` with a bridge up from each short bar: to the dot of an i, or across an equals sign."""
+    """`drawn` with a bridge up from each short bar, which keeps an i or an = in one piece."""
     joined = drawn.copy()
     for x, y, width, height in map(cv2.boundingRect, ink.outlines(drawn)):
         if 2.5 * width < height < 10 * width:

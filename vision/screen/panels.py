@@ -12,6 +12,7 @@ from singleout.vision.screen import ink
 
 # A step between neighbours, in levels of 255: more than a gradient's, less than a pale card's edge.
 EDGE_STEP = 5
+MAX_SHADING_STEP = 14
 SHARP_STEP = 64
 JPEG_BLOCK_PX = 12
 RINGING_SPREAD = 4  # Few ripples are this many times their median.
@@ -48,7 +49,7 @@ def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[li
 
     `lines` are the boxes of the text, and `unit` is its usual height.
     """
-    smooth = _smooth(image_rgb)
+    smooth, rim_px = _smooth(image_rgb)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(smooth.view(np.uint8), connectivity=4)
     writing, bare = np.zeros_like(smooth), np.zeros_like(smooth)
     for line in lines:
@@ -67,7 +68,7 @@ def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[li
         written = bool(((boxes[:, :2] >= tight[:2]) & (boxes[:, 2:] <= tight[2:])).all(1).any())
         sides = (x == 0) + (y == 0) + (tight[2] == smooth.shape[1]) + (tight[3] == len(smooth))
         page = sides == 4 or (sides >= 2 and area > smooth.size / 3)
-        panel = None if page else _panel(image_rgb[part], box, own, unit, written)
+        panel = None if page else _panel(image_rgb[part], box, own, unit, written, rim_px)
         if panel:
             panels.append(panel)
         if panel or page or written or (sides and area > (MIN_GROUND_SIDE * unit) ** 2):
@@ -79,26 +80,33 @@ def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[li
     return sorted(panels, key=lambda panel: -panel.region.mask.size), bare
 
 
-def _smooth(image_rgb: Image) -> Mask:
-    """Where there is no edge. JPEG rings near sharp edges, so there a step has to be larger."""
+def _smooth(image_rgb: Image) -> tuple[Mask, int]:
+    """Where there is no edge, and how much of a patch's rim the edges may hide.
+
+    JPEG rings near sharp edges, so there a step has to be larger.
+    """
     gradient = cv2.morphologyEx(image_rgb, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     steps = ink.strongest(np.asarray(gradient))
     sharp = steps > SHARP_STEP
     near = ink.spread(sharp, JPEG_BLOCK_PX)
     beside = steps[ink.spread(sharp, RIM_PX + 1) & ~ink.spread(sharp, 2)]
     ringing = RINGING_SPREAD * np.median(beside) if len(beside) else 0
-    return np.asarray(
-        (steps <= EDGE_STEP) | (near & (steps <= int(min(ringing, ink.MIN_CONTRAST))))
-    )
+    smooth = (steps <= EDGE_STEP) | (near & (steps <= int(min(ringing, ink.MIN_CONTRAST))))
+    # A short gradient is steep, but unlike an edge it is as steep at the next pixel.
+    bends = cv2.morphologyEx(steps, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    smooth |= (steps <= MAX_SHADING_STEP) & (bends <= 2)
+    return smooth, 2 * RIM_PX if ringing else RIM_PX - 1
 
 
-def _panel(crop: Image, box: Box, own: Mask, unit: float, written: bool) -> Panel | None:
+def _panel(
+    crop: Image, box: Box, own: Mask, unit: float, written: bool, rim_px: int
+) -> Panel | None:
     """The panel that a smooth patch is the face of, if it is."""
     if own.mean() < MIN_FILL / 4:
         return None
     rgb = ink.typical(crop, own)
     contrast = ink.distance(crop, rgb)
-    face = _with_rim(own, contrast)
+    face = _with_rim(own, contrast, rim_px)
     hull = cv2.convexHull(max(ink.outlines(face), key=len))
     mask = np.asarray(cv2.fillConvexPoly(np.zeros(own.shape, np.uint8), hull, 1)).view(bool)
     if face.sum() < MIN_FILL * mask.sum():
@@ -137,13 +145,13 @@ def _panel(crop: Image, box: Box, own: Mask, unit: float, written: bool) -> Pane
     return panel
 
 
-def _with_rim(own: Mask, contrast: Image) -> Mask:
+def _with_rim(own: Mask, contrast: Image, rim_px: int) -> Mask:
     """The patch grown to where its colour gives way, half way up the step at its edge."""
     whole = ink.filled(own)
     peaks = np.asarray(cv2.dilate(contrast * ~whole, np.ones((2 * RIM_PX + 1,) * 2, np.uint8)))
     rim = ink.spread(whole, 1) & ~whole
     step = np.percentile(peaks[rim], 20) if rim.any() else 0
-    alike = own | (ink.spread(whole, 2 * RIM_PX) & (contrast < step / 2))
+    alike = own | (ink.spread(whole, rim_px) & (contrast < step / 2))
     _, labels = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
     return np.asarray(labels == labels.flat[own.argmax()])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from singleout.vision.region import Box, Region
 from singleout.vision.screen import blocks, ink
-from singleout.vision.screen.lines import Text
+from singleout.vision.screen.labels import Text
 from singleout.vision.screen.marks import Mark
 from singleout.vision.screen.panels import Panel
 
@@ -152,6 +152,8 @@ def _captioned_roles(
     led_by_icon = content[0] < left or content[1] < top - caption.height
     if _pale(panel) and led_by_icon and content_width < 0.7 * width and (central or not prompt):
         return {}  # A cell of a list or a grid, with an icon and a label in it.
+    if _pale(panel) and not pictures and box[2] - right - (left - box[0]) > 0.4 * caption.height:
+        central = False  # Only nearly: an entry that almost fills its field.
     if terse and central:
         return {"button": LIKELY if spanning else SURE, "text": POSSIBLE, "card": POSSIBLE}
     if spanning or width < 2 * height or top - box[1] > 3 * caption.height:

@@ -1,0 +1,192 @@
+"""Cutting the loose box around a line into labels: each to its ink, without borders or icons."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from singleout.vision.region import Box, Floats, Image, Mask, Region
+from singleout.vision.screen import ink
+
+# Gaps, in heights of the line. A space is about 0.35 of it, and 0.9 in a typewriter face.
+WORD_GAP = 0.24
+LABEL_GAP = 1.25
+ICON_GAP = 0.45
+# Characters of a word follow each other more closely than this, in heights of the taller.
+LONE_PITCH = 1.22
+# No stroke of a letter is this thick, in heights of the loose box around its line.
+MAX_STROKE = 0.3
+
+
+@dataclass(frozen=True)
+class Text:
+    """Some writing. Its region is solid, with the strokes as paint; `height` is one line's.
+
+    An `excerpt` is part of a longer text, set off by its colour or by a line break.
+    """
+
+    region: Region
+    words: str
+    rgb: Floats
+    ground_rgb: Floats
+    height: float
+    excerpt: bool = False
+
+
+@dataclass(frozen=True)
+class _Word:
+    box: Box
+    pieces: int
+    rgb: Floats
+
+    @property
+    def height(self) -> int:
+        return self.box[3] - self.box[1]
+
+    @property
+    def squat(self) -> bool:
+        """Whether it has the proportions of an icon."""
+        return self.box[2] - self.box[0] < 1.7 * self.height
+
+    @property
+    def lone(self) -> bool:
+        """Whether it may be one character."""
+        return self.pieces == 1 and self.squat
+
+
+def cut_labels(image_rgb: Image, loose: Box, *, uneven: bool = False) -> tuple[list[Text], float]:
+    """The labels and their excerpts, still unread, and the share of the ink that is not theirs.
+
+    An `uneven` ground may shade or change colour along the line.
+    """
+    x0, y0, x1, y1 = loose
+    box = ink.grown(loose, max(2, (y1 - y0) // 6), image_rgb.shape)
+    crop = image_rgb[ink.window(box)]
+    inner = np.zeros(crop.shape[:2], bool)
+    inner[y0 - box[1] : y1 - box[1], x0 - box[0] : x1 - box[0]] = True
+    ground = _ground(crop, inner)
+    grounds = np.broadcast_to(ground.round().astype(np.uint8), crop.shape)
+    if uneven:
+        grounds = np.asarray(cv2.medianBlur(crop, min(255, (y1 - y0) * 3 // 4) | 1))
+    contrast = ink.strongest(np.asarray(cv2.absdiff(crop, grounds)))
+    level, _ = cv2.threshold(contrast[inner], 0, 1, cv2.THRESH_OTSU)
+    inked = contrast > max(0.8 * level, ink.MIN_CONTRAST / 2)
+    strokes, walls = _strokes(inked, inner)
+
+    def unread(run: list[_Word], excerpt: bool) -> Text:
+        tight = ink.around([word.box for word in run])
+        part = ink.window(tight)
+        paint = ink.core(contrast[part], strokes[part])
+        xyxy = box[0] + tight[0], box[1] + tight[1], box[0] + tight[2], box[1] + tight[3]
+        colors = ink.typical(crop[part], paint), ink.typical(grounds[part], paint)
+        return Text(Region(xyxy, np.ones_like(paint), paint), "", *colors, len(paint), excerpt)
+
+    labels = []
+    for run in _runs(_words(crop, contrast, strokes, ground), walls, ground):
+        spans = _split(run, [_recolored(a, b, ground) for a, b in pairwise(run)])
+        excerpts = [unread(span, True) for span in spans if len(spans) > 1]
+        if len(spans) > 2:  # A sentence with links in it, not a label and its value.
+            excerpts = [text for text in excerpts if np.ptp(text.rgb) > ink.MIN_ACCENT]
+        labels += [unread(run, False), *excerpts]
+    return labels, 1 - strokes[inner].sum() / max(1, inked[inner].sum())
+
+
+def _ground(crop: Image, inner: Mask) -> Floats:
+    """The commonest colour: in bold type the median can be the ink's."""
+    cells = (crop >> 5).astype(np.intp) @ np.array([64, 8, 1])
+    return ink.typical(crop, inner & (cells == np.bincount(cells[inner]).argmax()))
+
+
+def _strokes(inked: Mask, inner: Mask) -> tuple[Mask, Mask]:
+    """The ink that belongs to this line, and the columns where a border crosses it."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(inked.view(np.uint8))
+    inside = np.bincount(labels[inner], minlength=count) / np.maximum(stats[:, 4], 1)
+    line_height = inner.any(axis=1).sum()
+    width, height, area = stats[:, 2:].T
+    rule = (width > 3 * line_height) & (height < 0.2 * line_height)
+    frame = (width > line_height) & (height > 0.7 * line_height) & (area < 0.15 * width * height)
+    for label in np.flatnonzero((width > line_height) & (height > 0.6 * line_height)):
+        near, far = stats[label, :2], stats[label, :2] + stats[label, 2:4]
+        within = ((stats[:, :2] > near) & (stats[:, :2] + stats[:, 2:4] < far)).all(axis=1)
+        frame[label] |= (height[within] > 0.25 * line_height).sum() > 1
+    depth = cv2.distanceTransform(inked.view(np.uint8), cv2.DIST_L2, 3)
+    blot = np.bincount(labels[depth > max(3, MAX_STROKE / 2 * line_height)], minlength=count) > 0
+    own = (inside > 0.7) & ~rule & ~frame & ~blot
+    outer_rim = ~inner
+    outer_rim[1:-1, 1:-1] = False
+    # What runs out of the crop belongs to something else, unless the picture ends there.
+    own[0] = own[labels[outer_rim]] = False
+    strokes = own[labels]
+    rows = strokes.any(axis=1)
+    return strokes, (inked & ~strokes)[rows].sum(axis=0) > 0.9 * rows.sum()
+
+
+def _words(crop: Image, contrast: Image, strokes: Mask, ground: Floats) -> list[_Word]:
+    columns = np.flatnonzero(np.diff(strokes.any(axis=0), prepend=False, append=False))
+    starts, ends = columns[::2], columns[1::2]
+    if not len(starts):
+        return []
+
+    def word(first: int, last: int) -> _Word:
+        x0, x1 = int(starts[first]), int(ends[last - 1])
+        rows = np.flatnonzero(strokes[:, x0:x1].any(axis=1))
+        box = x0, int(rows[0]), x1, int(rows[-1]) + 1
+        part = ink.window(box)
+        rgb = crop[part][ink.core(contrast[part], strokes[part])].mean(axis=0)
+        return _Word(box, last - first, rgb)
+
+    height = strokes.any(axis=1).sum()
+    breaks = starts[1:] - ends[:-1] > WORD_GAP * height
+    if len(starts) > 1 and ends[0] - starts[0] > height:  # An icon may be set closer than a word.
+        breaks[0] |= _recolored(word(0, 1), word(1, len(starts)), ground)
+    return [word(a, b) for a, b in pairwise([0, *np.flatnonzero(breaks) + 1, len(starts)])]
+
+
+def _runs(words: list[_Word], walls: Mask, ground: Floats) -> list[list[_Word]]:
+    """Group words into labels, without the icons beside them."""
+    height = max((word.height for word in words), default=0)
+    breaks = []
+    for a, b in pairwise(words):
+        gap = (b.box[0] - a.box[2]) / height
+        foreign = (a.squat and a is words[0]) or (b.squat and b is words[-1]) or (a.lone and b.lone)
+        recolored = _recolored(a, b, ground) and (foreign or gap > LABEL_GAP / 2)
+        breaks.append(gap > LABEL_GAP or recolored or bool(walls[a.box[2] : b.box[0]].any()))
+    return [_without_icons(run) for run in _split(words, breaks) if not _scattered(run)]
+
+
+def _split(words: list[_Word], breaks: list[bool]) -> list[list[_Word]]:
+    return [words[a:b] for a, b in pairwise([0, *np.flatnonzero(breaks) + 1, len(words)])]
+
+
+def _recolored(a: _Word, b: _Word, ground: Floats) -> bool:
+    """A dash or a dot is too slight to show its colour."""
+    slight = min(a.height, b.height) < 0.4 * max(a.height, b.height)
+    return not slight and not ink.same_ink(a.rgb, b.rgb, ground)
+
+
+def _scattered(run: list[_Word]) -> bool:
+    """Whether these are separate characters, as on a keypad."""
+    return all(word.lone for word in run) and all(
+        (b.box[0] + b.box[2] - a.box[0] - a.box[2]) / 2 > LONE_PITCH * max(a.height, b.height)
+        for a, b in pairwise(run)
+    )
+
+
+def _without_icons(run: list[_Word]) -> list[_Word]:
+    """Drop a picture at either end: one broad piece, as tall as the words and set off from them."""
+    for end, rest in (0, slice(1, None)), (-1, slice(None, -1)):
+        if len(run) < 2:
+            break
+        (x0, y0, x1, y1), (left, top, right, foot) = (
+            run[end].box,
+            ink.around([w.box for w in run[rest]]),
+        )
+        gap, height = max(left - x1, x0 - right), foot - top
+        broad = 0.85 * (y1 - y0) <= x1 - x0 < 1.5 * (y1 - y0)
+        apart = gap > 2 * ICON_GAP * height or (gap > ICON_GAP * height and y1 - y0 > height)
+        if (
+            broad and apart and (run[end].lone or y1 - y0 > height)
+        ) or y1 - y0 > 1.5 * height > 0.4 * (x1 - x0):
+            run = run[rest]
+    return run
