@@ -2,11 +2,13 @@
 
 import json
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
+from singleout.vision.photo.view import WORKING_AREA_PX
 from singleout.vision.reading import read_image
 
 SURFACE_SETS = ("clevr", "solids", "sweets", "white_parts")
@@ -22,11 +24,24 @@ class Case:
     image: np.ndarray
     boxes: np.ndarray
     shapes: list[str | None]
+    areas: list[int] | None = None
 
     @property
     def held_out(self):
         """A third of the pictures, which are reported on and never fitted to."""
         return zlib.crc32(self.name.encode()) % 3 == 0
+
+    def varied(self):
+        """The same scene mirrored, a little smaller, and in other light."""
+        rng = np.random.default_rng(zlib.crc32(self.name.encode()))
+        height, width = self.image.shape[:2]
+        scale = rng.uniform(0.75, 0.95) * min(1, (WORKING_AREA_PX / (height * width)) ** 0.5 * 1.2)
+        image = cv2.resize(
+            self.image[:, ::-1], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
+        )
+        image = np.clip(image[..., rng.permutation(3)] * rng.uniform(0.7, 1.4), 0, 255)
+        boxes = (self.boxes[:, [2, 1, 0, 3]] * [-1, 1, -1, 1] + [width, 0, width, 0]) * scale
+        return replace(self, image=np.ascontiguousarray(image, np.uint8), boxes=boxes)
 
 
 def _box(annotation):
@@ -56,8 +71,9 @@ def published(data: Path, source: str):
 
 def traced(seed, scene):
     image, objects = scene
-    boxes = np.reshape([box for _, box in objects], (-1, 4))
-    return Case("traced", f"traced-{seed}", image, boxes, [kind for kind, _ in objects])
+    boxes = np.reshape([box for _, box, _ in objects], (-1, 4))
+    kinds, areas = [kind for kind, _, _ in objects], [area for _, _, area in objects]
+    return Case("traced", f"traced-{seed}", image, boxes, kinds, areas)
 
 
 def box_overlaps(a, b):

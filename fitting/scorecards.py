@@ -10,14 +10,16 @@ from singleout.vision.photo.scorecard import Scorecard
 
 PACKAGE = Path(__file__).resolve().parent.parent / "vision" / "photo"
 KNOT_QUANTILES = (0.01, 0.12, 0.35, 0.65, 0.88, 0.99)
+# How hard the neighbouring knots of a curve are pulled together.
+STIFFNESS = 2.5
 
 
 def stack(tables):
     return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
 
 
-def fit_card(cues, targets, weights, *, stiffness):
-    """Penalised maximum likelihood. `stiffness` pulls neighbouring knots of a curve together."""
+def fit_card(cues, targets, weights):
+    """Penalised maximum likelihood."""
     # Knots follow the rare class as much as the common one.
     balanced = weights * (targets / np.average(targets, weights=weights) + 1)
     knots, columns, penalties = {}, [], []
@@ -29,7 +31,7 @@ def fit_card(cues, targets, weights, *, stiffness):
         columns += [np.interp(values, at, hat).astype(np.float32) for hat in hats]
         slopes = np.diff(hats, axis=0)
         bends = np.diff(slopes, axis=0)
-        penalties.append(stiffness * (slopes.T @ slopes + 2 * bends.T @ bends + 0.01 * hats))
+        penalties.append(STIFFNESS * (slopes.T @ slopes + 2 * bends.T @ bends + 0.01 * hats))
     design = np.stack([*columns, np.ones(len(targets), np.float32)], axis=1)
     penalty = sparse.block_diag([*penalties, [[1e-6]]]).toarray()
     adds = _newton(design, targets, weights, penalty)
@@ -62,8 +64,8 @@ def _newton(design, targets, weights, penalty):
             return adds
 
 
-def write_cards(name, header, cards):
-    lines = [*(f"# {line}".rstrip() for line in header.splitlines()), "version = 1"]
+def write_cards(name, question, cards, credit):
+    lines = [*(f"# {line}".rstrip() for line in (question + credit).splitlines()), "version = 1"]
     for title, card in cards.items():
         lines += ["", f"[cards.{title}]", f"base = {card.base}", "", f"[cards.{title}.cues]"]
         lines += [

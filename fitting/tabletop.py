@@ -1,6 +1,6 @@
 """Ray-trace random objects on a table, with exact masks, to fit and test the photo segmenter.
 
-Scenes vary in surface (plain, cloth, wood, chequered), camera height, light, exposure, cast, blur
+Scenes vary in surface (plain, cloth, wood, chequered, tiled), camera height, light, exposure, cast, blur
 and noise. Beside solids they hold fruit, tools, coins and paper shapes, sometimes on a plate.
 """
 
@@ -11,9 +11,10 @@ import cv2
 import numpy as np
 
 UP = np.array([0.0, 0.0, 1.0])
-SOLIDS = ("cube", "cylinder", "sphere")
-KINDS = (*SOLIDS, "egg", "banana", "hammer", "rod", "slab", "coin", "paper", "star")
-KIND_SHARES = np.array([5, 5, 4, 2, 1, 1, 1, 1, 1, 3, 1]) / 25
+# How many of each kind there are in thirty objects.
+KINDS = {"cube": 5, "cylinder": 5, "sphere": 4, "egg": 2, "banana": 1, "hammer": 2, "wrench": 2}
+KINDS |= {"rod": 1, "slab": 1, "coin": 2, "paper": 4, "star": 1}
+TOOLS = {"banana": 2, "hammer": 3, "wrench": 3, "rod": 2, "star": 2, "egg": 1, "coin": 1}
 
 
 @dataclass(frozen=True)
@@ -82,13 +83,17 @@ def build(kind, xy, radius, rng):
         case "egg":
             return [part("ball", (1, *[rng.uniform(0.65, 0.85)] * 2))]
         case "banana":
-            arc = np.linspace(-0.9, 0.9, 19)
+            arc = np.linspace(-0.9, 0.9, 37)
             girths = 0.32 - 0.18 * arc**2
             centres = np.c_[1.5 * np.sin(arc), 1.5 * np.cos(arc) - 1.2]
             return [part("ball", (g, g, g), at) for g, at in zip(girths, centres, strict=True)]
         case "hammer":
             head = part("prism", (0.2, rng.uniform(0.25, 0.55), 0.15), (1.1, 0))
             return [part("drum", (0.14, 0.14, 1.25), lie=True), head]
+        case "wrench":
+            jaws = [part("prism", (0.25, 0.09, 0.05), (1.15, side)) for side in (-0.22, 0.22)]
+            ends = [part("drum", (r, r, 0.05), (x, 0)) for r, x in ((0.3, 0.8), (0.22, -1.1))]
+            return [part("prism", (1, 0.12, 0.05)), *ends[: rng.integers(1, 3)], *jaws]
         case "rod":
             return [part("drum", (*[rng.uniform(0.1, 0.3)] * 2, 1.4), lie=True)]
         case "slab":
@@ -123,7 +128,9 @@ def _noise(rng, xy, cells_per_unit):
 def _surface(rng, xy):
     """Albedo of the table at each of `xy` (H x W x 2)."""
     albedo, pattern = _paint(rng, 0.55, (0.1, 0.6)), 0.04 * _noise(rng, xy, 0.7)
-    match rng.choice(["plain", "cloth", "wood", "chequered"], p=[0.35, 0.25, 0.3, 0.1]):
+    match rng.choice(
+        ["plain", "cloth", "wood", "chequered", "tiled"], p=[0.35, 0.2, 0.25, 0.1, 0.1]
+    ):
         case "cloth":
             pattern += rng.uniform(0.03, 0.2) * _noise(rng, xy, rng.uniform(6, 25))
         case "wood":
@@ -131,11 +138,15 @@ def _surface(rng, xy):
             pattern += rng.uniform(0.05, 0.2) * _noise(rng, xy @ [[0.03, 0.2], [-0.02, 1]], 9)
         case "chequered":
             pattern += rng.uniform(0.05, 0.3) * (np.floor(xy * rng.uniform(1, 3)).sum(-1) % 2)
+        case "tiled":
+            grid = xy * rng.uniform(0.6, 2.5, 2)
+            grid[..., 0] += rng.choice([0, 0.5]) * np.floor(grid[..., 1])
+            pattern += rng.uniform(-1, 1) * (grid % 1 < 0.08).any(axis=-1)
     return albedo * np.exp(pattern)[..., None], albedo
 
 
-def _scatter(rng, ground):
-    radius = np.exp(rng.uniform(np.log(0.22), np.log(1.3)))
+def _scatter(rng, ground, kinds, radii):
+    radius = np.exp(rng.uniform(*np.log(radii)))
     count = rng.integers(1, 2 + min(3.5 / radius**1.3, 22))
     reach = rng.uniform(0.5, 1) * (3.3 - radius)
     things, placed, albedo = [], [], ground
@@ -154,8 +165,9 @@ def _scatter(rng, ground):
         if not placed or rng.random() < 0.7:
             albedo = _paint(rng, 0.25, (0.4, 0.95))
         if np.abs(albedo**0.45 - ground**0.45).max() > 0.15:
-            kind = str(rng.choice(KINDS, p=KIND_SHARES))
+            kind = str(rng.choice(np.repeat(list(kinds), list(kinds.values()))))
             gloss, mottle = rng.choice([0, 0, 0.3, 1]), rng.choice([0, 0, 0.05, 0.25])
+            mottle = rng.uniform(0.1, 0.5) if kind == "coin" else mottle
             things.append(Thing(kind, build(kind, xy, r, rng), albedo, gloss, mottle))
             placed.append((xy, r))
     return things
@@ -193,7 +205,7 @@ def photograph(things, rng, *, surface=_surface, elevation_deg=60, size=(480, 36
     points = eye + rays * np.where(owner < 0, -eye[2] / rays[:, 2], distance)[:, None]
     sheet = points.reshape(height, width, 3)
     albedo = surface(rng, sheet[..., :2])[0].reshape(-1, 3)
-    speckle = _noise(rng, sheet[..., :2] + sheet[..., 2:], 14).reshape(-1, 1)
+    speckle = _noise(rng, sheet[..., :2] + sheet[..., 2:], rng.uniform(4, 16)).reshape(-1, 1)
     gloss = np.array([thing.gloss for thing in things] + [0])[owner]
     for index, thing in enumerate(things):
         albedo[owner == index] = thing.albedo * np.exp(thing.mottle * speckle[owner == index])
@@ -216,14 +228,14 @@ def photograph(things, rng, *, surface=_surface, elevation_deg=60, size=(480, 36
     return cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB), owner.reshape(height, width)
 
 
-def random_scene(seed):
-    """A picture, and the kind and box (x0, y0, x1, y1) of each object that shows in it."""
+def random_scene(seed, kinds, radii):
+    """A picture, and the kind, box (x0, y0, x1, y1) and area of each object that shows in it."""
     rng = np.random.default_rng(seed)
 
     def surface(_, xy):
         return _surface(np.random.default_rng([seed, 1]), xy)
 
-    things = _scatter(rng, surface(rng, np.zeros((1, 1, 2)))[1])
+    things = _scatter(rng, surface(rng, np.zeros((1, 1, 2)))[1], kinds, radii)
     gain = rng.uniform(0.5, 1.4) * np.exp(rng.normal(0, 0.08, 3))
     elevation_deg = rng.choice([rng.uniform(30, 70), rng.uniform(60, 90)])
     image, owner = photograph(things, rng, surface=surface, elevation_deg=elevation_deg, gain=gain)
@@ -231,5 +243,5 @@ def random_scene(seed):
     for index, thing in enumerate(things):
         x, y, w, h = cv2.boundingRect((owner == index).view(np.uint8))
         if thing.kind != "plate" and w * h >= 36:
-            objects.append((thing.kind, (x, y, x + w, y + h)))
+            objects.append((thing.kind, (x, y, x + w, y + h), int(np.sum(owner == index))))
     return image, objects

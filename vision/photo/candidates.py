@@ -1,181 +1,183 @@
 """Closed outlines that might be objects: many, overlapping, and mostly wrong."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 
 import cv2
 import numpy as np
 
+from singleout.vision.photo.outlines import area, bounds, resample, snap
 from singleout.vision.photo.view import Array, View, sample
-from singleout.vision.region import MAX_OBJECTS
 
 POINTS = 32
+# Bounds the time spent on gravel or noise. The outlines on the strongest edges are kept.
+MAX_OUTLINES = 4000
+MAX_CUT_OUTLINES = 100
+MAX_CUTS = 5
+# Anything smaller than about 5 x 5 working pixels is grain.
 MIN_OUTLINE_PX = 16
 MIN_AREA_PX = 20
-# Area over perimeter squared, 1 for a disc. A pencil has 0.15; less is a crack or a tangle.
+# Anything larger is the surface.
+MAX_SHARE_OF_FRAME = 0.8
+# 4 pi area / perimeter^2, which is 1 for a disc and 0.15 for a pencil. Less is a crack or a tangle.
 MIN_COMPACTNESS = 0.08
-LEVELS = 7
+# An outline on weaker edges than this, on average, only follows a gradient of light.
+MIN_EDGE = 3.5
+# Closer thresholds than this would trace the noise.
 MIN_LEVEL_STEP = 9
+# A cut may be this many times as long as the two notches that it joins are deep.
+MAX_CUT_PER_DEPTH = 4
 _SQUARE = np.ones((3, 3), np.uint8)
-OFF = set()
+_DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """`points` (N x POINTS, as x + iy) lie on the nearest edge, in order round each of `contours`.
+    """`points` holds POINTS of each of `contours`, moved onto the nearest edge.
 
-    `votes` counts the outlines, found in other ways, that were about the same.
+    `cuts` is how many times a larger outline was cut to give this one.
     """
 
     contours: list[Array]
     points: Array
-    votes: Array
+    cuts: Array
 
     def __len__(self) -> int:
         return len(self.points)
 
-    @property
-    def xyxy(self) -> Array:
-        x, y = self.points.real, self.points.imag
-        return np.stack([x.min(1), y.min(1), x.max(1), y.max(1)], axis=1) + 0.5
-
     def take(self, rows: Array) -> "Candidates":
-        return Candidates([self.contours[row] for row in rows], self.points[rows], self.votes[rows])
+        contours = [self.contours[row] for row in rows.tolist()]
+        return Candidates(contours, self.points[rows], self.cuts[rows])
 
 
 def propose(view: View) -> Candidates:
-    """Outlines from thresholds of colour, thresholds of edge strength, and watersheds."""
-    contours = [contour for mask in _masks(view) for contour in _contours(mask)]
-    if "cut" not in OFF:
-        contours += [piece for contour in contours for piece in _pieces(contour)]
-    if not contours:
-        return Candidates([], np.empty((0, POINTS), np.complex64), np.empty(0))
-    contours = sorted(contours, key=len, reverse=True)[: 2 * MAX_OBJECTS]
+    """Outlines from thresholds of colour and of edge strength, from watersheds, and from cuts."""
+    fine = [contour for mask in _fine_masks(view) for contour in _contours(mask)]
+    coarse = [2 * contour for mask in _coarse_masks(view) for contour in _contours(mask)]
+    near_edges = cv2.dilate(view.edges, _SQUARE)
+    whole = _distinct([(contour, 0) for contour in fine + coarse], near_edges)
+    notched = [contour for contour in whole.contours if len(contour) >= 2 * MIN_OUTLINE_PX]
+    pieces = [piece for contour in notched[:MAX_CUT_OUTLINES] for piece in _pieces(contour)]
+    cut = _distinct(pieces, near_edges)
+    points = np.concatenate([whole.points, cut.points])
+    if not len(points):
+        return whole
     found = Candidates(
-        contours, snap(resample(contours, POINTS), view.edges), np.ones(len(contours))
+        whole.contours + cut.contours,
+        snap(points, view.edges, reach=2),
+        np.concatenate([whole.cuts, cut.cuts]),
     )
-    return _distinct(found, view)
+    return found.take(np.flatnonzero(area(found.points) >= MIN_AREA_PX))
 
 
-def resample(contours: list[Array], count: int) -> Array:
-    """`count` evenly spaced points on each contour, all turning the same way."""
-    lengths = np.array([len(contour) for contour in contours])
-    picks = (np.cumsum(lengths) - lengths)[:, None] + lengths[:, None] * np.arange(count) // count
-    points = np.concatenate(contours).reshape(-1, 2)[picks].astype(np.float32).view(np.complex64)
-    points = points[..., 0]
-    return np.where(area(points)[:, None] < 0, points[:, ::-1], points)
-
-
-def area(points: Array) -> Array:
-    return np.asarray((points.conj() * np.roll(points, -1, axis=1)).imag.sum(axis=1) / 2)
-
-
-def normals(points: Array, reach: int = 1) -> Array:
-    """Unit vectors pointing out of each outline."""
-    along = np.roll(points, -reach, axis=1) - np.roll(points, reach, axis=1)
-    return np.asarray(along * (-1j / (np.abs(along) + 1e-6)))
-
-
-def snap(points: Array, edges: Array, reach: int = 2) -> Array:
-    """Move each point across its outline, by up to 2 px, to where the edge is strongest."""
-    outward = normals(points, reach)
-    total, moment = np.float32(1e-6), np.float32(0)
-    for offset in (-2, -1, 0, 1, 2):
-        weight = np.square(np.square(sample(edges, points + offset * outward)))
-        total, moment = total + weight, moment + offset * weight
-    return np.asarray(points + moment / total * outward)
-
-
-def _masks(view: View) -> Iterator[Array]:
+def _fine_masks(view: View) -> Iterator[Array]:
     red, green, blue = cv2.split(view.rgb)
-    value = cv2.max(cv2.max(red, green), blue)
-    chroma = cv2.subtract(value, cv2.min(cv2.min(red, green), blue))
-    red_green, yellow_blue, _ = cv2.split(view.tones)
-    green_blue = cv2.addWeighted(yellow_blue, 0.9, red_green, -0.5, 77)
-    for name, plane in dict(v=value, c=chroma, rg=red_green, gb=green_blue).items():
-        if name in OFF:
-            continue
-        low, high, _, _ = cv2.minMaxLoc(plane)
-        step = max(MIN_LEVEL_STEP, (high - low) / LEVELS)
-        for level in np.arange(low + 0.7 * step, high - 0.4 * step, step):
-            yield plane > level
-    # An edge counts by how far it stands above its surroundings, so texture raises the bar.
-    ridges = cv2.scaleAdd(cv2.blur(view.edges, (7, 7)), -0.8, view.edges)
-    for name, walls in dict(
-        r1=ridges > 0.9,
-        r2=ridges > 2,
-        r5=ridges > 5,
-        e21=view.edges > 21,
-        c6=view.color_edges > 6,
-        c13=view.color_edges > 13,
-    ).items():
-        if name not in OFF:
-            yield walls
-    for name, calm in dict(wr=ridges < 2, w3=view.edges < 3.5, w12=view.edges < 12).items():
-        if name in OFF:
-            continue
+    chroma = cv2.subtract(cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue))
+    yield from _levels(chroma, 4)
+    yield view.edges > 12
+    yield view.edges > 21
+    yield view.color_edges > 13
+    ridges = _ridges(view.edges)
+    yield ridges > 1.8
+    yield ridges > 4
+    yield _ridges(view.color_edges) > 3
+
+
+def _coarse_masks(view: View) -> Iterator[Array]:
+    """Masks at half the size, which costs a quarter and smooths texture away."""
+    half = tuple((side + 1) // 2 for side in view.size)
+    tones, edges = cv2.resize(view.tones, half), cv2.resize(view.edges, half)
+    red_green, yellow_blue, lightness = cv2.split(tones)
+    yield from _levels(cv2.addWeighted(yellow_blue, 0.9, red_green, -0.5, 77), 8)
+    yield from _levels(lightness, 8)
+    for busy in (edges > 4, edges > 7):
+        # A textured object is a patch of edges, where an outline or a cable is only a line.
+        filled = cv2.morphologyEx(busy.view(np.uint8), cv2.MORPH_CLOSE, _SQUARE)
+        yield cv2.erode(cv2.morphologyEx(filled, cv2.MORPH_OPEN, _DISC), _SQUARE[1:, 1:])
+    for calm in (edges < 4, edges < 8):
         # Flooding from the calm patches closes outlines that have gaps.
         _, basins = cv2.connectedComponents(cv2.erode(calm.view(np.uint8), _SQUARE), connectivity=4)
-        cv2.watershed(view.tones, basins)
+        cv2.watershed(tones, basins)
         yield cv2.dilate((basins < 0).view(np.uint8), _SQUARE[1:, 1:])
 
 
-def _contours(mask: Array) -> Iterator[Array]:
-    for contour in cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-        length = len(contour)
-        if length >= MIN_OUTLINE_PX:
-            least = max(MIN_AREA_PX, MIN_COMPACTNESS * length**2 / (4 * np.pi))
-            if least <= cv2.contourArea(contour) < 0.8 * mask.size:
-                yield contour
+def _levels(plane: Array, count: int) -> Iterator[Array]:
+    low, high, _, _ = cv2.minMaxLoc(plane)
+    step = max(MIN_LEVEL_STEP, (high - low) / count)
+    for level in np.arange(low + 0.7 * step, high - 0.4 * step, step).tolist():
+        yield plane > int(level)
 
 
-def _pieces(contour: Array, cuts: int = 3) -> Iterator[Array]:
-    """Cut an outline between two notches that face each other, as where objects touch."""
-    if len(contour) < 40 or not cuts:
+def _ridges(edges: Array) -> Array:
+    """How far each edge stands above its surroundings, so that texture raises the bar."""
+    return cv2.scaleAdd(cv2.blur(edges, (7, 7)), -0.8, edges)
+
+
+def _contours(mask: Array) -> list[Array]:
+    """The outlines of the mask's patches and of its holes alike."""
+    contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    least, most = MIN_COMPACTNESS / (4 * math.pi), MAX_SHARE_OF_FRAME * mask.size
+    return [
+        contour
+        for contour in contours
+        if (length := len(contour)) >= MIN_OUTLINE_PX
+        and max(MIN_AREA_PX, least * length**2) <= cv2.contourArea(contour) < most
+    ]
+
+
+def _distinct(outlines: list[tuple[Array, int]], edges: Array) -> Candidates:
+    """Of (contour, cuts) with about the same box and area, the one on the strongest edges.
+
+    They come strongest first.
+    """
+    if not outlines:
+        return Candidates([], np.empty((0, POINTS), np.complex64), np.empty(0))
+    contours = [contour for contour, _ in outlines]
+    points = resample(contours, POINTS)
+    strength, areas = np.log1p(sample(edges, points)).mean(axis=1), area(points)
+    rows = np.argsort(-strength, kind="stable")[:MAX_OUTLINES]
+    rows = rows[(areas[rows] >= MIN_AREA_PX) & (strength[rows] > math.log1p(MIN_EDGE))]
+    half_octaves = np.round(2 * np.log2(areas[rows]))
+    cell_px = np.maximum(2, 2 ** (half_octaves / 4) / 8)
+    cells = np.c_[half_octaves, bounds(points)[rows] // cell_px[:, None]].astype(np.int64)
+    _, first = np.unique(cells @ 4096 ** np.arange(5), return_index=True)
+    rows = rows[np.sort(first)]
+    cuts = np.array([outlines[row][1] for row in rows.tolist()])
+    return Candidates([contours[row] for row in rows.tolist()], points[rows], cuts)
+
+
+def _pieces(contour: Array, cuts: int = 1) -> Iterator[tuple[Array, int]]:
+    """Cut an outline between notches that face each other, as where objects touch, then again."""
+    neck = _neck(contour) if len(contour) >= 2 * MIN_OUTLINE_PX and cuts <= MAX_CUTS else None
+    if neck is None:
         return
-    try:
-        notches = cv2.convexityDefects(
-            contour, np.sort(cv2.convexHull(contour, returnPoints=False), axis=0)
-        )
-    except cv2.error:
-        return
-    if notches is None:
-        return
-    notches = notches.reshape(-1, 4).tolist()
-    deep = sorted(
-        ((n[3] / 256, n[2]) for n in notches if n[3] > 256 * max(1.5, len(contour) / 150)),
-        reverse=True,
-    )[:4]
-    best = None
-    for k, (d1, i) in enumerate(deep):
-        for d2, j in deep[:k]:
-            gap = float(np.hypot(*(contour[i, 0] - contour[j, 0])))
-            arc = min(abs(i - j), len(contour) - abs(i - j))
-            if arc >= 16 and gap < 0.5 * arc and (best is None or gap / (d1 + d2) < best[0]):
-                best = gap / (d1 + d2), min(i, j), max(i, j), gap
-    if best is None or best[0] > 4:
-        return
-    _, i, j, gap = best
-    t = np.arange(1, max(2, int(gap)))[:, None, None] / max(2, int(gap))
-    line = (contour[j] + t * (contour[i] - contour[j]) + 0.5).astype(np.int32)
-    for piece in (
-        np.concatenate([contour[i : j + 1], line]),
-        np.concatenate([contour[j:], contour[: i + 1], line[::-1]]),
+    start, end, length = neck
+    along = np.arange(1, length)[:, None, None] / length
+    line = (contour[end] + along * (contour[start] - contour[end]) + 0.5).astype(np.int32)
+    for parts in (
+        (contour[start : end + 1], line),
+        (contour[end:], contour[: start + 1], line[::-1]),
     ):
-        if cv2.contourArea(piece) > MIN_AREA_PX:
-            yield piece
-            yield from _pieces(piece, cuts - 1)
+        piece = np.concatenate(parts)
+        yield piece, cuts
+        yield from _pieces(piece, cuts + 1)
 
 
-def _distinct(found: Candidates, view: View) -> Candidates:
-    """Of outlines with about the same box and area, keep the one on the strongest edges."""
-    areas = area(found.points)
-    strength = np.log1p(sample(view.edges, found.points)).mean(axis=1)
-    rows = np.argsort(-strength, kind="stable")
-    rows = rows[(areas[rows] >= MIN_AREA_PX) & (strength[rows] > 1.2)]
-    octave = np.round(np.log2(areas[rows]) * 2)
-    cell_px = np.maximum(2, 2 ** (octave / 4) / 8)
-    cells = np.c_[octave, found.xyxy[rows] // cell_px[:, None]].astype(np.int64)
-    _, first, votes = np.unique(cells @ 4096 ** np.arange(5), return_index=True, return_counts=True)
-    kept = found.take(rows[first])
-    return Candidates(kept.contours, kept.points, votes)
+def _neck(contour: Array) -> tuple[int, int, int] | None:
+    """The two points between which to cut, and the cut's length."""
+    # Sorted, because OpenCV refuses a hull out of order, as that of a pinched outline can be.
+    hull = np.sort(cv2.convexHull(contour, returnPoints=False), axis=0)
+    defects = cv2.convexityDefects(contour, hull)
+    if defects is None:
+        return None
+    least = 256 * max(1.5, len(contour) / 150)
+    deep = sorted((depth, at) for *_, at, depth in defects.reshape(-1, 4).tolist() if depth > least)
+    notches = sorted((at, depth / 256, contour[at, 0].tolist()) for depth, at in deep[-4:])
+    best, neck = float(MAX_CUT_PER_DEPTH), None
+    for (start, depth_a, a), (end, depth_b, b) in combinations(notches, 2):
+        length, arc = math.dist(a, b), min(end - start, len(contour) - end + start)
+        if arc >= max(MIN_OUTLINE_PX, 2 * length) and length < best * (depth_a + depth_b):
+            best, neck = length / (depth_a + depth_b), (start, end, max(2, int(length)))
+    return neck

@@ -11,6 +11,8 @@ import numpy as np
 from singleout.vision.photo.view import Array
 from singleout.vision.region import Floats
 
+Cues = dict[str, Array]
+
 
 @dataclass(frozen=True)
 class Scorecard:
@@ -19,7 +21,7 @@ class Scorecard:
     base: float
     curves: Mapping[str, tuple[Floats, Floats]]
 
-    def __call__(self, cues: Mapping[str, Array]) -> Floats:
+    def __call__(self, cues: Cues) -> Floats:
         added = [np.interp(cues[name], at, adds) for name, (at, adds) in self.curves.items()]
         return np.asarray(self.base + np.sum(added, axis=0))
 

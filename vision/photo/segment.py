@@ -1,4 +1,4 @@
-"""From a photograph to its objects: propose outlines, score them, keep the best that fit together."""
+"""From a photograph to its objects: propose outlines, score them, keep the best that fit."""
 
 from dataclasses import replace
 
@@ -7,16 +7,25 @@ import numpy as np
 
 from singleout.vision.measure import reading_order
 from singleout.vision.measurements import Measurements
-from singleout.vision.photo.candidates import propose, resample, snap
+from singleout.vision.photo.appearance import measure_photo
+from singleout.vision.photo.candidates import propose
 from singleout.vision.photo.cues import outline_cues
-from singleout.vision.photo.regions import measure_photo
+from singleout.vision.photo.outlines import as_xy, bounds, normals, resample, smooth, snap
 from singleout.vision.photo.scorecard import chance, scorecards
-from singleout.vision.photo.selection import contenders, disjoint, rival_cues
+from singleout.vision.photo.selection import MIN_CHANCE, disjoint, judge_alone, rival_cues
 from singleout.vision.photo.view import Array, View
 from singleout.vision.region import Floats, Image, Region
 
-MIN_CHANCE = 0.3
+# The fitted chance is that of this very outline being the best one, which is stricter than there
+# being an object at all: at this chance there all but surely is.
+SURE_CHANCE = 0.7
+# In a picture with a surface, at most this share is plain edges; in a street or a room, more.
+# There an outline may be a patch of anything, and most objects are missed, so none is vouched for.
+SURFACE_EDGES, CLUTTER_EDGES = 0.2, 0.3
+MAX_CONFIDENCE_IN_CLUTTER = 0.35
 OUTLINE_POINTS = 96
+# Inlets narrower than this share of an object's girth are its texture, not its outline.
+INLET_SHARE = 0.4
 _SUBPIXEL_BITS = 4
 
 
@@ -28,42 +37,60 @@ def survey(image_rgb: Image) -> Measurements:
 
 def segment(image_rgb: Image) -> tuple[list[Region], Floats]:
     """The objects' regions in reading order, and how surely each is an object."""
-    view, cards = View.of(image_rgb), scorecards("objects")
-    found = propose(view)
+    view = View.of(image_rgb)
+    contours, confidence = _find(view)
+    if not contours:
+        return [], confidence
+    outlines = smooth(resample([_mended(contour) for contour in contours], OUTLINE_POINTS))
+    outlines = smooth(snap(outlines, view.edges, reach=4))
+    regions = _fill(outlines, view.size, (image_rgb.shape[1], image_rgb.shape[0]))
+    order = reading_order([region.xyxy for region in regions])
+    return [regions[index] for index in order], confidence[order]
+
+
+def _find(view: View) -> tuple[list[Array], Floats]:
+    found, cards = propose(view), scorecards("objects")
     if not len(found):
         return [], np.empty(0)
-    cues, tones = outline_cues(found, view)
-    log_odds = cards["alone"](cues)
-    rows = contenders(log_odds)
+    cues, colors = outline_cues(found, view)
+    rows, log_odds = judge_alone(cues, cards)
     if not len(rows):
         return [], np.empty(0)
     found, cues = found.take(rows), {name: cue[rows] for name, cue in cues.items()}
-    chances = chance(cards["among_rivals"](cues | rival_cues(found, tones[rows], log_odds[rows])))
-    rows = disjoint(found, chances, view.size, MIN_CHANCE)
-    if not len(rows):
-        return [], np.empty(0)
-    outlines = _smooth(resample(found.take(rows).contours, OUTLINE_POINTS))
-    outlines = _smooth(snap(outlines, view.edges, reach=4))
-    size = image_rgb.shape[1], image_rgb.shape[0]
-    regions = [_region(outline, view.size, size) for outline in outlines]
-    order = reading_order([region.xyxy for region in regions])
-    return [regions[index] for index in order], np.interp(
-        chances[rows[order]], [0.3, 0.7], [0.3, 1]
+    chances = chance(cards["among_rivals"](rival_cues(found.points, colors[rows], cues, log_odds)))
+    rows = disjoint(found, chances, view.size)
+    confidence = np.interp(chances[rows], [MIN_CHANCE, SURE_CHANCE], [MIN_CHANCE, 1])
+    return found.take(rows).contours, confidence
+
+
+def _mended(contour: Array) -> Array:
+    """The contour with its narrow inlets closed."""
+    reach = min(round(INLET_SHARE * cv2.contourArea(contour) / len(contour)), 6)
+    if reach < 1:
+        return contour
+    x, y, w, h = cv2.boundingRect(contour - reach - 1)
+    mask = np.zeros((h + 2 * reach + 2, w + 2 * reach + 2), np.uint8)
+    cv2.fillPoly(mask, [contour], 1, offset=(-x, -y))
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)
+    closed = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, disc)
+    return max(
+        cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE, offset=(x, y))[0],
+        key=len,
     )
 
 
-def _smooth(points: Array) -> Array:
-    return np.asarray((np.roll(points, 1, axis=1) + 2 * points + np.roll(points, -1, axis=1)) / 4)
-
-
-def _region(outline: Array, working_size: tuple[int, int], size: tuple[int, int]) -> Region:
-    """Fill an outline at the photograph's own size."""
-    xy = (np.c_[outline.real, outline.imag] + 0.5) * np.divide(size, working_size) - 0.5
+def _fill(outlines: Array, working_size: tuple[int, int], size: tuple[int, int]) -> list[Region]:
+    """Fill the outlines at the photograph's own size."""
+    scale = np.divide(size, working_size)
+    points = (outlines.real + 0.5) * scale[0] + 1j * (outlines.imag + 0.5) * scale[1] - 0.5 - 0.5j
     # fillPoly also paints the pixels that the outline merely passes through.
-    xy -= 0.5 * np.clip(xy - xy.mean(axis=0), -1, 1)
-    xy = np.clip(xy, 0, np.subtract(size, 1))
-    (x0, y0), (x1, y1) = np.rint([xy.min(axis=0), xy.max(axis=0)]).astype(int).tolist()
-    mask = np.zeros((y1 + 1 - y0, x1 + 1 - x0), np.uint8)
-    corners = np.rint((xy - (x0, y0)) * 2**_SUBPIXEL_BITS).astype(np.int32)
-    cv2.fillPoly(mask, [corners], 1, shift=_SUBPIXEL_BITS)
-    return Region((x0, y0, x1 + 1, y1 + 1), mask.view(bool))
+    points -= 0.5 * normals(points, 2)
+    points = np.clip(points.real, 0, size[0] - 1) + 1j * np.clip(points.imag, 0, size[1] - 1)
+    boxes = bounds(points).astype(int)
+    corners = np.rint((as_xy(points) - boxes[:, None, :2]) * 2**_SUBPIXEL_BITS).astype(np.int32)
+    regions = []
+    for (x0, y0, x1, y1), polygon in zip(boxes.tolist(), corners, strict=True):
+        mask = np.zeros((y1 + 1 - y0, x1 + 1 - x0), np.uint8)
+        cv2.fillPoly(mask, [polygon], 1, shift=_SUBPIXEL_BITS)
+        regions.append(Region((x0, y0, x1 + 1, y1 + 1), mask.view(bool)))
+    return regions

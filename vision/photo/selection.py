@@ -1,86 +1,103 @@
 """Choose, among overlapping candidates, the ones that are whole objects."""
 
+from collections.abc import Mapping
+
 import cv2
 import numpy as np
 
-from singleout.vision.photo.candidates import Candidates, area
-from singleout.vision.photo.cues import Cues
-from singleout.vision.photo.scorecard import chance
+from singleout.vision.photo.candidates import Candidates
+from singleout.vision.photo.outlines import area, as_xy, bounds
+from singleout.vision.photo.scorecard import Cues, Scorecard, chance
 from singleout.vision.photo.view import Array
 
 # Log-odds below which a candidate is not worth comparing with its rivals.
 HOPELESS = -4.0
-MAX_CONTENDERS = 1500
-# Objects hide each other but share no pixels, so more overlap than this means the same object.
-MAX_OVERLAP = 0.35
+# Contenders are compared in pairs; a picture of several hundred objects has this many.
+MAX_CONTENDERS = 2000
+# Less likely outlines are left out.
+MIN_CHANCE = 0.3
+# Objects hide each other but share no pixels. An outline is refused if this share of it is taken,
+MAX_SHARE_TAKEN = 0.35
+# or if it would swallow this share of a likelier one, as a plate would.
+MAX_SHARE_SWALLOWED = 0.6
 
 
-def contenders(log_odds: Array) -> Array:
+def is_slender(cues: Cues) -> Array:
+    """Tools and stalks, under half as compact as a disc, are judged by a card of their own."""
+    return cues["slenderness"] > 0
+
+
+def judge_alone(cues: Cues, cards: Mapping[str, Scorecard]) -> tuple[Array, Array]:
+    """The rows that are worth a second look, and their log-odds."""
+    log_odds = np.where(is_slender(cues), cards["slender"](cues), cards["compact"](cues))
     rows = np.argsort(-log_odds, kind="stable")[:MAX_CONTENDERS]
-    return rows[log_odds[rows] > HOPELESS]
+    rows = rows[log_odds[rows] > HOPELESS]
+    return rows, log_odds[rows]
 
 
-def rival_cues(found: Candidates, tones: Array, log_odds: Array) -> Cues:
-    """How each candidate compares with those around it, inside it and nearly the same as it."""
-    x0, y0, x1, y1 = found.xyxy.T
-    across = np.minimum.outer(x1, x1) - np.maximum.outer(x0, x0)
-    down = np.minimum.outer(y1, y1) - np.maximum.outer(y0, y0)
-    one, other = np.nonzero((across > 0) & (down > 0) & ~np.eye(len(found), dtype=bool))
-    both = across[one, other] * down[one, other]
-    boxes, areas = (x1 - x0) * (y1 - y0), area(found.points)
+def rival_cues(points: Array, colors: Array, cues: Cues, log_odds: Array) -> Cues:
+    """How each candidate compares with its twins, the wholes that hold it and the parts it holds.
+
+    A face of a cube lies in a likelier whole of like colour; a plate holds many likely parts.
+    """
+    count = len(points)
+    x0, y0, x1, y1 = bounds(points).T
+    meet = np.less.outer(x0, x1) & np.less.outer(y0, y1)
+    one, other = np.nonzero(meet & meet.T & ~np.eye(count, dtype=bool))
+    across = np.minimum(x1[one], x1[other]) - np.maximum(x0[one], x0[other])
+    both = across * (np.minimum(y1[one], y1[other]) - np.maximum(y0[one], y0[other]))
+    boxes, areas = (x1 - x0) * (y1 - y0), area(points)
     ratio = areas[other] / areas[one]
     twin = both > 0.7 * (boxes[one] + boxes[other] - both)
-    holder = (both > 0.8 * boxes[one]) & (ratio > 1.2) & ~twin
-    held = (both > 0.8 * boxes[other]) & (ratio < 1 / 1.2) & ~twin
-    color = (tones[:, 0] - 128) + 1j * (tones[:, 1] - 128)
-    alike = np.abs(color[one] - color[other]) < 6 + 0.2 * (abs(color[one]) + abs(color[other]))
+    whole = (both > 0.8 * boxes[one]) & (ratio > 1.2) & ~twin
+    part = (both > 0.8 * boxes[other]) & (ratio < 1 / 1.2) & ~twin
+    alike = abs(colors[one] - colors[other]) < 6 + 0.2 * (abs(colors[one]) + abs(colors[other]))
+    comparable = (ratio > 1 / 6) & (ratio < 6)
 
     def best(pairs: Array) -> Array:
-        scores = np.full(len(found), HOPELESS)
+        scores = np.full(count, HOPELESS)
         np.maximum.at(scores, one[pairs], log_odds[other[pairs]])
         return scores
 
-    leading = chance(log_odds) * (log_odds >= best(twin))
-    sizes = np.log(areas) / 2
-    sure = leading**2 + 1e-9
+    lead_over_twin = log_odds - best(twin)
+    likely = chance(log_odds) * (lead_over_twin >= 0)
 
-    def total(pairs: Array, weights: Array) -> Array:
-        return np.bincount(one[pairs], weights[pairs], len(found))
+    def beside_others(name: str) -> Array:
+        return np.asarray(cues[name] - np.average(cues[name], weights=likely**2 + 1e-9))
 
     return {
         "alone": log_odds,
         "behind_best": log_odds - log_odds.max(),
-        "lead_over_twin": log_odds - best(twin),
-        "twins": np.log1p(total(twin, np.ones(len(one)))),
-        "lead_over_like_whole": log_odds - best(holder & alike & (ratio < 6)),
-        "like_whole": best(holder & alike),
-        "unlike_whole": best(holder & ~alike & (ratio < 6)),
-        "much_larger_whole": best(holder & (ratio >= 6)),
-        "lead_over_like_part": log_odds - best(held & alike & (ratio > 1 / 6)),
-        "unlike_part": best(held & ~alike & (ratio > 1 / 6)),
-        "much_smaller_part": best(held & (ratio <= 1 / 6)),
-        "share_in_parts": total(held, leading[other] * ratio),
-        "parts": np.log1p(total(held, leading[other])),
-        "size_beside_others": sizes - np.average(sizes, weights=sure),
-        "scene_objects": np.full(len(found), np.log1p(sure.sum())),
-        "scene_best": np.full(len(found), log_odds.max()),
-    }
+        "lead_over_twin": lead_over_twin,
+        "twins": np.log1p(np.bincount(one[twin], minlength=count)),
+        "like_whole": best(whole & alike),
+        "lead_over_like_whole": log_odds - best(whole & alike & comparable),
+        "lead_over_like_part": log_odds - best(part & alike & comparable),
+        "parts": np.log1p(np.bincount(one[part], likely[other[part]], count)),
+        "share_in_parts": np.bincount(one[part], (likely[other] * ratio)[part], count),
+        "size_beside_others": beside_others("size"),
+        "edge_beside_others": beside_others("weakest_edge"),
+        "rarity_beside_others": beside_others("rarity"),
+        "scene_objects": np.full(count, np.log1p(np.sum(likely**2))),
+    } | {name: cues[name] for name in ("size", "elongation", "hollowness", "scene_variety")}
 
 
-def disjoint(found: Candidates, confidence: Array, size: tuple[int, int], least: float) -> Array:
+def disjoint(found: Candidates, chances: Array, size: tuple[int, int]) -> Array:
     """The rows of the likeliest candidates that do not overlap."""
-    owner = np.zeros(size[::-1], np.int32)
+    owner = np.zeros(size[::-1], np.int16)
+    corners = np.rint(as_xy(found.points)).astype(np.int32)
     kept: list[int] = []
-    areas = [np.inf]
-    for row in np.argsort(-confidence, kind="stable")[: np.sum(confidence >= least)]:
+    areas = np.full(len(found) + 1, np.inf)
+    for row in np.argsort(-chances, kind="stable")[: np.sum(chances >= MIN_CHANCE)].tolist():
         x, y, w, h = cv2.boundingRect(found.contours[row])
         mask = np.zeros((h, w), np.uint8)
-        corners = np.rint(found.points[row, :, None].view(np.float32)).astype(np.int32)
-        cv2.fillPoly(mask, [corners], 1, offset=(-x, -y))
+        cv2.fillPoly(mask, [corners[row]], 1, offset=(-x, -y))
         inside, window = mask.view(bool), owner[y : y + h, x : x + w]
-        shared = np.bincount(window[inside], minlength=len(areas))
-        if shared[0] > (1 - MAX_OVERLAP) * shared.sum() and (shared / areas).max() < 0.6:
+        owners = window[inside]
+        if np.count_nonzero(owners) >= MAX_SHARE_TAKEN * len(owners):
+            continue
+        shared = np.bincount(owners)
+        if (shared / areas[: len(shared)]).max() < MAX_SHARE_SWALLOWED:
             kept.append(row)
-            areas.append(shared.sum())
-            window[inside] = len(kept)
+            areas[len(kept)], window[inside] = len(owners), len(kept)
     return np.array(kept, np.intp)

@@ -16,6 +16,8 @@ WORKING_AREA_PX = 150_000
 # Shading multiplies the channels alike, so differences of their logarithms ignore it. The offset
 # keeps the noise in dark pixels from passing for colour.
 DARK_OFFSET = 24
+# The level of grey on the two colour planes.
+NEUTRAL = 128
 _LOG = (255 * np.log1p(np.arange(256) / DARK_OFFSET) / np.log1p(255 / DARK_OFFSET)).astype(np.uint8)
 
 
@@ -35,9 +37,9 @@ class View:
     @classmethod
     def whole(cls, rgb: Image) -> "View":
         red, green, blue = cv2.split(cv2.LUT(rgb, _LOG))
-        red_green = cv2.addWeighted(red, 0.7, green, -0.7, 128)
+        red_green = cv2.addWeighted(red, 0.7, green, -0.7, NEUTRAL)
         yellow_blue = cv2.addWeighted(
-            cv2.addWeighted(red, 0.5, green, 0.5, 0), 0.8, blue, -0.8, 128
+            cv2.addWeighted(red, 0.5, green, 0.5, 0), 0.8, blue, -0.8, NEUTRAL
         )
         lightness = cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=0.7)
         color_edges = cv2.magnitude(_slope(red_green), _slope(yellow_blue))

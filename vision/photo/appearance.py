@@ -27,7 +27,7 @@ def measure_photo(image_rgb: Image, regions: Sequence[Region]) -> Measurements:
         batch = slice(start, start + BATCH)
         patches = Patches.of(image_rgb, regions[batch])
         rgb[batch] = surface_colors(patches, gains)
-        solids[:, batch] = list(fit_solids(patches).values())
+        solids[:, batch] = fit_solids(patches)
     solid = solids.max(axis=0)
     ceiling = np.where(solid >= 0.5, OUTLINE_OF_A_SOLID * solid, 1)
     outlines = {name: np.minimum(fit, ceiling) for name, fit in measured.fits.items()}
