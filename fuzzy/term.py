@@ -1,0 +1,121 @@
+"""A term: one word's meaning, as membership functions over named columns."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from singleout.fuzzy.membership import (
+    Circular,
+    Degrees,
+    Floats,
+    Membership,
+    Ramp,
+    SoftRamp,
+    Trapezoid,
+)
+
+Columns = Callable[[str], Floats]
+Corners = Annotated[tuple[float, ...], Meta(min_length=2, max_length=4)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Positive = Annotated[float, Meta(gt=0, le=1e6)]
+Kind = Literal["color", "tone", "size", "position", "relation"]
+
+ANGLES = frozenset({"hue", "bearing", "direction"})
+# The eye is keenest on green and least keen on blue.
+SWATCH_CHANNELS = {"red": 0.3, "green": 0.5, "blue": 0.2}
+HEX_CODE = re.compile(r"#(?:[0-9a-f]{6}|[0-9a-f]{3})", re.IGNORECASE)
+
+
+class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
+    """One entry of a vocabulary; docs/vocabularies.md explains each field.
+
+    >>> warm = Term(when={"hue": (-40, -20, 40, 60)}, edges="straight")
+    >>> warm.degrees({"hue": np.array([350.0, 50.0, 200.0])}.__getitem__)
+    array([1. , 0.5, 0. ])
+    """
+
+    kind: Kind = "color"
+    words: tuple[str, ...] = ()
+    when: dict[str, Corners] = {}
+    edges: Literal["soft", "straight"] = "soft"
+    swatch: str | None = None
+    spread: Positive = 0.12
+    scale: dict[str, float] = {}
+    acuity: Positive = 1.0
+    relative: Share = 0.0
+    tolerance: Positive = 10.0
+    alone: dict[str, Corners] = {}
+    any_of: tuple[str, ...] = ()
+    metric: str | None = None
+    weight: Positive = 1.0
+    cost: float | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.when or self.swatch or self.scale or self.any_of):
+            raise ValueError("a term needs `when`, `swatch`, `scale` or `any_of`")
+        if self.swatch is not None and not HEX_CODE.fullmatch(self.swatch):
+            raise ValueError(f"swatch must be a hex code such as #1a73e8, got {self.swatch!r}")
+
+    @cached_property
+    def columns(self) -> frozenset[str]:
+        """The measurements without which the term cannot be checked."""
+        channels = SWATCH_CHANNELS if self.swatch else ()
+        return frozenset({*self.when, *self.scale, *self.alone, *channels})
+
+    @cached_property
+    def memberships(self) -> tuple[Mapping[str, Membership], Mapping[str, Membership]]:
+        """The functions that `when` and `alone` describe."""
+        edge = SoftRamp if self.edges == "soft" else Ramp
+        when, alone = (
+            {column: _membership(column, corners, edge) for column, corners in table.items()}
+            for table in (self.when, self.alone)
+        )
+        return when, alone
+
+    def degrees(self, columns: Columns) -> Degrees:
+        """How well each object fits in absolute terms."""
+        fit = _product(self.memberships[0], columns)
+        if self.swatch is None:
+            return fit
+        likeness = self._likeness(self.swatch, columns)
+        return np.maximum(fit, likeness) if self.when else likeness
+
+    def plausible(self, columns: Columns) -> Degrees:
+        """How far each object is from being plainly the opposite."""
+        return _product(self.memberships[1], columns)
+
+    def levels(self, columns: Columns) -> Floats:
+        """How much of the quality each object has, in just-noticeable differences."""
+        if self.scale:
+            return sum(slope * columns(name) for name, slope in self.scale.items())  # type: ignore[return-value]
+        degrees = np.clip(self.degrees(columns), 1e-12, 1 - 1e-12)
+        return self.acuity * np.log(degrees / (1 - degrees))
+
+    def _likeness(self, swatch: str, columns: Columns) -> Degrees:
+        digits = swatch[1:] if len(swatch) == 7 else "".join(2 * digit for digit in swatch[1:])
+        channels = zip(SWATCH_CHANNELS.items(), bytes.fromhex(digits), strict=True)
+        squared = sum(share * (columns(name) - byte / 255) ** 2 for (name, share), byte in channels)
+        return np.asarray(1 / (1 + (squared / self.spread**2) ** 2))
+
+
+def _membership(column: str, corners: Corners, edge: type[Ramp]) -> Membership:
+    if len(corners) == 4:
+        a, b, c, d = corners
+        shape = Trapezoid(edge(a, b), edge(d, c))
+        return Circular(shape) if column in ANGLES else shape
+    if len(corners) != 2 or column in ANGLES:
+        wanted = "4" if column in ANGLES else "2 or 4"
+        raise ValueError(f"{column} needs {wanted} numbers, got {list(corners)}")
+    return edge(*corners)
+
+
+def _product(memberships: Mapping[str, Membership], columns: Columns) -> Degrees:
+    degrees = None
+    for name, membership in memberships.items():
+        factor = membership(columns(name))
+        degrees = factor if degrees is None else degrees * factor
+    return np.ones(1) if degrees is None else degrees

@@ -1,0 +1,122 @@
+"""Vocabularies: TOML files of terms, hedges and nouns, which may extend one another."""
+
+import tomllib
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from singleout.fuzzy.term import Positive, Share, Term
+
+VERSION = 1
+BUILT_IN = Path(__file__).with_name("vocabularies")
+
+
+class Hedge(Struct, frozen=True, forbid_unknown_fields=True):
+    power: Positive
+    words: tuple[str, ...] = ()
+
+
+class Tuning(Struct, frozen=True, forbid_unknown_fields=True):
+    """The numbers that belong to no one word; docs/vocabularies.md explains each."""
+
+    blend_gain: Positive = 2.0
+    blend_modifier: Positive = 0.5
+    blend_head: Positive = 0.5
+    doubt: Positive = 0.01
+    dilution: Share = 0.0
+    noun_weight: Positive = 1.5
+    blend_weight: Positive = 1.0
+    extreme_weight: Positive = 1.0
+    ordinal_weight: Positive = 1.0
+    negation_weight: Positive = 1.0
+    alternatives_weight: Share = 0.0
+
+
+class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict=True):
+    """Every word that has a meaning of its own, and how a listener weighs them."""
+
+    version: int = VERSION
+    norm: Literal["min", "product", "lukasiewicz"] = "min"
+    terms: dict[str, Term] = {}
+    hedges: dict[str, Hedge] = {}
+    shapes: dict[str, tuple[str, ...]] = {}
+    nouns: dict[str, tuple[str, ...]] = {}
+    parts: dict[str, tuple[str, ...]] = {}
+    salience: Term | None = None
+    tuning: Tuning = Tuning()
+
+
+def load_vocabulary(source: "str | PathLike[str] | Vocabulary" = "english") -> Vocabulary:
+    """Load "english", "paper" or a TOML file. A file extends "english" unless it says otherwise.
+
+    >>> load_vocabulary("paper").terms["red"].when["saturation"]
+    (0.0, 1.0)
+    """
+    if isinstance(source, Vocabulary):
+        return source
+    if source in ("english", "paper"):
+        return _built_in(source)
+    vocabulary = _validated(_read(Path(source), ()), source)
+    for name, term in vocabulary.terms.items():
+        try:
+            _ = term.memberships
+        except ValueError as error:
+            raise ValueError(f"vocabulary {source}: term {name!r}: {error}") from None
+        for other in filter(None, (*term.any_of, term.metric)):
+            if other not in vocabulary.terms or vocabulary.terms[other].any_of:
+                raise ValueError(f"vocabulary {source}: term {name!r} cannot build on {other!r}")
+    return vocabulary
+
+
+@cache
+def _built_in(name: str) -> Vocabulary:
+    return _validated(_read(BUILT_IN / f"{name}.toml", ()), name)
+
+
+def _read(path: Path, callers: tuple[Path, ...]) -> dict[str, Any]:
+    """The file's tables, laid over those of the files that it extends."""
+    if path.resolve() in callers:
+        raise ValueError(f"vocabulary {path} extends itself")
+    if not path.is_file():
+        raise FileNotFoundError(f'no vocabulary {path}: give "english", "paper" or a TOML file')
+    try:
+        own = tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise ValueError(f"vocabulary {path} is not TOML in UTF-8: {error}") from None
+    if own.get("version", VERSION) != VERSION:
+        raise ValueError(f"vocabulary {path} has version {own['version']!r}; expected {VERSION}")
+    bases = own.pop("extends", "english")
+    merged: dict[str, Any] = {}
+    for base in bases if isinstance(bases, list) else [bases]:
+        built_in = BUILT_IN / f"{base}.toml"
+        base_path = built_in if built_in.is_file() else path.parent / str(base)
+        _overlay(merged, _read(base_path, (*callers, path.resolve())))
+    _overlay(merged, own)
+    return merged
+
+
+def _overlay(tables: dict[str, Any], newer: dict[str, Any]) -> None:
+    for key, value in newer.items():
+        if isinstance(value, dict) and isinstance(tables.get(key), dict):
+            # The newer entries go last, so that their words win.
+            value = {k: v for k, v in tables[key].items() if k not in value} | value
+        tables[key] = value
+
+
+def _validated(tables: dict[str, Any], source: object) -> Vocabulary:
+    where = ""
+    try:
+        if isinstance(tables.get("terms"), dict):
+            terms = {}
+            for name, entry in tables["terms"].items():
+                where = f" term {name!r}:"
+                fields = {"swatch": entry} if isinstance(entry, str) else entry
+                terms[name] = msgspec.convert(fields, Term)
+            tables, where = tables | {"terms": terms}, ""
+        return msgspec.convert(tables, Vocabulary)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"vocabulary {source}:{where} {error}") from None
