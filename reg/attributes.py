@@ -1,0 +1,56 @@
+"""Which attributes a phrase uses, as REG corpora code them."""
+
+from singleout.reg import english
+from singleout.reg import expression as x
+from singleout.reg.domain import Domain
+from singleout.reg.lexicon import TYPE
+
+
+def attributes(phrase: x.Phrase, domain: Domain) -> dict[str, str]:
+    """Each attribute with its value; a landmark's have the prefix "landmark-"."""
+    found: dict[str, str] = {}
+    for part in phrase:
+        for name, value in _of(part, domain).items():
+            found[name] = f"{found[name]}, {value}" if name in found else value
+    return found
+
+
+def _of(part: x.Expression, domain: Domain) -> dict[str, str]:
+    match part:
+        case x.Attribute(name, value):
+            return {name: value}
+        case x.Noun(name):
+            return {TYPE: name}
+        case x.Caption(text):
+            return {"text": text}
+        case x.Word(name):
+            return {_dimension(name, domain): name}
+        case x.Extreme(name) | x.Compared(name):
+            return {_dimension(name, domain): english.bare((part,), domain)}
+        case x.Line():
+            return {"position": english.bare((part,), domain).removeprefix("in the ")}
+        case x.Blend() | x.Wearing():
+            return {"color": english.bare((part,), domain)}
+        case x.Hedged(_, inner):
+            return _of(inner, domain)
+        case x.Relation(name, landmark):
+            return _related(name, landmark, domain)
+        case x.Closest(landmark, farthest):
+            return _related("farthest from" if farthest else "closest to", landmark, domain)
+        case x.Between(first, second):
+            return _related("between", first + second, domain)
+        case x.Not(phrase):
+            return {name: f"not {value}" for name, value in attributes(phrase, domain).items()}
+        case x.Or(first, second):
+            return attributes(first + second, domain)
+    raise TypeError(f"no attribute for {part!r}")
+
+
+def _dimension(name: str, domain: Domain) -> str:
+    kind = domain.term(name).kind
+    return "color" if kind == "tone" else kind
+
+
+def _related(name: str, landmark: x.Phrase, domain: Domain) -> dict[str, str]:
+    own = attributes(landmark, domain)
+    return {"relation": name} | {f"landmark-{key}": value for key, value in own.items()}

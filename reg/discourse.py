@@ -1,0 +1,138 @@
+"""Everything that is said or understood about one domain goes through here."""
+
+import itertools
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from singleout.fuzzy import Degrees, Measure, success
+from singleout.reg import expression as x
+from singleout.reg.domain import DERIVED, Domain
+from singleout.reg.evaluator import Evaluator, Reading
+from singleout.reg.lexicon import lexicon, normal
+from singleout.reg.listener import Listener
+from singleout.reg.parser import Parse, parse
+from singleout.reg.verdict import GOOD_FIT
+
+if TYPE_CHECKING:
+    from singleout.reg.search import Speaker
+
+ALIASES = {"shape": "type", "noun": "type", "caption": "text", "landmark": "relation"}
+KINDS = ("type", "text", "color", "size", "position", "relation")
+
+
+class Discourse:
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+        self.evaluator = Evaluator(domain)
+        self.listener = Listener(self.evaluator)
+        self.lexicon = lexicon(domain)
+
+    @cached_property
+    def speaker(self) -> "Speaker":
+        from singleout.reg.search import Speaker
+
+        return Speaker(self.listener)
+
+    def hear(self, text: str) -> tuple[Parse, Reading]:
+        parsed = parse(text, self.lexicon, self.domain)
+        if self.domain.holes is not None and (blind := self._hinging_on_holes(parsed.phrase)):
+            parsed = replace(parsed, unknown_words=(*parsed.unknown_words, *blind))
+            parsed = replace(parsed, needs=parsed.needs | {"depth"})
+        return parsed, self.evaluator.read(parsed.phrase)
+
+    def among(self, degrees: Degrees) -> "Discourse":
+        """The same scene once talk has narrowed it to objects with these degrees."""
+        return Discourse(replace(self.domain, presence=degrees))
+
+    def phrases(
+        self,
+        target: int,
+        *,
+        avoid: Collection[str] = (),
+        algorithm: str = "search",
+        measure: str | Measure = "m2",
+        threshold: float | None = None,
+        costs: Mapping[str, float] | None = None,
+    ) -> Iterator[x.Phrase]:
+        """Descriptions of `target`, best first. The classic algorithms give just one."""
+        from singleout.reg.classic import ALGORITHMS
+        from singleout.reg.search import Speaker, singles_out
+
+        if algorithm != "search" and algorithm not in ALGORITHMS:
+            raise ValueError(
+                f"algorithm must be search, {', '.join(ALGORITHMS)}; got {algorithm!r}"
+            )
+        if threshold is not None and not 0 < threshold <= 1:
+            raise ValueError(f"threshold must be above 0 and at most 1, got {threshold}")
+
+        def enough(degrees: Degrees, target: int) -> bool:
+            if threshold is None:
+                return singles_out(degrees, target)
+            return success(degrees, target, measure) >= threshold
+
+        barred = self._barred(avoid)
+        speaker = self.speaker if costs is None else Speaker(self.listener, costs)
+        if algorithm == "search":
+            return (found.phrase for found in speaker.search(target, avoid=barred, enough=enough))
+        root, fit = self.evaluator.read(()), self.evaluator.read
+        options = (o for slot in speaker.slots(barred)[0] for o in slot.options(root, target))
+        true = [o.part for o in options if fit((o.part,)).fits[0][target] >= GOOD_FIT]
+        chosen = ALGORITHMS[algorithm](self.evaluator, target, true, enough)
+        return iter([x.conjoin(chosen, self.domain.vocabulary)])
+
+    def repair(
+        self, phrase: x.Phrase, target: int, *, avoid: Collection[str] = ()
+    ) -> x.Phrase | None:
+        """The phrase that works and keeps the most of `phrase`; None if no phrase works."""
+        barred, true = self._barred(avoid), ()
+        from singleout.reg.attributes import attributes
+
+        for part in phrase:
+            allowed = barred.isdisjoint(map(normal, attributes((part,), self.domain)))
+            if allowed and self.evaluator.read((*true, part)).fits[-1][target] >= GOOD_FIT:
+                true += (part,)  # type: ignore[assignment]
+        for keep in dict.fromkeys([true, true[:-1], ()]):
+            for found in itertools.islice(self.speaker.search(target, avoid=barred, keep=keep), 3):
+                if found.works and self._survives(found.phrase, target):
+                    return found.phrase
+        return None
+
+    def _survives(self, phrase: x.Phrase, target: int) -> bool:
+        """Whether a phrase with a user's own parts still works once said and heard."""
+        from singleout.reg.english import say
+        from singleout.reg.search import singles_out
+
+        parsed, reading = self.hear(say(phrase, self.domain))
+        return not parsed.unknown_words and singles_out(reading.degrees, target)
+
+    def _barred(self, avoid: Collection[str]) -> frozenset[str]:
+        names = [normal(name) for name in ([avoid] if isinstance(avoid, str) else avoid)]
+        stated = {normal(name) for name, _ in self.domain.attributes}
+        barred = frozenset(name if name in stated else ALIASES.get(name, name) for name in names)
+        if strange := barred - {*KINDS, *stated}:
+            known = ", ".join(dict.fromkeys([*KINDS, *sorted(stated)]))
+            raise ValueError(f"cannot avoid {min(strange)!r}; the kinds of word are {known}")
+        return barred | ({"size"} if self.domain.holes is not None else set())
+
+    def _hinging_on_holes(self, phrase: x.Phrase) -> list[str]:
+        """The words that need the depth of a candidate that has none."""
+        assert self.domain.holes is not None
+        blind = []
+        for index, top in enumerate(phrase):
+            named = (
+                p
+                for p in x.walk((top,))
+                if isinstance(p, x.Word | x.Extreme | x.Compared | x.Relation)
+            )
+            for part in named:
+                columns = {DERIVED.get(c, c) for c in self.domain.term(part.name).columns}
+                nested = not isinstance(top, x.Word | x.Extreme | x.Hedged)
+                before = self.evaluator.read(() if nested else phrase[:index]).degrees
+                metric = columns & {"depth", "size", "height", "width", "length", "thickness"}
+                if metric and np.any(self.domain.holes * before >= GOOD_FIT):
+                    blind.append(part.name)
+        return blind

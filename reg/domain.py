@@ -1,0 +1,97 @@
+"""The objects under discussion, as far as language can know them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from singleout.fuzzy import Degrees, Term, Vocabulary
+from singleout.fuzzy.membership import Floats
+
+# Columns that evaluation derives, and the measured column that each one needs.
+DERIVED = {
+    **dict.fromkeys(["size_among", "size_lead"], "size"),
+    **dict.fromkeys(["depth_among", "depth_lead"], "depth"),
+    **dict.fromkeys(["offset_among", "sequence_among", "base_lead"], "x"),
+    **dict.fromkeys(["direction", "gap", "separation_px", "inside", "containing"], "x"),
+}
+# Colour columns for K patches of each object (flattened), and each patch's share of it (N x K).
+Palette = tuple[Mapping[str, Floats], Floats]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the objects lie, in pixels. `separation` is the gap between two objects' outlines."""
+
+    xyxy: Floats
+    centers: Floats
+    diagonal: float
+    separation: Callable[[int, int], float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Domain:
+    """Columns and degrees with one entry per object.
+
+    `presence` caps every degree. `fits` are graded classes and `labels` are crisp ones. `sought`
+    names the only labels that were looked for. `holes` marks objects with no depth. `attributes`
+    and `links` (N x N, object by landmark) are stated rather than measured.
+    """
+
+    count: int
+    vocabulary: Vocabulary
+    columns: Mapping[str, Floats] = field(default_factory=dict)
+    layout: Layout | None = None
+    presence: Degrees | None = None
+    fits: Mapping[str, Degrees] = field(default_factory=dict)
+    labels: Sequence[str | None] = ()
+    sought: tuple[str, ...] = ()
+    texts: Sequence[str | None] | None = None
+    palette: Callable[[str], Palette] | None = None
+    holes: Degrees | None = None
+    attributes: Mapping[tuple[str, str], Degrees] = field(default_factory=dict)
+    links: Mapping[str, Floats] = field(default_factory=dict)
+
+    @cached_property
+    def known_labels(self) -> frozenset[str]:
+        return frozenset(filter(None, (*self.labels, *self.sought)))
+
+    def term(self, name: str) -> Term:
+        """The term, or its metric twin where the scene has depth."""
+        term = self.vocabulary.terms.get(name) or Term(swatch=name)
+        if term.metric and self.can_check(term.metric):
+            return self.vocabulary.terms[term.metric]
+        return term
+
+    def can_check(self, name: str) -> bool:
+        term = self.term(name)
+        measured = all(DERIVED.get(column, column) in self.columns for column in term.columns)
+        return measured and all(map(self.can_check, term.any_of))
+
+    def classes(self, noun: str) -> tuple[frozenset[str], str | None] | None:
+        """The labels and the graded class that `noun` stands for; None if it cannot be checked."""
+        if noun in self.known_labels:
+            return frozenset([noun]), None
+        if noun in self.fits:
+            return frozenset(), noun
+        nouns, shapes = self.vocabulary.nouns, self.vocabulary.shapes
+        # "Guy" may stand for a person, but "dog" may not stand for any animal.
+        things = [c for c, words in nouns.items() if noun in words and not {*words} <= nouns.keys()]
+        forms = [shape for shape, words in shapes.items() if noun in words]
+        kinds = nouns.get(noun) or shapes.get(noun, ())
+        labels = self.known_labels.intersection([*things, *forms, *kinds])
+        graded = [shape for shape in forms if shape in self.fits]
+        seen = (shape for shape in graded if self.fits[shape].max(initial=0) >= 0.5)
+        # A user's own labels list everything there is; a detector's only what it looked for.
+        exhaustive = self.known_labels and not self.sought and (things or noun in nouns)
+        if not (labels or graded or exhaustive):
+            return None
+        return labels, next(seen, graded[0] if graded and not labels else None)
+
+    def noun_degrees(self, noun: str) -> Degrees:
+        labels, graded = self.classes(noun) or (frozenset(), None)
+        degrees = np.zeros(self.count) if graded is None else self.fits[graded]
+        if labels:
+            degrees = np.maximum(degrees, [label in labels for label in self.labels])
+        return degrees

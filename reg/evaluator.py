@@ -1,0 +1,220 @@
+"""The one evaluator: from a phrase to each object's degree."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from singleout.fuzzy import NORMS, Degrees, Ramp, hedge, negate
+from singleout.fuzzy.membership import Floats
+from singleout.fuzzy.operators import disjoin
+from singleout.reg import expression as x
+from singleout.reg import relations
+from singleout.reg.comparison import Rivals, lines
+from singleout.reg.domain import Domain
+from singleout.reg.pairs import Pairs
+
+# How well "small" fits a candidate that has nothing of its kind to be smaller than.
+LONE_FIT = 0.7
+# Over the share of a garment's band that has the colour.
+COVERAGE = Ramp(0.05, 0.4)
+# Readings are kept until they hold about this many degrees.
+MEMORY = 400_000
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A phrase's degrees, with those of each part (`fits`) and the reading one part shorter."""
+
+    domain: Domain
+    phrase: x.Phrase
+    fits: tuple[Degrees, ...]
+    degrees: Degrees
+    stage: int = x.NOUN
+    before: "Reading | None" = None
+
+    @cached_property
+    def rivals(self) -> Rivals:
+        return Rivals(self.degrees, self.domain)
+
+    def up_to(self, stage: int) -> "Reading":
+        """The reading without its last parts of `stage` or later."""
+        reading = self
+        while reading.before is not None and reading.stage >= stage:
+            reading = reading.before
+        return reading
+
+
+class Evaluator:
+    """Reads phrases in one domain, remembering what it has worked out."""
+
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+        self._norm = NORMS[domain.vocabulary.norm]
+        presence = np.ones(domain.count) if domain.presence is None else domain.presence
+        self._root = Reading(domain, (), (), presence)
+        self._readings: dict[x.Phrase, Reading] = {}
+        self._absolute: dict[str, Degrees] = {}
+        self._levels: dict[str, Floats] = {}
+
+    def read(self, phrase: x.Phrase) -> Reading:
+        """Evaluate parts in the order that `conjoin` gives."""
+        if not phrase:
+            return self._root
+        reading = self._readings.get(phrase)
+        if reading is None:
+            before, part = self.read(phrase[:-1]), phrase[-1]
+            stage = x.stage(part, self.domain.vocabulary)
+            fit = self._fit(part, before.up_to(stage)) if self.domain.count else before.degrees
+            degrees = self._norm(before.degrees, fit)
+            reading = Reading(self.domain, phrase, (*before.fits, fit), degrees, stage, before)
+            if len(self._readings) * (self.domain.count + 100) > MEMORY:
+                self._readings = {}
+            self._readings[phrase] = reading
+        return reading
+
+    def absolute(self, name: str) -> Degrees:
+        """A term's degrees with the whole scene as the class."""
+        if name not in self._absolute:
+            self._absolute[name] = self.domain.term(name).degrees(self._column)
+        return self._absolute[name]
+
+    def levels(self, name: str, within: Reading | None = None) -> Floats:
+        """Each object's place on a term's scale, in just-noticeable steps."""
+        term = self.domain.term(name)
+        if within and any(column.endswith("_among") for column in term.scale or term.when):
+            return term.levels(within.rivals.column)
+        if name not in self._levels:
+            self._levels[name] = term.levels(self._column)
+        return self._levels[name]
+
+    @cached_property
+    def salience(self) -> Degrees:
+        """How readily each object draws the eye, the best having 1."""
+        term, columns = self.domain.vocabulary.salience, self.domain.columns
+        if term is None or not all(column in columns for column in term.columns):
+            return np.ones(self.domain.count)
+        degrees = term.degrees(columns.__getitem__)
+        return np.asarray(degrees / degrees.max(initial=1e-12))
+
+    def lines(self, axis: int, within: Reading) -> tuple[NDArray[np.intp], bool]:
+        """Rows or columns of the whole scene if those are neat, or else of the noun's class."""
+        assert self.domain.layout is not None
+        numbers, neat = lines(self.domain.layout, self._root.rivals.core, axis)
+        if neat:
+            return numbers, neat
+        return lines(self.domain.layout, within.up_to(x.ABSOLUTE).rivals.core, axis)
+
+    def _column(self, name: str) -> Floats:
+        among = name.endswith("_among")
+        return self._root.rivals.column(name) if among else self.domain.columns[name]
+
+    def _fit(self, part: x.Expression, within: Reading) -> Degrees:
+        domain = self.domain
+        match part:
+            case x.Word(name):
+                return self._word(name, within)
+            case x.Noun(name):
+                return domain.noun_degrees(name)
+            case x.Extreme(name, rank, least):
+                levels = self.levels(name, within) * (-1 if least else 1)
+                rivals = within.rivals
+                return rivals.lead(levels) if rank == 1 else rivals.at_rank(levels, rank)
+            case x.Attribute(name, value):
+                return domain.attributes.get((name, value), np.zeros(domain.count))
+            case x.Caption(text):
+                from singleout.reg.captions import caption_degrees
+
+                return caption_degrees(text, domain.texts or [None] * domain.count)
+            case x.Hedged(name, inner):
+                return hedge(self._fit(inner, within), domain.vocabulary.hedges[name].power)
+            case x.Blend(modifier, head):
+                tuning = domain.vocabulary.tuning
+                first = hedge(self._fit(modifier, within), tuning.blend_modifier)
+                second = hedge(self._fit(head, within), tuning.blend_head)
+                return np.tanh(tuning.blend_gain * first * second)
+            case x.Wearing():
+                return self._wearing(part)
+            case x.Not(phrase):
+                return negate(self._nested(phrase, within))
+            case x.Or(one, other):
+                return disjoin(self._norm, self._nested(one, within), self._nested(other, within))
+            case x.Line(name, rank):
+                numbers, _ = self.lines(0 if name in ("left", "right") else 1, within)
+                last = numbers.max()
+                if rank == 0:
+                    return (np.abs(numbers - (last + 1) / 2) < 1) * (numbers > 0) * 1.0
+                wanted = rank if name in ("left", "top") else last + 1 - rank
+                return (numbers == wanted) * (numbers > 0) * 1.0
+        return self._by_landmark(part, within)
+
+    def _word(self, name: str, within: Reading) -> Degrees:
+        """Partly absolute fit and partly being ahead of the rivals, as the term's `relative` says."""
+        term = self.domain.term(name)
+        kin = within.up_to(x.ABSOLUTE)
+        by_class = any(column.endswith("_among") for column in term.when)
+        base = term.degrees(kin.rivals.column) if by_class else self.absolute(name)
+        if not term.relative:
+            return base
+        levels = self.levels(name, within) / term.tolerance
+        plausible = term.plausible(self._column)
+        lead = within.rivals.lead(levels, self.salience if term.kind == "position" else None)
+        lead *= np.maximum(plausible, within.rivals.contrast(levels))
+        degrees = (1 - term.relative) * base + term.relative * lead
+        if by_class:
+            return np.maximum(degrees, LONE_FIT * (1 - kin.rivals.contrast(levels)) * plausible)
+        return degrees
+
+    def _nested(self, phrase: x.Phrase, within: Reading) -> Degrees:
+        """The phrase's own degrees, with its relative parts judged among `within`'s class."""
+        degrees = np.ones(self.domain.count)
+        for fit in self.read(within.phrase + phrase).fits[len(within.phrase) :]:
+            degrees = self._norm(degrees, fit)
+        return degrees
+
+    def _wearing(self, part: x.Wearing) -> Degrees:
+        assert self.domain.palette is not None
+        bands = self.domain.vocabulary.parts.items()
+        band = next((band for band, garments in bands if part.garment in garments), "whole")
+        columns, shares = self.domain.palette(band)
+        patches = Evaluator(Domain(shares.size, self.domain.vocabulary, columns))
+        return COVERAGE((patches.read(part.color).degrees.reshape(shares.shape) * shares).sum(1))
+
+    def _by_landmark(self, part: x.Expression, within: Reading) -> Degrees:
+        domain = self.domain
+        match part:
+            case x.Between(first, second):
+                return relations.between(self._pairs(first), self._pairs(second))
+            case x.Closest(landmark, farthest):
+                pairs = self._pairs(landmark)
+                steps = relations.DISTANCE_STEPS * (-1 if farthest else 1)
+                holds = relations.closeness(pairs, within.rivals, steps)
+            case x.Compared(name, sign, than):
+                pairs = self._pairs(than or ())
+                holds = self._compares(name, sign, pairs.objects, pairs.landmarks)
+            case x.Relation(name, landmark, inverse):
+                pairs = self._pairs(landmark, inverse=inverse)
+                if name in domain.links:
+                    holds = domain.links[name][pairs.figure, pairs.ground]
+                else:
+                    holds = relations.holds(domain.term(name), pairs, within.rivals, domain)
+            case _:
+                raise TypeError(f"cannot evaluate {part!r}")
+        return np.asarray(self._norm(holds, pairs.fit).max(axis=1))
+
+    def _pairs(self, landmark: x.Phrase, *, inverse: bool = False) -> Pairs:
+        """Each object against its possible landmarks, "a darker one" being darker than that object."""
+        against = [part for part in landmark if isinstance(part, x.Compared) and part.than is None]
+        plain = tuple(part for part in landmark if part not in against)
+        pairs = Pairs(self.domain, self.read(plain).degrees, inverse=inverse)
+        for part in against:
+            compares = self._compares(part.name, part.sign, pairs.landmarks, pairs.objects)
+            pairs.fit = self._norm(pairs.fit, compares)
+        return pairs
+
+    def _compares(
+        self, name: str, sign: int, these: NDArray[np.intp], those: NDArray[np.intp]
+    ) -> Degrees:
+        levels, tolerance = self.levels(name), self.domain.term(name).tolerance
+        return relations.compares(levels[these] - levels[those], sign, tolerance)

@@ -1,0 +1,90 @@
+"""A pragmatic listener: from degrees to the chance of picking each object.
+
+Each part of the phrase counts as evidence, weighted by how far people lean on it. A colour that a
+speaker could easily have named some other way is a less likely referent, as in the rational speech
+act model (Frank and Goodman 2012).
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from singleout.fuzzy import Degrees
+from singleout.fuzzy.membership import Floats
+from singleout.reg import expression as x
+from singleout.reg.evaluator import Evaluator, Reading
+
+# When no degree reaches this, the phrase is plainly false of everything and chances shrink.
+PLAINLY_FALSE = 0.005
+# How well a speaker can always do by saying more than one plain colour word.
+LONGER_PHRASES = 0.3
+# The colour names that come to mind at once cost no more than this.
+PLAIN_COST = 0.03
+
+
+class Listener:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+        self._vocabulary = evaluator.domain.vocabulary
+
+    def evidence(self, reading: Reading) -> Floats:
+        """Each object's log odds of being meant, up to a constant."""
+        tuning = self._vocabulary.tuning
+        if not reading.fits:
+            return self._prior
+        weights = np.array([self._weight(part) for part in reading.phrase])
+        heard = weights @ np.log(np.array(reading.fits) + tuning.doubt)
+        evidence = heard / len(weights) ** tuning.dilution + self._prior
+        if any(map(self._names_color, reading.phrase)):
+            evidence -= tuning.alternatives_weight * self._nameability
+        return np.asarray(evidence)
+
+    def probabilities(self, reading: Reading) -> Degrees:
+        evidence = self.evidence(reading)
+        odds = np.exp(evidence - evidence.max(initial=-np.inf))
+        credible = min(1.0, reading.degrees.max(initial=0.0) / PLAINLY_FALSE)
+        return np.asarray(odds * (credible / max(odds.sum(), 1.0)))
+
+    @cached_property
+    def _prior(self) -> Floats:
+        salience = self._vocabulary.salience
+        eye = np.log(self.evaluator.salience + 1e-9) * (salience.weight if salience else 0.0)
+        presence = np.log(self.evaluator.read(()).degrees + self._vocabulary.tuning.doubt)
+        return np.asarray(eye + self._vocabulary.tuning.noun_weight * presence)
+
+    @cached_property
+    def _nameability(self) -> Floats:
+        """The log of how well plain colour names pick out each object, summed over the names."""
+        fits = np.array(
+            [
+                self.evaluator.absolute(name)
+                for name, term in self._vocabulary.terms.items()
+                if term.kind == "color" and term.cost is not None and term.cost <= PLAIN_COST
+            ]
+        ).reshape(-1, self.evaluator.domain.count or 1)
+        picks = fits / (fits.sum(axis=1, keepdims=True) + 1e-9)
+        return np.asarray(np.log((fits * picks).sum(axis=0) + LONGER_PHRASES))
+
+    def _names_color(self, part: x.Expression) -> bool:
+        return isinstance(part, x.Word) and self.evaluator.domain.term(part.name).kind == "color"
+
+    def _weight(self, part: x.Expression) -> float:
+        domain, tuning = self.evaluator.domain, self._vocabulary.tuning
+        match part:
+            case x.Word(name):
+                return domain.term(name).weight
+            case x.Relation(name) if name not in domain.links:
+                return domain.term(name).weight
+            case x.Hedged(_, inner):
+                return self._weight(inner)
+            case x.Extreme(_, rank):
+                return tuning.extreme_weight if rank == 1 else tuning.ordinal_weight
+            case x.Line():
+                return tuning.ordinal_weight
+            case x.Noun() | x.Caption():
+                return tuning.noun_weight
+            case x.Blend():
+                return tuning.blend_weight
+            case x.Not():
+                return tuning.negation_weight
+        return 1.0

@@ -1,0 +1,67 @@
+"""Degrees of the parts that place an object by a landmark."""
+
+import numpy as np
+
+from singleout.fuzzy import Degrees, Ramp, SoftRamp, Term
+from singleout.fuzzy.membership import Floats
+from singleout.reg.comparison import Rivals
+from singleout.reg.domain import Domain
+from singleout.reg.pairs import Pairs
+
+# A change in distance of one part in this many of the picture's diagonal is just noticeable.
+DISTANCE_STEPS = 150.0
+# "Left of" stays true however far the landmark is, but only to this degree.
+FAR_FIT = 0.6
+# Over the steps by which an object leads on a scale.
+MORE = SoftRamp(-0.5, 2.5)
+# Over the cosine of the angle that two landmarks make at the object.
+OPPOSED = SoftRamp(-0.2, -0.8)
+# Of many landmarks, only an object's nearest few can be the ones that it lies between.
+FLANKERS = 8
+CLOSE = Ramp(0.25, 0.0)
+
+
+def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:
+    """How well the relation `term` holds of each pair; the nearer landmark fits better."""
+    if term.any_of:
+        kinds = [holds(domain.term(name), pairs, rivals, domain) for name in term.any_of]
+        return np.asarray(np.max(kinds, axis=0))
+    degrees = term.degrees(pairs.column)
+    if term.relative:
+        nearest = closeness(pairs, rivals, DISTANCE_STEPS / term.tolerance)
+        return (1 - term.relative) * degrees + term.relative * nearest
+    if "gap" in term.columns or "direction" not in term.columns:
+        return degrees
+    return degrees * (FAR_FIT + (1 - FAR_FIT) * CLOSE(pairs.gap))
+
+
+def closeness(pairs: Pairs, rivals: Rivals, steps: float = DISTANCE_STEPS) -> Degrees:
+    """How nearly each object is the rival closest to each landmark; farthest if `steps` < 0."""
+    levels = pairs.distance * steps
+    among = np.isin(pairs.objects, rivals.core) & (pairs.objects != pairs.landmarks)
+    landmarks = np.broadcast_to(pairs.landmarks, levels.shape)
+    least = np.full(len(levels), np.inf)
+    np.minimum.at(least, landmarks[among], levels[among])
+    return np.asarray(1 / (1 + np.maximum(levels - least[landmarks], 0) ** 2))
+
+
+def compares(levels: Floats, sign: int, tolerance: float) -> Degrees:
+    """How well a lead of `levels` steps fits "more" (`sign` 1), "less" (-1) or "as much" (0)."""
+    return MORE(sign * levels) if sign else 1 / (1 + (levels / tolerance) ** 4)
+
+
+def between(first: Pairs, second: Pairs) -> Degrees:
+    """How well each object has one landmark of each kind on opposite sides."""
+    (a, a_fit), (b, b_fit) = _flankers(first), _flankers(second)
+    opposed = OPPOSED(np.einsum("nia,nja->nij", a, b))
+    return np.asarray((opposed * np.minimum(a_fit[:, :, None], b_fit[:, None, :])).max(axis=(1, 2)))
+
+
+def _flankers(pairs: Pairs) -> tuple[Floats, Degrees]:
+    """Unit vectors from each object's nearest good landmarks, and those landmarks' fits."""
+    nearest = np.argsort(pairs.distance + (pairs.fit < pairs.fit.max() / 2))[:, :FLANKERS]
+    rows = pairs.objects
+    offset = pairs.offset[rows, nearest]
+    length = np.maximum(np.linalg.norm(offset, axis=-1, keepdims=True), 1e-9)
+    reach = FAR_FIT + (1 - FAR_FIT) * CLOSE(pairs.gap[rows, nearest])
+    return offset / length, pairs.fit[rows, nearest] * reach

@@ -1,0 +1,169 @@
+"""Best-first search for the phrase with the least loss: its cost less the log chance of success.
+
+A chance is at most 1, so a phrase's loss is at least its cost, and words only add cost. Taking
+steps from one heap, in order of that bound, therefore yields phrases in exact order of loss.
+"""
+
+import heapq
+import itertools
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from singleout.fuzzy import Degrees
+from singleout.reg import expression as x
+from singleout.reg.evaluator import Reading
+from singleout.reg.listener import Listener
+from singleout.reg.options import Option, Options, Slot
+from singleout.reg.pairs import Pairs
+from singleout.reg.verdict import GOOD_FIT, candidates
+
+# Nobody says more than this much; it also bounds the search where nothing works.
+MAX_COST = 1.3
+# A word earns its place only by lowering some rival's fit by this much.
+HELPS = 0.1
+LANDMARKS = 3
+SIMPLE_LANDMARK = 0.13
+PLAIN_RELATIONS = ("left of", "right of", "above", "below", "inside")
+Enough = Callable[[Degrees, int], bool]
+
+
+class Found(NamedTuple):
+    loss: float
+    phrase: x.Phrase
+    works: bool
+
+
+def singles_out(degrees: Degrees, target: int) -> bool:
+    return candidates(degrees) == [target]
+
+
+class Speaker:
+    def __init__(self, listener: Listener, costs: Mapping[str, float] | None = None) -> None:
+        self.listener, self.evaluator = listener, listener.evaluator
+        self.options = Options(self.evaluator, costs)
+        self._landmarks: dict[tuple[int, frozenset[str]], Found | None] = {}
+
+    def slots(self, avoid: Collection[str]) -> tuple[list[Slot], list[Slot]]:
+        """The slots that may follow one another, and those that close a phrase."""
+
+        def relations(reading: Reading, target: int) -> Iterator[Option]:
+            return self._relations(reading, target, frozenset(avoid))
+
+        closing = [
+            *self.options.selectors,
+            Slot("relation", self.options.costs["relation"], relations),
+        ]
+        barred = {*avoid, *(["relation"] if "position" in avoid else [])}
+        middle, last = (
+            [s for s in g if s.kind not in barred] for g in (self.options.slots, closing)
+        )
+        return middle, last
+
+    def search(
+        self,
+        target: int,
+        *,
+        avoid: Collection[str] = (),
+        keep: x.Phrase = (),
+        enough: Enough = singles_out,
+        max_cost: float = MAX_COST,
+    ) -> Iterator[Found]:
+        """Phrases that work, best first; if none does, the nearest miss. Each includes `keep`."""
+        middle, closing = self.slots(avoid)
+        start = self.opening(target, middle, keep)
+        middle = [slot for slot in middle if slot.floor >= 0]
+        slots, tick = [*middle, *closing], itertools.count()
+        # A step tries a phrase, fills one slot of a tried phrase, or reports a finished one.
+        heap: list[tuple[float, int, str, float, x.Phrase, int]] = []
+
+        def push(bound: float, step: str, cost: float, phrase: x.Phrase, slot: int) -> None:
+            if bound <= max_cost or step == "report":
+                heapq.heappush(heap, (bound, next(tick), step, cost, phrase, slot))
+
+        push(0.0, "try", 0.0, start, 0)
+        misses: list[tuple[float, Reading]] | None = []
+        while heap:
+            bound, _, step, cost, phrase, slot = heapq.heappop(heap)
+            if step == "report":
+                misses = None
+                yield Found(bound, phrase, True)
+                continue
+            reading = self.evaluator.read(phrase)
+            if step == "fill":
+                after = slot + 1 if slot < len(middle) else len(slots)
+                for part, price in slots[slot].options(reading, target):
+                    if part not in phrase:
+                        push(cost + price, "try", cost + price, self.extend(phrase, part), after)
+                continue
+            if phrase != start and not self.worth_saying(reading, target, start):
+                continue
+            if enough(reading.degrees, target):
+                push(self.loss(cost, reading, target), "report", cost, phrase, slot)
+            elif misses is not None:
+                misses.append((cost, reading))
+            for later in range(slot, len(slots)):
+                push(cost + slots[later].floor, "fill", cost, phrase, later)
+        if misses:
+            loss, index = min((self.loss(*miss, target), i) for i, miss in enumerate(misses))
+            yield Found(loss, misses[index][1].phrase, False)
+
+    def opening(self, target: int, slots: list[Slot], keep: x.Phrase = ()) -> x.Phrase:
+        """`keep`, and whatever is always said unless `keep` says it already."""
+        phrase, root = keep, self.evaluator.read(())
+        named = any(isinstance(part, x.Noun) for part in keep)
+        for slot in slots:
+            if slot.floor < 0 and not (named and slot.kind == "type"):
+                for option in itertools.islice(slot.options(root, target), 1):
+                    phrase = self.extend(phrase, option.part)
+        return phrase
+
+    def extend(self, phrase: x.Phrase, part: x.Expression) -> x.Phrase:
+        return x.conjoin((*phrase, part), self.evaluator.domain.vocabulary)
+
+    def worth_saying(self, reading: Reading, target: int, given: x.Phrase) -> bool:
+        """Whether the phrase is true of the target, and each added part counts against a rival."""
+        if min(fit[target] for fit in reading.fits) < GOOD_FIT:
+            return False
+        step = reading
+        while step.before is not None:
+            if step.phrase[-1] not in given:
+                fit = step.fits[-1]
+                if fit[step.before.rivals.members].min() > fit[target] - HELPS:
+                    return False
+            step = step.before
+        return True
+
+    def loss(self, cost: float, reading: Reading, target: int) -> float:
+        return cost - math.log(self.listener.probabilities(reading)[target] + 1e-12)
+
+    def _relations(self, reading: Reading, target: int, avoid: frozenset[str]) -> Iterator[Option]:
+        domain, price = self.evaluator.domain, self.options.costs["relation"]
+        for name, links in domain.links.items():
+            for other in np.flatnonzero(links[target] >= GOOD_FIT).tolist():
+                found = self._landmark(other, avoid, unique=False)
+                if found and other != target:
+                    yield Option(x.Relation(name, found.phrase), price + found.loss)
+        if domain.layout is None:
+            return
+        pairs = Pairs(domain, (np.arange(domain.count) == target) * 1.0, inverse=True)
+        names = [name for name in PLAIN_RELATIONS if name in domain.vocabulary.terms]
+        holds = {name: domain.term(name).degrees(pairs.column)[:, 0] for name in names}
+        nearest = [i for i in np.argsort(pairs.distance[:, 0]).tolist() if i != target]
+        for other in nearest[:LANDMARKS]:
+            if found := self._landmark(other, avoid, unique=True):
+                cost = price + found.loss
+                for name in names:
+                    if holds[name][other] >= GOOD_FIT:
+                        yield Option(x.Relation(name, found.phrase), cost)
+                yield Option(x.Closest(found.phrase), cost + 0.02)
+
+    def _landmark(self, index: int, avoid: frozenset[str], *, unique: bool) -> Found | None:
+        """A short description of a landmark, with no landmark of its own."""
+        if (index, avoid) not in self._landmarks:
+            limit = SIMPLE_LANDMARK if unique else MAX_COST
+            found = next(self.search(index, avoid={*avoid, "position"}, max_cost=limit))
+            self._landmarks[index, avoid] = found if found.works or not unique else None
+        return self._landmarks[index, avoid]

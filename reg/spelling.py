@@ -1,0 +1,45 @@
+"""Typos: correct those with one plausible reading, and never touch a real word."""
+
+from functools import cache, lru_cache
+
+from singleout.reg.lexicon import Lexicon
+
+# Shorter strings are one slip away from too many words; longer ones can bear two slips.
+SHORTEST, TWO_SLIPS = 4, 8
+
+
+@cache
+def _english() -> frozenset[str]:
+    from spellchecker import SpellChecker
+
+    return frozenset(SpellChecker(distance=1).word_frequency.dictionary)
+
+
+@lru_cache(maxsize=8)
+def _spellings(lexicon: Lexicon) -> list[str]:
+    """Every single word of the lexicon, with the regular forms of its terms."""
+    words = [word for word in lexicon.entries if " " not in word]
+    stems = [word.removesuffix("e") for word in words if lexicon.entries[word].kind == "term"]
+    return [
+        *words,
+        "grey",
+        "colour",
+        *(stem + end for stem in stems for end in ("er", "est", "ish")),
+    ]
+
+
+def correction(word: str, lexicon: Lexicon) -> str | None:
+    """The one known word, or pair of words run together, that `word` is a slip for."""
+    if not (SHORTEST <= len(word) <= 24 and word.isalpha()):
+        return None
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    slips = 2 if len(word) >= TWO_SLIPS else 1
+    near = process.extract(word, _spellings(lexicon), scorer=OSA.distance, score_cutoff=slips)
+    readings = [known for known, distance, _ in near if distance == near[0][1]]
+    if not readings:
+        halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 2))
+        readings = [f"{a} {b}" for a, b in halves if a in lexicon.entries and b in lexicon.entries]
+    meanings = {lexicon.find(reading) or reading for reading in readings}
+    return readings[0] if len(meanings) == 1 and word not in _english() else None

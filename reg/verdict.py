@@ -1,0 +1,31 @@
+"""Whether degrees single out an object."""
+
+from typing import Literal
+
+import numpy as np
+
+from singleout.fuzzy import Degrees
+
+Verdict = Literal["unique", "ambiguous", "no_match", "not_understood"]
+
+# The phrase is more true than false of an object from here up.
+GOOD_FIT = 0.5
+# Even a poor fit is a rival if it has this share of the best one's degree.
+CLOSE_SHARE = 0.6
+
+
+def candidates(degrees: Degrees) -> list[int]:
+    """The objects that a listener could take the phrase to mean, in index order.
+
+    >>> candidates(np.array([0.9, 0.45, 0.0])), candidates(np.array([0.6, 0.45, 0.0]))
+    ([0], [0, 1])
+    """
+    best = degrees.max(initial=0.0)
+    if best < GOOD_FIT:
+        return []
+    return list(np.flatnonzero(degrees >= min(GOOD_FIT, CLOSE_SHARE * best)).tolist())
+
+
+def verdict(degrees: Degrees) -> Verdict:
+    count = len(candidates(degrees))
+    return "no_match" if count == 0 else "unique" if count == 1 else "ambiguous"
