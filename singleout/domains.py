@@ -1,0 +1,85 @@
+"""From measurements, or from stated attributes, to the domain that language works on."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from singleout.columns import Columns, color_columns
+from singleout.fuzzy import Vocabulary
+from singleout.reg.domain import Domain, Layout, Palette
+from singleout.vision import details
+from singleout.vision.measurements import Measurements
+from singleout.vision.region import MAX_OBJECTS, Floats, Image
+
+
+def measured_domain(image: Image | None, measured: Measurements, vocabulary: Vocabulary) -> Domain:
+    def palette(band: str) -> Palette:
+        assert image is not None
+        rgb, shares = details.patches(image, measured, band)
+        return color_columns(rgb.reshape(-1, 3)), shares
+
+    separation = None if measured.masks is None else partial(details.separation_px, measured)
+    holes = None if measured.position_m is None else np.isnan(measured.position_m[:, 2]) * 1.0
+    return Domain(
+        len(measured),
+        vocabulary,
+        Columns(measured),
+        Layout(measured.xyxy, measured.centroid_xy, math.hypot(*measured.size), separation),
+        presence=measured.confidence,
+        fits=measured.fits,
+        labels=measured.labels or (),
+        sought=measured.sought,
+        texts=measured.texts,
+        palette=None if image is None else cache(palette),
+        holes=holes if holes is not None and holes.any() else None,
+    )
+
+
+def stated_domain(
+    objects: Sequence[Mapping[str, Any]], relations: Iterable[Sequence[Any]], vocabulary: Vocabulary
+) -> Domain:
+    count = len(objects)
+    if count > MAX_OBJECTS:
+        raise ValueError(f"there are {count:,} objects; the limit is {MAX_OBJECTS:,}")
+    attributes: dict[tuple[str, str], Floats] = {}
+    for index, stated in enumerate(objects):
+        if not isinstance(stated, Mapping):
+            raise ValueError(f"object {index} must map attributes to values, got {stated!r}")
+        for name, value in stated.items():
+            for word, degree in _graded(name, value).items():
+                degrees = attributes.setdefault((str(name), str(word)), np.zeros(count))
+                degrees[index] = _degree(degree, f"object {index}'s {name}")
+    links: dict[str, Floats] = {}
+    for relation in relations:
+        match relation:
+            case (Integral() as a, str(name), Integral() as b, *degree) if len(degree) < 2:
+                if not (0 <= int(a) < count and 0 <= int(b) < count):
+                    raise ValueError(
+                        f"relation {relation} names an object outside 0 to {count - 1}"
+                    )
+                table = links.setdefault(name, np.zeros((count, count)))
+                table[int(a), int(b)] = _degree(degree[0] if degree else 1, f"relation {relation}")
+            case _:
+                raise ValueError(f'a relation must be like (1, "on", 0), got {relation!r}')
+    return Domain(count, vocabulary, attributes=attributes, links=links)
+
+
+def _graded(name: str, value: Any) -> Mapping[Any, Any]:
+    """An attribute's values with their degrees: {"red": 0.8} and {"color": "red"} alike."""
+    if isinstance(value, Mapping):
+        return value
+    if isinstance(value, bool | float):
+        return {name: value}
+    if isinstance(value, list | tuple | set):
+        return dict.fromkeys(value, 1)
+    return {} if value is None or value == "" else {value: 1}
+
+
+def _degree(degree: Any, owner: str) -> float:
+    if not (isinstance(degree, Real) and 0 <= float(degree) <= 1):
+        raise ValueError(f"{owner} needs a degree from 0 to 1, got {degree!r}")
+    return float(degree)
