@@ -113,6 +113,9 @@ def _strokes(inked: Mask, inner: Mask) -> tuple[Mask, Mask]:
     depth = cv2.distanceTransform(inked.view(np.uint8), cv2.DIST_L2, 3)
     blot = np.bincount(labels[depth > max(3, MAX_STROKE / 2 * line_height)], minlength=count) > 0
     own = (inside > 0.7) & ~rule & ~frame & ~blot
+    letters = height[1:][own[1:] & (height[1:] > 0.2 * line_height)]
+    if len(letters) > 3:  # The side of a border is far taller than they are.
+        own &= (height < 1.8 * np.percentile(letters, 60)) | (height < 0.7 * line_height)
     outer_rim = ~inner
     outer_rim[1:-1, 1:-1] = False
     # What runs out of the crop belongs to something else, unless the picture ends there.

@@ -33,10 +33,18 @@ def _line(image_rgb: Image, loose: Box, taken: Mask) -> list[Text]:
     texts = _read(image_rgb, labels, taken)
     if tangle < MIN_TANGLE or _span(texts, loose):
         return texts
-    texts = _fuller(texts, _read(image_rgb, cut_labels(image_rgb, loose, uneven=True)[0], taken))
-    if _span(texts, loose):
-        return texts
-    return _fuller(texts, _read(image_rgb, [_uncut(image_rgb, loose)], taken))
+    if texts:  # The rest may lie on another ground, as the next button's caption does.
+        x0, _, x1, _ = ink.around([text.region.xyxy for text in texts])
+        for left, right in (loose[0], x0 - 2), (x1 + 2, loose[2]):
+            if right - left > loose[3] - loose[1]:
+                rest, _ = cut_labels(image_rgb, (left, loose[1], right, loose[3]))
+                texts += _read(image_rgb, rest, taken)
+    if not _span(texts, loose):
+        uneven, _ = cut_labels(image_rgb, loose, uneven=True)
+        texts = _fuller(texts, _read(image_rgb, uneven, taken))
+    if not _span(texts, loose):
+        texts = _fuller(texts, _read(image_rgb, [_uncut(image_rgb, loose)], taken))
+    return texts
 
 
 def _span(texts: list[Text], loose: Box) -> bool:
@@ -63,7 +71,7 @@ def _read(image_rgb: Image, labels: list[Text], taken: Mask) -> list[Text]:
 def _letters(texts: list[Text]) -> int:
     """How many characters the words hold, not counting those that stand alone."""
     words = (word for text in texts if not text.excerpt for word in text.words.split())
-    return sum(len(word) for word in words if len(word) > 1)
+    return sum(sum(map(str.isalnum, word)) for word in words if len(word) > 1)
 
 
 def _uncut(image_rgb: Image, loose: Box) -> Text:
