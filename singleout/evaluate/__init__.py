@@ -1,0 +1,1 @@
+"""Compare singleout's listener and speakers with the people in a corpus."""
