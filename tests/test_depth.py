@@ -1,0 +1,97 @@
+import cv2
+import numpy as np
+import PIL.Image
+import pytest
+
+import singleout
+
+FOCAL = 500.0
+K = np.array([[FOCAL, 0, 319.5], [0, FOCAL, 239.5], [0, 0, 1]])
+RED, GREEN, BLUE = (220, 30, 30), (30, 160, 50), (30, 70, 220)
+
+
+def render(*blocks):
+    """Square blocks (x, y, z, side, colour), in metres, before a wall 3 m away."""
+    image, depth = np.full((480, 640, 3), 235, np.uint8), np.full((480, 640), 3.0)
+    for x, y, z, side, color in sorted(blocks, key=lambda block: -block[2]):
+        left, right = (round(320 + FOCAL * (x + half) / z) for half in (-side / 2, side / 2))
+        top, bottom = (round(240 + FOCAL * (y + half) / z) for half in (-side / 2, side / 2))
+        image[top:bottom, left:right], depth[top:bottom, left:right] = color, z
+    return image, depth
+
+
+def look(image, depth, intrinsics=K):
+    return singleout.analyze(image, depth=depth, intrinsics=intrinsics)
+
+
+def place(found):
+    assert found, found.explain()
+    return pytest.approx(found.object.position_m, abs=0.003)
+
+
+ONE = render((0.2, -0.1, 1.0, 0.1, RED))
+
+
+@pytest.mark.parametrize("intrinsics", [K, K.ravel().tolist(), (FOCAL, FOCAL, 319.5, 239.5)])
+@pytest.mark.parametrize("dtype", [np.uint16, np.int32, np.float32])
+def test_every_form_of_depth_and_intrinsics_gives_the_same_position(intrinsics, dtype):
+    image, depth = ONE
+    scene = look(image, (depth * (1 if dtype is np.float32 else 1000)).astype(dtype), intrinsics)
+    assert scene.objects[0].position_m == pytest.approx((0.2, -0.1, 1.0), abs=1e-4)
+    assert scene.measurements.extent_m == pytest.approx([0.1], abs=1e-3)
+
+
+def test_depth_may_be_a_16_bit_png(tmp_path):
+    PIL.Image.fromarray((ONE[1] * 1000).astype(np.uint16)).save(tmp_path / "depth.png")
+    assert look(ONE[0], tmp_path / "depth.png").objects[0].position_m[2] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("hole", [0, np.nan, np.inf, -1])
+def test_holes_noise_and_misaligned_edges_do_not_move_a_position(hole):
+    rng = np.random.default_rng(0)
+    depth = np.roll(ONE[1], 6, axis=1) + rng.normal(0, 0.01, (480, 640))
+    depth[rng.random(depth.shape) < 0.5] = hole
+    assert place(look(ONE[0], depth).resolve("the red block")) == (0.2, -0.1, 1.0)
+
+
+def test_a_hole_over_one_side_of_a_slanted_face_adds_no_bias():
+    depth = ONE[1] + (np.arange(640) - 419.5) * 0.002
+    depth[:, :416] = 0
+    assert place(look(ONE[0], depth).resolve("the red block")) == (0.2, -0.1, 1.0)
+
+
+def test_a_ring_is_placed_at_its_own_depth_and_not_at_the_wall_seen_through_it():
+    image = np.full((480, 640, 3), 235, np.uint8)
+    cv2.circle(image, (320, 240), 60, RED, 24)
+    scene = look(image, np.where(image[..., 1] < 100, 1.0, 3.0))
+    assert scene.objects[0].position_m[2] == pytest.approx(1)
+
+
+def test_an_object_with_only_stray_readings_has_no_position():
+    depth = np.where(cv2.erode((ONE[1] == 1).view(np.uint8), np.ones((5, 5))), 0, 3.0)
+    depth[190, 420] = 3.0
+    assert look(ONE[0], depth).objects[0].position_m is None
+
+
+def test_an_empty_scene_takes_depth():
+    assert look(*render()).resolve("the nearest block").verdict == "no_match"
+
+
+@pytest.mark.parametrize(
+    ("depth", "intrinsics", "cause"),
+    [
+        (ONE[1][::2, ::2], K, "aligned"),
+        (ONE[1] * 1000, K, "divide millimetres"),
+        (ONE[0], K, "IMREAD_UNCHANGED"),
+        (ONE[1].astype(np.uint8), K, "16-bit"),
+        (ONE[1], K.T, "transposed"),
+        (ONE[1], np.zeros(9), "calibrated"),
+        (ONE[1], K[:2], "shape"),
+        (ONE[1], {"fx": 1}, "got a dict"),
+        (ONE[1], (1500, 1500, 960, 540), "this resolution"),
+        (ONE[1], (0.8, 0.8, 0.5, 0.5), "in pixels"),
+    ],
+)
+def test_bad_depth_or_intrinsics_are_refused_with_the_cause(depth, intrinsics, cause):
+    with pytest.raises(ValueError, match=cause):
+        look(ONE[0], depth, intrinsics)
