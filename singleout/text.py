@@ -1,0 +1,32 @@
+"""Users' text and errors, made fit to show."""
+
+import re
+
+# Controls would drive a terminal and are barred from XML; surrogates stand for undecodable bytes.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    r"""`text` on one line, with control characters spelled out.
+
+    >>> print(printable("red\x1b[2J\n"))
+    red\x1b[2J\n
+    """
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def cause(error: BaseException) -> str:
+    """What went wrong, in one line.
+
+    >>> cause(FileNotFoundError(2, "No such file or directory", "a.png"))
+    'a.png: No such file or directory'
+    """
+    if isinstance(error, OSError) and error.strerror:
+        message = ": ".join(str(part) for part in (error.filename, error.strerror) if part)
+    elif isinstance(error, MemoryError):
+        message = "out of memory"
+    elif isinstance(error, OSError | ValueError):
+        message = str(error)
+    else:
+        message = f"{type(error).__name__}: {error}"
+    return printable(" ".join(message.split()))
