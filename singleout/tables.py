@@ -1,0 +1,171 @@
+"""Tables as people save them (CSV, TSV and JSON Lines), and CSV that is safe in a spreadsheet."""
+
+import codecs
+import csv
+import io
+import itertools
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import TextIO
+
+JSON_LINES = (".jsonl", ".ndjson")
+DELIMITERS = ",;\t|"
+# How far down a header may lie, under titles and notes.
+MAX_TITLE_LINES = 20
+# A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+@dataclass(frozen=True)
+class Row:
+    """A record's filled cells by column name. `problem` says why it could not be read whole."""
+
+    line: int
+    cells: Mapping[str, str] = field(default_factory=dict)
+    problem: str | None = None
+
+
+def column_name(heading: str) -> str:
+    """The form in which headings are compared.
+
+    >>> column_name(" Target X ")
+    'target_x'
+    """
+    return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
+
+
+def read_rows(
+    path: str | PathLike[str],
+    *,
+    required: Collection[str],
+    aliases: Mapping[str, str] | None = None,
+) -> Iterator[Row]:
+    """Stream the records of a table that has the `required` columns, skipping empty ones.
+
+    Column names are in `column_name` form, renamed by `aliases`. Cells are stripped text, as are
+    JSON's numbers, lists and booleans. A file that is not such a table raises a ValueError.
+    """
+    path = Path(path)
+    with path.open("rb") as raw:
+        start = raw.peek(4)
+        if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise ValueError(f'{path} is a workbook or an archive; save it as "CSV UTF-8"')
+        wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        file = io.TextIOWrapper(raw, "utf-16" if wide else "utf-8-sig", newline="")
+        try:
+            if path.suffix.lower() in JSON_LINES:
+                yield from _json_rows(file, aliases or {})
+            else:
+                yield from _csv_rows(file, required, aliases or {})
+        except UnicodeError:
+            raise ValueError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from None
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+
+def number(cell: str) -> float:
+    """A number with a decimal point or comma.
+
+    >>> number("12,5"), number("1e3")
+    (12.5, 1000.0)
+    """
+    cell = cell.strip().replace("\u2212", "-")
+    if _THOUSANDS.fullmatch(cell):
+        whole, decimal = cell.replace(",", ""), cell.replace(",", ".")
+        raise ValueError(f"{cell!r} could mean {whole} or {decimal}; write one of those")
+    if not _NUMBER.fullmatch(cell) or abs(value := float(cell.replace(",", "."))) == float("inf"):
+        raise ValueError(f"{cell!r} is not a number")
+    return value
+
+
+def csv_line(values: Iterable[object]) -> str:
+    r"""One CSV record in which no text can run as a formula. None is an empty cell.
+
+    >>> csv_line(["=1+1", -2, None, "a, b"])
+    '\'=1+1,-2,,"a, b"\r\n'
+    """
+    line = io.StringIO()
+    cells = (f"'{v}" if isinstance(v, str) and _FORMULA.match(v) else v for v in values)
+    csv.writer(line).writerow(cells)
+    return line.getvalue()
+
+
+def unescaped(cell: str) -> str:
+    """The text that `csv_line` wrote as `cell`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _names(headings: Iterable[str], aliases: Mapping[str, str]) -> list[str]:
+    return [aliases.get(name, name) for name in map(column_name, headings)]
+
+
+def _json_rows(file: TextIO, aliases: Mapping[str, str]) -> Iterator[Row]:
+    for line, text in enumerate(file, 1):
+        if not text.strip():
+            continue
+        try:
+            record = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            yield Row(line, problem=f"not JSON: {getattr(error, 'msg', error)}")
+            continue
+        if not isinstance(record, dict):
+            yield Row(line, problem="not a JSON object; write one {...} on each line")
+            continue
+        values = (
+            "" if v is None else v if isinstance(v, str) else json.dumps(v) for v in record.values()
+        )
+        yield _row(line, _names(record, aliases), list(values))
+
+
+def _csv_rows(file: TextIO, required: Collection[str], aliases: Mapping[str, str]) -> Iterator[Row]:
+    top = list(itertools.islice(file, MAX_TITLE_LINES))
+    above, delimiter = _header(top, required, aliases)
+    lines = itertools.chain(top[above:], file)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = above + 1
+    try:
+        names = _names(next(reader), aliases)
+        line = above + reader.line_num + 1
+        for cells in reader:
+            if any(cell.strip() for cell in cells) and _names(cells, aliases) != names:
+                yield _row(line, names, [unescaped(cell) for cell in cells])
+            line = above + reader.line_num + 1
+    except csv.Error as error:
+        # Reading on would let one stray quote swallow the rows after it.
+        raise ValueError(
+            f'line {line}: {error}; a " in a cell must be doubled and the cell quoted'
+        ) from None
+
+
+def _header(
+    top: list[str], required: Collection[str], aliases: Mapping[str, str]
+) -> tuple[int, str]:
+    """The first line, and the delimiter, that give all of the required columns."""
+    nearest: list[str] = []
+    for index, text in enumerate(top):
+        for delimiter in sorted(DELIMITERS, key=text.count, reverse=True):
+            cells = csv.reader([text[:10_000]], delimiter=delimiter, skipinitialspace=True)
+            names = _names(next(cells, []), aliases)
+            if {*required} <= {*names}:
+                return index, delimiter
+            nearest = max(nearest, names, key=lambda n: (len({*required} & {*n}), len(n)))
+    found = ", ".join(filter(None, nearest))[:200] or "nothing"
+    raise ValueError(f"the header must name {' and '.join(required)}, but it has {found}")
+
+
+def _row(line: int, names: list[str], values: list[str]) -> Row:
+    cells: dict[str, str] = {}
+    problem = None
+    for name, value in itertools.zip_longest(names, map(str.strip, values), fillvalue=""):
+        if name and value and cells.setdefault(name, value) != value:
+            problem = f"two columns give the {name}"
+    named = max((index + 1 for index, name in enumerate(names) if name), default=0)
+    if any(value.strip() for value in values[named:]):
+        problem = "more cells than columns; put quotes around a cell that holds the delimiter"
+    return Row(line, cells, problem)
