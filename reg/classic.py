@@ -1,43 +1,76 @@
 """Fuzzy forms of the three algorithms in Dale and Reiter (1995).
 
 Each chooses among properties that are true of the target, listed in order of preference, and stops
-when `enough` accepts the degrees. On crisp properties each gives its classic result.
+when `enough` accepts the degrees. On crisp properties each gives its classic result. Where the
+classic algorithm fails, these return what they had chosen, and its verdict says that it fails.
 """
 
 import itertools
+from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
+from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
 from singleout.reg.evaluator import Evaluator
 from singleout.reg.lexicon import TYPE
 from singleout.reg.search import HELPS, Enough
 
 Algorithm = Callable[[Evaluator, int, Sequence[x.Expression], Enough], x.Phrase]
-# Full Brevity tries every subset, so it must stop somewhere.
+# Full Brevity is NP-hard. After this many subsets it settles for the greedy answer.
 MAX_SUBSETS = 20_000
 
 
-def _distraction(evaluator: Evaluator, parts: Sequence[x.Expression], target: int) -> float:
-    """How many distractors remain, each counted by its degree relative to the target's."""
-    degrees = evaluator.read(x.conjoin(parts, evaluator.domain.vocabulary)).degrees
-    return float((degrees / max(degrees[target], 1e-9)).clip(max=1).sum() - 1)
+@dataclass(frozen=True)
+class _Task:
+    evaluator: Evaluator
+    target: int
+    enough: Enough
 
+    def degrees(self, parts: x.Phrase) -> Degrees:
+        return self.evaluator.read(x.conjoin(parts, self.evaluator.domain.vocabulary)).degrees
 
-def _stops(
-    evaluator: Evaluator, parts: Sequence[x.Expression], target: int, enough: Enough
-) -> bool:
-    return enough(evaluator.read(x.conjoin(parts, evaluator.domain.vocabulary)).degrees, target)
+    def done(self, parts: x.Phrase) -> bool:
+        return self.enough(self.degrees(parts), self.target)
+
+    def distractors(self, parts: x.Phrase) -> float:
+        """How many remain, each counted by its degree relative to the target's."""
+        degrees = self.degrees(parts)
+        if not degrees[self.target]:
+            return float(len(degrees))
+        return float((degrees / degrees[self.target]).clip(max=1).sum() - 1)
+
+    def best(self, chosen: x.Phrase, properties: Sequence[x.Expression]) -> x.Expression | None:
+        """The first property that rules out the most; None if none rules out anything much."""
+        before = self.distractors(chosen)
+        left = {part: self.distractors((*chosen, part)) for part in properties}
+        best = min(left, key=left.__getitem__, default=None)
+        # Once less than one distractor is left, a share of what is left counts as help.
+        helps = best is not None and before - left[best] > HELPS * min(before, 1.0)
+        return best if helps else None
 
 
 def full_brevity(
     evaluator: Evaluator, target: int, properties: Sequence[x.Expression], enough: Enough
 ) -> x.Phrase:
-    """The fewest properties that are enough."""
-    sizes = range(len(properties) + 1)
-    subsets = itertools.chain.from_iterable(itertools.combinations(properties, n) for n in sizes)
-    for parts in itertools.islice(subsets, MAX_SUBSETS):
-        if _stops(evaluator, parts, target, enough):
-            return parts
+    """The fewest properties that are enough; among equally few, the preferred ones."""
+    task = _Task(evaluator, target, enough)
+    if task.done(()):
+        return ()
+    queue: deque[tuple[x.Phrase, int]] = deque([((), 0)])
+    # A subset that leaves the same degrees as an earlier one leads nowhere new.
+    seen = {hash(task.degrees(()).tobytes())}
+    tried = 0
+    while queue and tried < MAX_SUBSETS:
+        chosen, start = queue.popleft()
+        for after, part in enumerate(properties[start:], start + 1):
+            degrees = task.degrees((*chosen, part))
+            tried += 1
+            if enough(degrees, target):
+                return (*chosen, part)
+            if (state := hash(degrees.tobytes())) not in seen:
+                seen.add(state)
+                queue.append(((*chosen, part), after))
     return greedy(evaluator, target, properties, enough)
 
 
@@ -45,31 +78,43 @@ def greedy(
     evaluator: Evaluator, target: int, properties: Sequence[x.Expression], enough: Enough
 ) -> x.Phrase:
     """Keep adding the property that rules out the most distractors."""
+    task = _Task(evaluator, target, enough)
     chosen: x.Phrase = ()
-    while properties and not _stops(evaluator, chosen, target, enough):
-        left = [_distraction(evaluator, (*chosen, part), target) for part in properties]
-        if min(left) > _distraction(evaluator, chosen, target) - HELPS:
-            break
-        chosen += (properties[left.index(min(left))],)
+    while not task.done(chosen) and (part := task.best(chosen, properties)) is not None:
+        chosen += (part,)
     return chosen
 
 
 def incremental(
     evaluator: Evaluator, target: int, properties: Sequence[x.Expression], enough: Enough
 ) -> x.Phrase:
-    """Take each property in turn if it rules out a distractor, and always give the type."""
+    """Take each attribute in turn, with its best value, if that rules out a distractor.
+
+    The type is always given. A value's place in a taxonomy shows in what it rules out, so
+    "chihuahua" is chosen over an earlier "dog" only where it does more.
+    """
+    task = _Task(evaluator, target, enough)
+
+    def attribute(part: x.Expression) -> str:
+        if isinstance(part, x.Word):
+            return evaluator.domain.term(part.name).kind
+        if isinstance(part, x.Attribute):
+            return part.name
+        return TYPE if isinstance(part, x.Noun) else type(part).__name__
+
+    def headed(parts: x.Phrase) -> x.Phrase:
+        nouns = (part for part in (*parts, *properties) if attribute(part) == TYPE)
+        return tuple(dict.fromkeys((*parts, *itertools.islice(nouns, 1))))
+
     chosen: x.Phrase = ()
-    for part in properties:
-        if _stops(evaluator, chosen, target, enough):
-            break
-        before = _distraction(evaluator, chosen, target)
-        if _distraction(evaluator, (*chosen, part), target) <= before - HELPS:
+    for _, group in itertools.groupby(properties, attribute):
+        values = list(group)
+        # A graded noun can lower the degrees, so the phrase must be enough with it too.
+        while not (task.done(chosen) and task.done(headed(chosen))):
+            if (part := task.best(chosen, values)) is None:
+                break
             chosen += (part,)
-    return (*chosen, *itertools.islice(filter(_is_type, properties), 1))
-
-
-def _is_type(part: x.Expression) -> bool:
-    return isinstance(part, x.Noun) or (isinstance(part, x.Attribute) and part.name == TYPE)
+    return headed(chosen)
 
 
 ALGORITHMS: dict[str, Algorithm] = {
