@@ -47,7 +47,7 @@ class Part:
 def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> tuple[list[Region], list[Box]]:
     """A clump's objects, and the boxes of its pen marks. Its crop starts at `corner`."""
     patches = find_patches(terrain, clump)
-    lined = bool(patches.linework.any())
+    lined = np.count_nonzero(patches.linework) >= SMALLEST_SIDE_PX
     line_cover = patches.linework
     if lined:
         line_cover = np.asarray(

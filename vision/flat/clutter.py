@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from singleout.vision.flat.limits import PANEL_SPAN
 from singleout.vision.flat.pixels import shrink, slenderness
 from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.region import Box, Floats, Ints, Mask, Region
@@ -11,7 +12,6 @@ GLYPH = 6.5  # slenderness from which a region could be a letter; a triangle has
 LETTER_GAP = 0.4  # of a letter's height: the widest gap within a word
 SMALL_PRINT_PX = 16
 LINE_PX = 3.5  # what is long and no wider than this is a line
-PANEL_SPAN = 0.8  # of the picture's width or height
 
 
 def is_clutter(regions: list[Region], found: Measurements, marks: list[Box]) -> Mask:

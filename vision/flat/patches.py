@@ -13,6 +13,7 @@ from singleout.vision.flat.pixels import (
     around,
     contours,
     distance,
+    pieces,
     slenderness,
     solid,
     square,
@@ -27,6 +28,7 @@ STROKE = 14  # length over width from which a bent patch is a pen stroke, not a 
 FOLLOW_PX = 100  # how far a thin patch is followed to see whether it is part of a stroke
 BLEND_PX = 4  # how far from a calm patch its colour may still be mixed in
 
+_BLOCK = np.ones((2, 2), np.uint8)
 _SHARES = np.linspace(0, 0.5, 11)[:, None]
 
 
@@ -48,12 +50,12 @@ class Patches:
 
 
 def find_patches(terrain: Terrain, clump: Mask) -> Patches:
-    calm = terrain.calm.astype(np.uint8)
+    calm = terrain.calm
     if terrain.rough:  # compression leaves calm specks and threads in the middle of an edge
-        calm = np.asarray(cv2.erode(calm, np.ones((2, 2), np.uint8), anchor=(0, 0)))
-        calm = np.asarray(cv2.dilate(calm, np.ones((2, 2), np.uint8), anchor=(1, 1)))
-    count, found, rects, _ = cv2.connectedComponentsWithStats(calm, connectivity=4)
-    seeds = np.asarray(found, np.int32)
+        blocks = cv2.erode(calm.view(np.uint8), _BLOCK, anchor=(0, 0))
+        calm = np.asarray(cv2.dilate(blocks, _BLOCK, anchor=(1, 1))).view(bool)
+    seeds, rects = pieces(calm, connectivity=4)
+    count = len(rects)
     large = rects[:, cv2.CC_STAT_AREA] >= SMALLEST_PATCH_PX
     check_count(np.count_nonzero(large) // 2)  # half may be ground, as on a chessboard
     colors, fills, grounds = np.zeros((count, 3)), [], []
@@ -79,8 +81,8 @@ def find_patches(terrain: Terrain, clump: Mask) -> Patches:
     framed = cv2.copyMakeBorder(terrain.image, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
     markers = cv2.copyMakeBorder(seeds, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     zones = np.asarray(cv2.watershed(framed, markers), np.int32)[1:-1, 1:-1]
-    patches = Patches(seeds, zones, rects, colors, fills, grounds, np.zeros_like(calm))
-    if fills and (terrain.rough or len(fills) > 1):
+    patches = Patches(seeds, zones, rects, colors, fills, grounds, np.zeros_like(terrain.slope))
+    if len(fills) > 1 or (fills and terrain.rough and rects[fills[0], 4] < clump.size / 8):
         _join_seamless(patches, terrain)
     _mark_linework(patches, terrain, clump)
     return patches

@@ -37,7 +37,7 @@ def distance(image: Image, color: Iterable[float]) -> Image:
 
 def quantile(levels: Image, share: float) -> int:
     """By counting, which is far quicker than sorting."""
-    counts = np.bincount(levels.ravel()).cumsum()
+    counts = cv2.calcHist([levels.reshape(1, -1)], [0], None, [256], [0, 256]).cumsum()
     return int(counts.searchsorted(share * levels.size))
 
 

@@ -2,84 +2,85 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, overload
+from itertools import chain
+from typing import overload
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from singleout.vision.flat.limits import FAINTEST, SMALLEST_AREA_PX, check_count
+from singleout.vision.flat.limits import FAINTEST, PANEL_SPAN, SMALLEST_SIDE_PX, check_count
+from singleout.vision.flat.pixels import difference, fill
 from singleout.vision.measure import reading_order, tabulate
-from singleout.vision.measurements import NAMED, Measurements
+from singleout.vision.measurements import Measurements
 from singleout.vision.region import Image, Ints, Mask
 from singleout.vision.shapes import ShapeFits, Silhouettes
 
+_BAND_PX = 1 << 19  # worked on at a time, so that they stay in the cache
 _FRINGE = np.ones((5, 5), np.uint8)  # eroding by this leaves only fully covered pixels
 
 
 def survey_plain(image: Image) -> Measurements | None:
     """The objects, or None as soon as anything shows that the picture is not so simple."""
     height, width = image.shape[:2]
+    if min(height, width) <= SMALLEST_SIDE_PX:
+        return None
     ground = image[0, 0].tobytes()
     if image[0].tobytes() != ground * width or image[-1].tobytes() != ground * width:
         return None
-    # Distance from the ground colour is proportional to how much of a pixel a shape covers.
-    ink: Any = cv2.cvtColor(cv2.absdiff(image, (*ground, 0)), cv2.COLOR_RGB2GRAY)  # type: ignore[call-overload]
-    contours, _ = cv2.findContours(ink, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    if not contours or min(map(len, contours)) < 12:
-        return None
-    rects = np.array([cv2.boundingRect(contour) for contour in contours])
-    rects[:, 2:] += rects[:, :2]
-    order = reading_order(rects)
-    boxes, traced = rects[order], [contours[index] for index in order.tolist()]
-
-    covers, colors, levels = [], [], []
-    for contour, (x0, y0, x1, y1) in zip(traced, boxes.tolist(), strict=True):
-        if x0 == 0 or x1 == width or y1 - y0 > 0.8 * height or x1 - x0 > 0.8 * width:
-            return None  # cut by the frame, or perhaps a panel
-        cover = _alone(ink[y0:y1, x0:x1], contour, x0, y0)
-        if cover is None:
-            return None
-        inside = cv2.erode(cover, _FRINGE, borderValue=(0,))
-        low, level, _, (x, y) = cv2.minMaxLoc(cover, inside)
+    ink = _ink(image, ground)
+    contours, _ = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    if not contours or min(map(len, contours)) < 2 * SMALLEST_SIDE_PX:
+        return None  # blank, or speckled
+    check_count(len(contours) // 2)  # the rest may be holes
+    boxes = np.fromiter(chain(*map(cv2.boundingRect, contours)), np.intp).reshape(-1, 4)
+    longest = (boxes[:, 2:] / (width, height)).max()
+    boxes[:, 2:] += boxes[:, :2]
+    if longest > PANEL_SPAN or np.count_nonzero(ink[:, :: width - 1]):
+        return None  # perhaps a panel, or cut by the frame
+    order = reading_order(boxes)
+    boxes, traced = boxes[order], [contours[index] for index in order.tolist()]
+    covers = [ink[y0:y1, x0:x1] for x0, y0, x1, y1 in boxes.tolist()]
+    corner_xy = boxes[:, :2]
+    if sum(map(cv2.countNonZero, covers)) > cv2.countNonZero(ink):  # boxes overlap
+        covers = [
+            cover * fill(contour, cover.shape, corner)
+            for cover, contour, corner in zip(covers, traced, corner_xy.tolist(), strict=True)
+        ]
+    cores: list[float] = []
+    for cover in covers:
+        low, level, _, spot = cv2.minMaxLoc(cover, cv2.erode(cover, _FRINGE, borderValue=(0,)))
         if low != level or level < FAINTEST:
-            return None
-        covers.append(cover)
-        colors.append((y0 + y, x0 + x))
-        levels.append(level)
+            return None  # of several colours, a line, or the rim of a hole
+        cores += level, *spot
     check_count(len(covers))
 
-    silhouettes = Silhouettes((width, height), covers, np.array(levels), boxes[:, :2], None, traced)
+    core = np.array(cores).reshape(-1, 3)
+    x, y = (corner_xy + core[:, 1:].astype(int)).T
+    silhouettes = Silhouettes((width, height), covers, core[:, 0], corner_xy, None, traced)
     crops = _tight(silhouettes)
-    xyxy = crops + boxes[:, [0, 1, 0, 1]]
-    rgb = image[tuple(np.array(colors).T)].astype(float)
-    found = tabulate(silhouettes, xyxy.astype(float), rgb, _Masks(silhouettes, crops))
-    assert isinstance(found.fits, ShapeFits)
-    # What has no name may be text, or two shapes of one colour.
-    named = found.fits.table.max(axis=0).min() >= NAMED
-    return found if named and found.area_px.min() >= SMALLEST_AREA_PX else None
+    xyxy = (crops + corner_xy[:, None]).reshape(-1, 4).astype(float)
+    rgb = image[y, x].astype(float)
+    found = tabulate(silhouettes, xyxy, rgb, _Masks(silhouettes, crops))
+    # What matches no template may be text, or two shapes of one colour.
+    return found if isinstance(found.fits, ShapeFits) and found.fits.all_whole else None
 
 
-def _alone(crop: Image, contour: NDArray[Any], x0: int, y0: int) -> Image | None:
-    """The crop without the corners of neighbours; None if the shape has a hole."""
-    enclosed = cv2.contourArea(contour) + len(contour) / 2 + 1  # Pick's theorem
-    if cv2.countNonZero(crop) == enclosed:
-        return crop
-    own = np.zeros_like(crop)
-    cv2.drawContours(own, [contour], 0, (255,), cv2.FILLED, offset=(-x0, -y0))
-    own &= crop
-    return own if cv2.countNonZero(own) == enclosed else None
+def _ink(image: Image, ground: bytes) -> Image:
+    """Distance from the ground colour, which grows in step with how much of a pixel is covered."""
+    ink = np.empty(image.shape[:2], np.uint8)
+    rows = max(1, _BAND_PX // image.shape[1])
+    for top in range(0, len(image), rows):
+        band = slice(top, top + rows)
+        cv2.cvtColor(difference(image[band], ground), cv2.COLOR_RGB2GRAY, ink[band])
+    return ink
 
 
 def _tight(silhouettes: Silhouettes) -> Ints:
     """Each outline's box within its crop, which leaves out the faint part of the fringe."""
     outlines = silhouettes.outlines
-    ends = [
-        extreme.reduceat(values, outlines.starts)
-        for extreme in (np.minimum, np.maximum)
-        for values in (outlines.x, outlines.y)
-    ]
-    return np.asarray(np.array(ends).T + np.array([0.95, 0.95, 1.05, 1.05])).astype(np.intp)
+    xy = np.array([outlines.x, outlines.y])
+    near, far = (extreme.reduceat(xy, outlines.starts, 1) for extreme in (np.minimum, np.maximum))
+    return np.array([near + 0.95, far + 1.05], np.intp).transpose(2, 0, 1)
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,6 @@ class _Masks(Sequence[Mask]):
     def __getitem__(self, index: int | slice) -> Mask | Sequence[Mask]:
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
-        x0, y0, x1, y1 = self.crops[index]
+        (x0, y0), (x1, y1) = self.crops[index]
         cover = self.silhouettes.covers[index][y0:y1, x0:x1]
         return np.asarray(cover >= self.silhouettes.full[index] / 2)

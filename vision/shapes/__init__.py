@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from singleout.vision.measurements import NAMED
-from singleout.vision.region import Floats
+from singleout.vision.region import Floats, Ints
 from singleout.vision.shapes.completion import complete
-from singleout.vision.shapes.matching import SHAPES, match
+from singleout.vision.shapes.matching import SHAPES, Match
 from singleout.vision.shapes.silhouettes import Silhouettes, Singles
 from singleout.vision.shapes.templates import POLYGONS
 
@@ -18,6 +18,7 @@ __all__ = ["SHAPES", "ShapeFits", "Silhouettes"]
 SMALLEST_PX = 12  # in area: fewer pixels have no shape
 HIDDEN_SHARE = (0.04, 0.7)  # of an outline: less changes nothing, and more leaves too little
 MOST_COMPLETIONS = 400  # each takes milliseconds, so in a larger crowd only the largest get one
+EXACT_PX = 0.12  # an outline this close to a template needs no other explanation
 IRREGULAR = 0.8  # the fit of a polygon with the right number of unequal sides
 
 _ROWS = {name: row for row, name in enumerate(SHAPES)}
@@ -30,10 +31,16 @@ class ShapeFits(Mapping[str, Floats]):
 
     def __init__(self, silhouettes: Silhouettes) -> None:
         self._silhouettes = silhouettes
+        self._columns: dict[str, Floats] = {}
 
     def __getitem__(self, name: str) -> Floats:
-        row = _ROWS[name]
-        return np.asarray(self.table[row])
+        if name not in self._columns:
+            row = _ROWS[name]
+            column = self._whole.degrees(name) if len(self._silhouettes) else np.zeros(0)
+            for index, degrees in self._revisions.items():
+                column[index] = degrees[row]
+            self._columns[name] = column
+        return self._columns[name]
 
     def __contains__(self, name: object) -> bool:
         return name in _ROWS
@@ -44,41 +51,55 @@ class ShapeFits(Mapping[str, Floats]):
     def __len__(self) -> int:
         return len(SHAPES)
 
+    @property
+    def all_whole(self) -> bool:
+        """Whether every outline matches some template just as it is."""
+        return not len(self._unmatched)
+
     @cached_property
-    def table(self) -> Floats:
-        """SHAPES x N."""
+    def _whole(self) -> Match:
+        return Match(self._silhouettes)
+
+    @cached_property
+    def _unmatched(self) -> Ints:
+        tiny = self._silhouettes.moments.area < SMALLEST_PX
+        return np.asarray((tiny | (np.maximum.reduce(self._whole.families) < NAMED)).nonzero()[0])
+
+    @cached_property
+    def _revisions(self) -> dict[int, Floats]:
+        """The fits to SHAPES of the objects that are partly hidden, irregular or tiny."""
         silhouettes = self._silhouettes
         if not len(silhouettes):
-            return np.zeros((len(SHAPES), 0))
-        whole, area = match(silhouettes), silhouettes.moments.area
-        degrees = whole.degrees
-        doubtful = sorted(silhouettes.maybe_hidden().tolist(), key=lambda index: -area[index])
-        for index in doubtful[:MOST_COMPLETIONS]:
+            return {}
+        doubtful, area = silhouettes.maybe_hidden(), silhouettes.moments.area
+        if self.all_whole and not len(doubtful):
+            return {}
+        table = np.array([self._whole.degrees(name) for name in SHAPES]).T
+        for index in doubtful[np.argsort(-area[doubtful], kind="stable")[:MOST_COMPLETIONS]]:
             if area[index] >= SMALLEST_PX:
-                degrees[:, index] = self._reconsider(
-                    index, degrees[:, index], whole.error_px[index]
-                )
-        for index in (degrees.max(axis=0) < NAMED).nonzero()[0]:
-            if name := _irregular_polygon(silhouettes.outlines.points(index)):
-                degrees[_ROWS[name], index] = IRREGULAR
-        degrees *= area >= SMALLEST_PX
-        return degrees
+                table[index] = self._reconsider(index, table[index])
+        for index in self._unmatched:
+            if area[index] < SMALLEST_PX:
+                table[index] = 0
+            elif table[index].max() < NAMED:
+                name = _irregular_polygon(silhouettes.outlines.points(index))
+                table[index, [_ROWS[name]] if name else []] = IRREGULAR
+        return {index: table[index] for index in {*doubtful.tolist(), *self._unmatched.tolist()}}
 
-    def _reconsider(self, index: int, whole: Floats, error_px: float) -> Floats:
+    def _reconsider(self, index: int, whole: Floats) -> Floats:
         """An outline that touches something is whole, unless part of a shape explains it better."""
         hidden, moments = self._silhouettes.hidden(index), self._silhouettes.moments
         if not HIDDEN_SHARE[0] < hidden.mean() < HIDDEN_SHARE[1]:
             return whole
         offcut = whole.argmax() in _OFFCUTS and hidden.mean() > 0.15
-        if whole.max() > 0.9 and error_px < 0.12 and not offcut:
+        error_px = self._whole.error_px(index) if whole.max() > 0.9 and not offcut else np.inf
+        if error_px < EXACT_PX:
             return whole
         points = self._silhouettes.outlines.points(index)
-        part = complete(points, hidden, moments.centroid_xy[index], moments.area[index])
-        if part.degrees.max() < NAMED:
-            return np.maximum(whole, part.degrees)
-        if whole.max() > 0.9 and error_px < 1.3 * part.error_px + 0.03 and not offcut:
-            return whole
-        return part.degrees
+        part, part_px = complete(points, hidden, moments.centroid_xy[index], moments.area[index])
+        if part.max() < NAMED:
+            return np.maximum(whole, part)
+        return whole if error_px < 1.3 * part_px + EXACT_PX / 4 else part
 
 
 def _irregular_polygon(points: Singles) -> str | None:

@@ -17,7 +17,6 @@ from singleout.vision.shapes.matching import (
     EQUAL_SIDES,
     SHAPES,
     SQUARE_AS_RECTANGLE,
-    Match,
     contest,
 )
 from singleout.vision.shapes.silhouettes import Singles
@@ -96,8 +95,13 @@ def _starts() -> _Starts:
     )
 
 
-def complete(outline: Singles, hidden: Mask, centroid_xy: Floats, area_px: float) -> Match:
-    """The match of one outline, of which the `hidden` points may be another object's edge."""
+def complete(
+    outline: Singles, hidden: Mask, centroid_xy: Floats, area_px: float
+) -> tuple[Floats, float]:
+    """One outline's fit to each of SHAPES, and its distance in pixels from the best of them.
+
+    Its `hidden` points may be another object's edge.
+    """
     starts, radius_px = _starts(), np.sqrt(area_px / np.pi)
     chosen = np.linspace(0, len(outline), min(POINTS, len(outline)), endpoint=False).astype(int)
     points = (outline[chosen] - centroid_xy) @ np.array([1, 1j]) / radius_px
@@ -105,8 +109,9 @@ def complete(outline: Singles, hidden: Mask, centroid_xy: Floats, area_px: float
 
     # A stretched model that came out unstretched only repeats the plain one.
     distance2[(starts.freedom == 1) & (aspect < np.mean(EQUAL_SIDES))] = 1
-    handicap_px = np.hypot(starts.handicap_px, GUESS_PX * np.log(np.maximum(growth, 1)))
-    fits = contest(distance2[:, None], np.array(SLACK), handicap_px[:, None], np.array(radius_px))
+    guess_px = GUESS_PX * np.log(np.maximum(growth, 1))
+    handicap2 = (starts.handicap_px**2 + guess_px**2) / radius_px**2
+    fits = contest(distance2[:, None], np.array(SLACK), handicap2[:, None], np.array(radius_px))
     degrees = np.zeros(len(SHAPES))
     np.maximum.at(degrees, starts.shape, fits[:, 0] * np.interp(growth, MOST_HIDDEN, (1, 0)))
     for kind, special, share in (
@@ -115,7 +120,7 @@ def complete(outline: Singles, hidden: Mask, centroid_xy: Floats, area_px: float
     ):
         index = SHAPES.index(kind)
         degrees[index] = max(degrees[index], share * degrees[SHAPES.index(special)])
-    return Match(degrees, np.sqrt(distance2[fits.argmax()]) * radius_px)
+    return degrees, float(np.sqrt(distance2[fits.argmax()]) * radius_px)
 
 
 def _fit(points: Points, hidden: Mask, starts: _Starts) -> tuple[Floats, Floats, Floats]:

@@ -1,23 +1,20 @@
 """How well whole outlines match the templates, at every rotation, in one matrix product."""
 
-from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
 import numpy as np
 
-from singleout.vision.region import Floats, Ints
+from singleout.vision.region import Floats
+from singleout.vision.shapes.bank import ANGLES, banks
 from singleout.vision.shapes.signature import PIXEL_VARIANCE, signatures
-from singleout.vision.shapes.silhouettes import Moments, Outlines, Silhouettes, Singles
-from singleout.vision.shapes.templates import resample, templates
+from singleout.vision.shapes.silhouettes import Silhouettes, Singles
 
 SHAPES = (
     *("circle", "ellipse", "square", "rectangle", "diamond", "triangle", "pentagon", "hexagon"),
     *("heptagon", "octagon", "semicircle", "trapezoid", "star", "cross", "heart"),
 )
-ANGLES = 64
-FINE = 6  # templates are tabulated this many times as finely as signatures
 
-# For each family, distances as root-mean-square shares of the radius:
+# For each family, in the order of the templates, distances as root-mean-square shares of the radius:
 #   slack   how far a drawing may stray and still be a perfect example
 #   detail  in pixels: added to the distance, since a few pixels can mimic an intricate outline
 #   longest the length over width beyond which it no longer looks like itself
@@ -36,6 +33,8 @@ FAMILIES = {
     "heart": (0.045, 0.2, 2),
 }
 SLACK, DETAIL_PX, LONGEST = np.array(list(FAMILIES.values())).T[..., None]
+SHARPNESS = 5  # a rival at twice the best squared distance keeps exp(-5) of its degree
+FINEST = 0.007  # distances below this tell nothing apart
 JITTER_PX = 0.32  # of an outline that is compressed, or not anti-aliased
 
 EQUAL_SIDES = (1.08, 1.24)  # ratios up to which people say "circle" or "square", and no longer do
@@ -45,85 +44,78 @@ SQUARE_AS_RECTANGLE = 0.6
 SQUARE_AS_DIAMOND = 0.9
 CIRCLE_AS_ELLIPSE = 0.25
 
-
-@dataclass(frozen=True)
-class Match:
-    """`degrees` is SHAPES x N. `error_px` is how far each outline lies from its best template."""
-
-    degrees: Floats
-    error_px: Floats
-
-
-def match(silhouettes: Silhouettes) -> Match:
-    """Take each outline as the whole of its shape."""
-    moments = silhouettes.moments
-    radii = signatures(silhouettes.outlines, moments, ANGLES)
-    bank, starts = _bank()
-    likeness = np.maximum.reduceat(radii @ bank, starts, axis=1).T
-    distance2 = np.maximum(2 - 2 * likeness.astype(float), 0)
-
-    xx, xy, yy = moments.covariance.T
-    mean, spread = (xx + yy) / 2 + PIXEL_VARIANCE, np.hypot((xx - yy) / 2, xy)
-    elongation = np.sqrt((mean + spread) / (mean - spread))
-    radius_px = np.sqrt(np.maximum(moments.area, 1) / (np.pi * elongation))
-    distance2[elongation > LONGEST] = 1
-    family = contest(distance2, SLACK, DETAIL_PX, radius_px)
-
-    degrees = np.empty((len(SHAPES), len(silhouettes)))
-    roundness = np.interp(elongation, EQUAL_SIDES, (1, 0))
-    degrees[0] = family[0] * roundness
-    degrees[1] = family[0] * np.maximum(1 - roundness, CIRCLE_AS_ELLIPSE)
-    degrees[2:5] = family[1] * _parallelograms(radii, moments, radius_px)
-    degrees[5:] = family[2:]
-    return Match(degrees, np.sqrt(distance2.min(axis=0)) * radius_px)
-
-
-def contest(distance2: Floats, slack: Floats, handicap_px: Floats, radius_px: Floats) -> Floats:
-    """Degrees from squared distances (rivals x N): near in itself, and about the nearest."""
-    near = (2 - np.sqrt(distance2) / np.hypot(slack, JITTER_PX / radius_px)).clip(0, 1)
-    cost = distance2 + (handicap_px / radius_px) ** 2
-    best = cost.min(axis=0)
-    return np.asarray(near * np.exp(5 * (best - cost) / (best + 5e-5)))
-
-
-def _parallelograms(radii: Singles, moments: Moments, radius_px: Floats) -> Floats:
-    """Square, rectangle and diamond, from the two sides of the best parallelogram."""
-    # The fourth harmonic points at the whitened square's corners; its sides lie halfway between.
-    double = np.sqrt(-(radii @ _FOURTH_HARMONIC) + 1e-12)
-    xx, xy, yy = moments.covariance.T
-    total = xx + yy + 2 * PIXEL_VARIANCE
-    stretch = (xx - yy + 2j * xy) / total
-    turned = stretch * (np.abs(double) / double)
-    unequal = np.abs(turned.real)
-    aspect = np.sqrt((1 + unequal) / (1 - unequal))
-    # A corner is uncertain by a part of a pixel at the end of the shorter side.
-    skew = np.abs(turned.imag) / np.sqrt(1 - unequal**2) - 0.6 / radius_px
-    equal, right = np.interp(aspect, EQUAL_SIDES, (1, 0)), np.interp(skew, RIGHT_ANGLE, (1, 0))
-    tilted = np.interp(np.abs(double.imag) / np.abs(double), ON_A_CORNER, (0, 1))
-    pointed = np.interp(skew, (0.02, RIGHT_ANGLE[0]), (SQUARE_AS_DIAMOND, 1))
-    rectangle = right * np.maximum(1 - equal, SQUARE_AS_RECTANGLE)
-    return np.array([equal * right, rectangle, equal * np.maximum(tilted * pointed, 1 - right)])
-
-
+_FAMILY_ROWS = {name: row for row, name in enumerate(FAMILIES)}
 _FOURTH_HARMONIC = np.exp(8j * np.pi * np.arange(ANGLES) / ANGLES).astype(np.complex64)
 
 
-@cache
-def _bank() -> tuple[Singles, Ints]:
-    """Every template's signature at every turn, as columns, and where each family starts."""
-    every, count = list(templates()), ANGLES * FINE
-    points = np.array([resample(template.corners, count) for template in every])
-    blur = np.outer([template.rounding for template in every], np.fft.fftfreq(count, 1 / count))
-    points = np.fft.ifft(np.fft.fft(points) * np.exp(-2 * (np.pi * blur) ** 2)) * 100
-    xy = np.stack([points.real, points.imag], axis=-1).astype(np.float32)
-    counts = np.full(len(every), count)
-    outlines = Outlines(xy[..., 0].ravel(), xy[..., 1].ravel(), counts.cumsum() - count, counts)
-    tables = signatures(outlines, Moments.of(list(xy)), count)
-    columns, families = [], []
-    for template, table in zip(every, tables, strict=True):
-        # A spiky outline changes quickly as it turns, so it needs finer steps.
-        turns = np.arange(0, count // template.symmetry, 2 if template.symmetry > 1 else 4)
-        turned = table[(np.arange(0, count, FINE)[:, None] + turns) % count]
-        columns.append(turned * ((1 - template.rarity**2 / 2) / np.linalg.norm(turned, axis=0)))
-        families += [template.family] * len(turns)
-    return np.hstack(columns), np.array([families.index(name) for name in FAMILIES])
+class Match:
+    """How well each outline, taken as the whole of its shape, matches each family of templates."""
+
+    def __init__(self, silhouettes: Silhouettes) -> None:
+        self._moments = moments = silhouettes.moments
+        self._radii = signatures(silhouettes.outlines, moments, ANGLES)
+        xx, xy, yy = moments.covariance.T
+        total, spread = xx + yy + 2 * PIXEL_VARIANCE, np.hypot(xx - yy, xy + xy)
+        self._elongation = np.sqrt((total + spread) / (total - spread))
+        self._radius_px = np.sqrt((moments.area + 1) / (np.pi * self._elongation))
+        handicap2 = np.square(DETAIL_PX / self._radius_px)
+        self._distance2 = _distances(self._radii, handicap2)
+        self._distance2[self._elongation > LONGEST] = 1
+        self.families = contest(self._distance2, SLACK, handicap2, self._radius_px)
+
+    def error_px(self, index: int) -> float:
+        """How far an outline lies from its best template."""
+        return float(self._distance2[:, index].min() ** 0.5 * self._radius_px[index])
+
+    def degrees(self, shape: str) -> Floats:
+        if shape in ("circle", "ellipse"):
+            even = np.interp(self._elongation, EQUAL_SIDES, (1, 0))
+            share = even if shape == "circle" else np.maximum(1 - even, CIRCLE_AS_ELLIPSE)
+            return np.asarray(self.families[0] * share)
+        if shape in _FAMILY_ROWS:
+            return np.array(self.families[_FAMILY_ROWS[shape]])
+        return np.asarray(self.families[1] * self._parallelograms[shape])
+
+    @cached_property
+    def _parallelograms(self) -> dict[str, Floats]:
+        """Square, rectangle and diamond, from the two sides of the best parallelogram."""
+        # The fourth harmonic points at the whitened square's corners, halfway between its sides.
+        double = np.sqrt(1e-12 - self._radii @ _FOURTH_HARMONIC)
+        double /= np.abs(double)
+        xx, xy, yy = self._moments.covariance.T
+        stretch = (xx - yy + 2j * xy) / (xx + yy + 2 * PIXEL_VARIANCE) / double
+        unequal = np.abs(stretch.real)
+        aspect = np.sqrt((1 + unequal) / (1 - unequal))
+        # A corner is uncertain by a part of a pixel at the end of the shorter side.
+        skew = np.abs(stretch.imag) / np.sqrt(1 - unequal**2) - 0.6 / self._radius_px
+        equal, right = np.interp(aspect, EQUAL_SIDES, (1, 0)), np.interp(skew, RIGHT_ANGLE, (1, 0))
+        tilted = np.interp(np.abs(double.imag), ON_A_CORNER, (0, 1))
+        pointed = np.interp(skew, (RIGHT_ANGLE[0] / 2, RIGHT_ANGLE[0]), (SQUARE_AS_DIAMOND, 1))
+        return {
+            "square": equal * right,
+            "rectangle": right * np.maximum(1 - equal, SQUARE_AS_RECTANGLE),
+            "diamond": equal * np.maximum(tilted * pointed, 1 - right),
+        }
+
+
+def contest(distance2: Floats, slack: Floats, handicap2: Floats, radius_px: Floats) -> Floats:
+    """Degrees from squared distances (rivals x N): near in itself, and about the nearest."""
+    near = 2 - np.sqrt(distance2 / (slack * slack + np.square(JITTER_PX / radius_px)))
+    cost = distance2 + handicap2
+    best = np.minimum.reduce(cost)
+    lead = np.exp((best - cost) * (SHARPNESS / (best + FINEST**2)))
+    return np.asarray(np.minimum(np.maximum(near, 0), 1) * lead)
+
+
+def _distances(radii: Singles, handicap2: Floats) -> Floats:
+    """Squared, families x N. A family that is sure to lose gets only a lower bound."""
+    common, every, gaps = banks()
+    near2 = common.distances2(radii)
+    best2 = np.minimum.reduce(near2)
+    # By the triangle inequality, what is close to one family cannot be close to another.
+    distance2 = np.square(np.maximum(gaps[:, near2.argmin(axis=0)] - np.sqrt(best2), 0))
+    distance2[: len(near2)] = near2
+    rivals = np.minimum.reduce((distance2 + handicap2)[len(near2) :])
+    if len(close := (rivals < 1.8 * best2 + FINEST**2).nonzero()[0]):
+        distance2[:, close] = every.distances2(radii[close])
+    return np.asarray(distance2)

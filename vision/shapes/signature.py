@@ -4,8 +4,11 @@ Whitening by the covariance turns every triangle into an equilateral one, every 
 a square and every ellipse into a circle, so few templates are needed and only rotation is left.
 """
 
+from functools import cache
+
 import numpy as np
 
+from singleout.vision.region import Floats
 from singleout.vision.shapes.silhouettes import Moments, Outlines, Singles
 
 PIXEL_VARIANCE = 1 / 12
@@ -15,16 +18,23 @@ _APART = 256.0  # radians put between outlines, so that one call interpolates th
 def signatures(outlines: Outlines, moments: Moments, angles: int) -> Singles:
     """N x `angles` radii, from -pi on, each row of unit length."""
     xx, xy, yy = moments.covariance.T
-    root = np.sqrt(np.maximum(xx * yy - xy * xy, 0)) + PIXEL_VARIANCE
+    root = np.sqrt(np.abs(xx * yy - xy * xy)) + PIXEL_VARIANCE
     # The inverse square root of a 2 x 2 matrix is, but for scale, its adjugate plus root(det).
     each = np.array([*moments.centroid_xy.T, yy + root, xy, xx + root], np.float32)
     x0, y0, a, b, c = each.repeat(outlines.counts, axis=1)
     x, y = outlines.x - x0, outlines.y - y0
     u, v = a * x - b * y, c * y - b * x
-    offsets = np.arange(len(xx)) * _APART
+    offsets = np.arange(0, len(xx) * _APART, _APART)
     turn = np.arctan2(v, u) + offsets.repeat(outlines.counts)
-    order = turn.argsort(kind="stable")
-    wanted = offsets[:, None] + (np.arange(angles) * (2 * np.pi / angles) - np.pi)
-    radii = np.interp(wanted, turn[order], np.sqrt(u * u + v * v)[order]).astype(np.float32)
-    radii /= np.sqrt(np.einsum("ij,ij->i", radii, radii))[:, None] + 1e-9
+    order = turn.argsort(kind="stable")  # quick, as it is in long runs already
+    wanted = offsets[:, None] + _turns(angles)
+    radii = np.interp(wanted, turn.take(order), np.sqrt(u * u + v * v).take(order)).astype(
+        np.float32
+    )
+    radii /= np.sqrt(np.vecdot(radii, radii) + 1e-18)[:, None]
     return radii
+
+
+@cache
+def _turns(angles: int) -> Floats:
+    return np.linspace(-np.pi, np.pi, angles, endpoint=False)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from operator import itemgetter
 from typing import Any
 
@@ -15,6 +16,7 @@ from singleout.vision.region import Floats, Image, Ints, Mask
 Singles = NDArray[np.float32]
 
 FRINGE_PX = 3  # the widest anti-aliased edge that renderers draw
+_FACING_UP = np.array([[-1], [0]], np.int32)
 _MOMENTS = itemgetter("m00", "m10", "m01", "mu20", "mu11", "mu02")
 
 
@@ -29,7 +31,7 @@ class Moments:
     @classmethod
     def of(cls, shapes: Sequence[NDArray[Any]], full: Floats | float = 1.0) -> "Moments":
         """Of polygons, or of images in which a covered pixel has the value `full`."""
-        rows = np.array([_MOMENTS(cv2.moments(shape)) for shape in shapes]).reshape(-1, 6)
+        rows = np.fromiter(chain(*map(_MOMENTS, map(cv2.moments, shapes))), float).reshape(-1, 6)
         means = rows[:, 1:] / np.maximum(rows[:, :1], 1e-9)
         return cls(rows[:, 0] / full, means[:, :2], means[:, 2:])
 
@@ -74,42 +76,43 @@ class Silhouettes:
         return Moments.of(self.covers, self.full)
 
     @cached_property
+    def pixels(self) -> Image:
+        """Every crop, end to end."""
+        return np.concatenate(self.covers, axis=None)
+
+    @cached_property
     def outlines(self) -> Outlines:
         """Each edge pixel, moved along its row or column by the share that is left uncovered."""
         contours = self.traced or [_trace(cover) for cover in self.covers]
-        heights, widths, counts = np.array(
-            [(*cover.shape, len(line)) for cover, line in zip(self.covers, contours, strict=True)]
-        ).T
-        ends, sizes = counts.cumsum(), heights * widths
-        starts = ends - counts
-        xy = np.concatenate(contours).reshape(-1, 2).T.copy()
-        if self.traced:
-            xy -= self.corner_xy.T.astype(np.int32).repeat(counts, axis=1)
+        counts = np.fromiter(map(len, contours), np.intp)
+        sizes = np.array([cover.size for cover in self.covers])
+        widths = sizes // np.fromiter(map(len, self.covers), np.intp)
+        ends = counts.cumsum()
+        starts, last = ends - counts, ends - 1
+        x0, y0 = self.corner_xy.T if self.traced else np.zeros((2, len(self)))
+        each = np.array([x0, y0, widths, sizes.cumsum() - sizes, self.full], np.int32)
+        each = each.repeat(counts, axis=1)
+        xy = np.subtract(np.concatenate(contours).reshape(-1, 2).T, each[:2], order="C")
+        stride, first, full = each[2:]
 
         chord = np.empty_like(xy)
         np.subtract(xy[:, 2:], xy[:, :-2], out=chord[:, 1:-1])
-        second, last = np.minimum(starts + 1, ends - 1), ends - 1
-        chord[:, starts] = xy[:, second] - xy[:, last]
-        chord[:, last] = xy[:, starts] - xy[:, np.maximum(last - 1, starts)]
+        # An outline starts at its top left, so its first point faces up.
+        chord[:, starts] = _FACING_UP
+        chord[:, last] = xy.take(starts, axis=1) - xy.take(last - 1, axis=1)
         run, rise = np.abs(chord)
         steep = rise > run
-        inward_x, inward_y = np.sign(chord[1]) * steep, np.sign(-chord[0]) * ~steep
+        inward = np.sign(chord[::-1]) * np.array([steep.view(np.int8), steep - np.int8(1)])
 
-        pixels = np.concatenate(self.covers, axis=None)
-        stride = widths.astype(np.int32).repeat(counts)
-        at = (sizes.cumsum() - sizes).repeat(counts) + (xy[1] * stride + xy[0])
-        step = inward_y * stride + inward_x
-        full = self.full.astype(np.uint8).repeat(counts)
-        seen = np.minimum(pixels.take(at), full)
+        at, step = first + xy[1] * stride + xy[0], inward[1] * stride + inward[0]
+        seen = self.pixels.take(at)
         covered = seen.astype(np.float32)
         for _ in range(FRINGE_PX - 1):
             at += step
-            seen = np.maximum(seen, np.minimum(pixels.take(at, mode="clip"), full))
+            seen = np.maximum(seen, self.pixels.take(at, mode="clip"))
             covered += seen
-        depth = FRINGE_PX - 0.5 - covered / full
-        x, y = xy.astype(np.float32)
-        x += depth * inward_x.astype(np.float32)
-        y += depth * inward_y.astype(np.float32)
+        depth = np.maximum(FRINGE_PX - 0.5 - covered / full.astype(np.float32), -0.5)
+        x, y = xy.astype(np.float32) + depth * inward.astype(np.float32)
         return Outlines(x, y, starts, counts)
 
     def hidden(self, index: int) -> Mask:
