@@ -78,4 +78,4 @@ def reading_order(xyxy: ArrayLike) -> NDArray[np.intp]:
             row, foot = row + 1, bottom
         foot = min(foot, bottom)
         rows.append(row)
-    return by_height[np.lexsort((boxes[by_height, 0], rows))]
+    return np.asarray(by_height[np.lexsort((boxes[by_height, 0], rows))])

@@ -1,24 +1,28 @@
 """Flat art: shapes of even colour on a plain, graded or panelled background."""
 
+import math
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from singleout.vision.flat.carving import carve
 from singleout.vision.flat.clutter import is_clutter
 from singleout.vision.flat.crossings import uncross
-from singleout.vision.flat.edges import survey_terrain
+from singleout.vision.flat.edges import Terrain, survey_terrain
 from singleout.vision.flat.kind import is_photograph
 from singleout.vision.flat.limits import SMALLEST_SIDE_PX, check_count
 from singleout.vision.flat.overlaps import separate
-from singleout.vision.flat.pixels import around, contours, distance, fill
+from singleout.vision.flat.pixels import around, contours, distance, fill, reduce
 from singleout.vision.flat.plain import survey_plain
 from singleout.vision.measure import measure, reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.reading import Picture
-from singleout.vision.region import Box, Image, Region
+from singleout.vision.region import Box, Image, Mask, Region
 
 __all__ = ["survey"]
 
+WORKING_PX = 16e6  # a larger picture is searched at a lower resolution, to bound memory
 BACKDROPS = np.array([(255, 255, 255), (0, 0, 0), (128, 128, 128), (0, 170, 140)], float)
 CAMOUFLAGE = 24  # a colour this near the backdrop would be hard to find on it
 
@@ -41,18 +45,48 @@ def survey(picture: Picture, *, force: bool = False) -> Measurements | None:
 
 def _segment(image: Image) -> tuple[list[Region], list[Box]]:
     """Every region that stands out from the ground, text included, and every pen mark."""
+    height, width = image.shape[:2]
+    step = math.ceil((height * width / WORKING_PX) ** 0.5)
+    if step > 1 and min(height, width) >= step:
+        regions, marks = _segment(reduce(image, step))
+        boxes = [(x0 * step, y0 * step, x1 * step, y1 * step) for x0, y0, x1, y1 in marks]
+        return [_enlarged(region, step) for region in regions], boxes
     terrain = survey_terrain(image)
+    regions, marks = _carve_clumps(terrain)
+    if not regions and len(contours(terrain.ground)) > 1:  # bare panels are themselves the objects
+        regions, marks = _carve_clumps(replace(terrain, ground=np.zeros_like(terrain.ground)))
+    return _in_order(regions), marks
+
+
+def _carve_clumps(terrain: Terrain) -> tuple[list[Region], list[Box]]:
     clumps = [(cv2.boundingRect(edge), edge) for edge in contours(~terrain.ground)]
     clumps = [(rect, edge) for rect, edge in clumps if max(rect[2:]) >= SMALLEST_SIDE_PX + 2]
     check_count(len(clumps))
     regions, marks = [], []
     for rect, edge in clumps:
-        window = around(rect, 3, image.shape)
+        window = around(rect, 3, terrain.calm.shape)
         crop, corner = terrain[window], (window[1].start, window[0].start)
         objects, strokes = carve(crop, fill(edge, crop.calm.shape, corner), corner)
-        regions += uncross(image, objects)
+        regions += uncross(terrain.image, objects)
         marks += strokes
-    return _in_order(regions), marks
+        check_count(len(regions) // 2)  # some will prove to be letters
+    return regions, marks
+
+
+def _enlarged(region: Region, step: int) -> Region:
+    def blocks(mask: Mask) -> Mask:
+        return mask.repeat(step, axis=0).repeat(step, axis=1)
+
+    x0, y0, x1, y1 = (step * end for end in region.xyxy)
+    framed = (slice(step - 1, 1 - step),) * 2
+    cover = np.pad(region.mask, 1) * np.uint8(255) if region.cover is None else region.cover
+    return Region(
+        xyxy=(x0, y0, x1, y1),
+        mask=blocks(region.mask),
+        paint=None if region.paint is None else blocks(region.paint),
+        cover=np.asarray(cv2.resize(cover, None, fx=step, fy=step), np.uint8)[framed],
+        contact=None if region.contact is None else blocks(region.contact)[framed],
+    )
 
 
 def _in_order(regions: list[Region]) -> list[Region]:

@@ -19,7 +19,7 @@ def is_clutter(regions: list[Region], found: Measurements, marks: list[Box]) -> 
     named = found.best_fits >= NAMED
     length = (found.xyxy[:, 2:] - found.xyxy[:, :2]).max(axis=1, initial=0)
     rules = (found.area_px < LINE_PX * length) & (length > 5 * LINE_PX)
-    clutter = _is_panel(found) | rules & (found.fits["cross"] < NAMED)
+    clutter: Mask = _is_panel(found) | rules & (found.fits["cross"] < NAMED)
     for index in np.flatnonzero(~named):
         clutter[index] |= _is_hairline(regions[index])
     if marks or not named.all():

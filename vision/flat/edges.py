@@ -79,7 +79,8 @@ def _ripple(slope: Image) -> int:
 
 def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
     """The calm areas that run along the frame: a page, its panels, or bars that part them."""
-    count, labels = cv2.connectedComponents(calm.view(np.uint8), connectivity=4)
+    count, numbered = cv2.connectedComponents(calm.view(np.uint8), connectivity=4)
+    labels = np.asarray(numbered, np.int32)
     height, width = calm.shape
     is_ground = np.zeros(count, bool)
     for inset in {0, INSET_PX if min(height, width) > 8 * INSET_PX else 0}:
@@ -97,7 +98,8 @@ def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
             is_ground |= np.minimum(*ends) > 0.6 * girth
     is_ground[0] = False
     # Shapes that touch the frame cut pieces off the ground, which are known by their colour.
-    rim, colors = (np.concatenate([a[0], a[-1], a[:, 0], a[:, -1]]) for a in (labels, image))
+    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+    colors = np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]])
     known = colors[is_ground[rim]]
     for label in np.unique(rim[(rim > 0) & ~is_ground[rim]])[:MOST_PIECES]:
         apart = np.abs(known - colors[rim == label].mean(axis=0)).max(axis=1)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from singleout.vision.flat.edges import grain, slope_of
-from singleout.vision.flat.pixels import distance, grow, shrink
+from singleout.vision.flat.pixels import distance, grow, reduce, shrink
 from singleout.vision.region import Image, Mask
 
 THUMBNAIL_PX = 30_000
@@ -22,9 +22,7 @@ def is_photograph(image: Image) -> bool:
     step = max(1, round((height * width / THUMBNAIL_PX) ** 0.5))
     if min(height, width) // step <= 4 * CLEARANCE_PX:
         return False
-    whole = image[: height // step * step, : width // step * step]
-    size = width // step, height // step
-    small = np.asarray(cv2.resize(whole, size, interpolation=cv2.INTER_AREA))
+    small = reduce(image, step)
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY).astype(np.float32)
     smooth = cv2.blur(grey, (5, 5))
 

@@ -24,6 +24,7 @@ from singleout.vision.region import Floats, Image, Mask
 Labels = NDArray[np.int32]
 
 SMALLEST_PATCH_PX = 3
+MOST_WORK_PX = 100e6  # in the boxes of one clump's patches: a few seconds' worth
 STROKE = 14  # length over width from which a bent patch is a pen stroke, not a filled shape
 FOLLOW_PX = 100  # how far a thin patch is followed to see whether it is part of a stroke
 BLEND_PX = 4  # how far from a calm patch its colour may still be mixed in
@@ -37,7 +38,8 @@ class Patches:
     """`seeds` numbers the calm patches from 1; `zones` gives every pixel to one of them.
 
     `rects` and `colors` are by number. `fills` lists the patches inside the clump, and `grounds`
-    those of the ground. `linework` is how far each pixel's colour is from any mix of the patches near it.
+    those of the ground. `linework` is how far each pixel's colour is from any mix of the patches
+    near it.
     """
 
     seeds: Labels
@@ -57,7 +59,9 @@ def find_patches(terrain: Terrain, clump: Mask) -> Patches:
     seeds, rects = pieces(calm, connectivity=4)
     count = len(rects)
     large = rects[:, cv2.CC_STAT_AREA] >= SMALLEST_PATCH_PX
-    check_count(np.count_nonzero(large) // 2)  # half may be ground, as on a chessboard
+    check_count(int(large.sum()) // 2)  # half may be gaps
+    if rects[1:, 2:4].prod(axis=1, dtype=float).sum() > MOST_WORK_PX:
+        raise ValueError("the picture is a pattern of too many long or nested shapes; crop it")
     colors, fills, grounds = np.zeros((count, 3)), [], []
     strokes = np.zeros(calm.shape, bool)
     for label in range(1, count):
@@ -82,7 +86,8 @@ def find_patches(terrain: Terrain, clump: Mask) -> Patches:
     markers = cv2.copyMakeBorder(seeds, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     zones = np.asarray(cv2.watershed(framed, markers), np.int32)[1:-1, 1:-1]
     patches = Patches(seeds, zones, rects, colors, fills, grounds, np.zeros_like(terrain.slope))
-    if len(fills) > 1 or (fills and terrain.rough and rects[fills[0], 4] < clump.size / 8):
+    may_be_ground = fills and terrain.rough and rects[fills[0], 4] < clump.size / 8
+    if len(fills) > 1 or may_be_ground:
         _join_seamless(patches, terrain)
     _mark_linework(patches, terrain, clump)
     return patches

@@ -19,6 +19,13 @@ def square(radius: int) -> Image:
     return np.ones((2 * radius + 1, 2 * radius + 1), np.uint8)
 
 
+def reduce(image: Image, step: int) -> Image:
+    """The mean of each whole block of `step` x `step` pixels."""
+    height, width = image.shape[0] // step, image.shape[1] // step
+    whole = image[: height * step, : width * step]
+    return np.asarray(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
+
+
 def strongest(channels: NDArray[Any]) -> Image:
     """The largest of three channels."""
     red, green, blue = cv2.split(channels)
@@ -84,4 +91,4 @@ def slenderness(mask: Mask) -> float:
     """Roughly length over width, were the mask a strip: 3 for a disc and 4 for a square."""
     edges, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     length = sum(cv2.arcLength(edge, True) for edge in edges)
-    return float(length**2 / (4 * max(np.count_nonzero(mask), 1)))
+    return float(length**2 / (4 * max(int(np.count_nonzero(mask)), 1)))

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import overload
+from typing import Any, overload
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from singleout.vision.flat.limits import FAINTEST, PANEL_SPAN, SMALLEST_SIDE_PX, check_count
 from singleout.vision.flat.pixels import difference, fill
@@ -15,7 +16,7 @@ from singleout.vision.measurements import Measurements
 from singleout.vision.region import Image, Ints, Mask
 from singleout.vision.shapes import ShapeFits, Silhouettes
 
-_BAND_PX = 1 << 19  # worked on at a time, so that they stay in the cache
+_BAND_PX = 1 << 20  # worked on at a time, so that they stay in the cache
 _FRINGE = np.ones((5, 5), np.uint8)  # eroding by this leaves only fully covered pixels
 
 
@@ -27,8 +28,7 @@ def survey_plain(image: Image) -> Measurements | None:
     ground = image[0, 0].tobytes()
     if image[0].tobytes() != ground * width or image[-1].tobytes() != ground * width:
         return None
-    ink = _ink(image, ground)
-    contours, _ = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    ink, contours = _trace(image, ground)
     if not contours or min(map(len, contours)) < 2 * SMALLEST_SIDE_PX:
         return None  # blank, or speckled
     check_count(len(contours) // 2)  # the rest may be holes
@@ -65,14 +65,24 @@ def survey_plain(image: Image) -> Measurements | None:
     return found if isinstance(found.fits, ShapeFits) and found.fits.all_whole else None
 
 
-def _ink(image: Image, ground: bytes) -> Image:
-    """Distance from the ground colour, which grows in step with how much of a pixel is covered."""
-    ink = np.empty(image.shape[:2], np.uint8)
-    rows = max(1, _BAND_PX // image.shape[1])
-    for top in range(0, len(image), rows):
-        band = slice(top, top + rows)
-        cv2.cvtColor(difference(image[band], ground), cv2.COLOR_RGB2GRAY, ink[band])
-    return ink
+def _trace(image: Image, ground: bytes) -> tuple[Image, list[NDArray[Any]]]:
+    """Distance from the ground colour, and the contours of where there is any.
+
+    The distance grows in step with how much of a pixel a shape covers. Each band of rows is traced
+    while it is in the cache, as far as its last empty row. The picture's last row is empty.
+    """
+    height, width = image.shape[:2]
+    ink, contours = np.empty((height, width), np.uint8), list[NDArray[Any]]()
+    done, rows = 0, max(1, _BAND_PX // width)
+    for top in range(0, height, rows):
+        end = min(top + rows, height)
+        cv2.cvtColor(difference(image[top:end], ground), cv2.COLOR_RGB2GRAY, ink[top:end])
+        empty = next((y for y in range(top, end)[::-1] if not cv2.hasNonZero(ink[y])), done)
+        if empty > done:
+            band, mode = ink[done:empty], cv2.RETR_LIST
+            contours += cv2.findContours(band, mode, cv2.CHAIN_APPROX_NONE, offset=(0, done))[0]
+            done = empty
+    return ink, contours
 
 
 def _tight(silhouettes: Silhouettes) -> Ints:

@@ -14,7 +14,7 @@ SHAPES = (
     *("heptagon", "octagon", "semicircle", "trapezoid", "star", "cross", "heart"),
 )
 
-# For each family, in the order of the templates, distances as root-mean-square shares of the radius:
+# Distances are root-mean-square shares of the radius. For each family, in the templates' order:
 #   slack   how far a drawing may stray and still be a perfect example
 #   detail  in pixels: added to the distance, since a few pixels can mimic an intricate outline
 #   longest the length over width beyond which it no longer looks like itself

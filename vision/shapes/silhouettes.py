@@ -132,7 +132,7 @@ class Silhouettes:
             return np.empty(0, np.intp)
         far_xy = self.corner_xy + [cover.shape[::-1] for cover in self.covers]
         framed = ((self.corner_xy <= 0) | (far_xy >= self.size)).any(axis=1)
-        return np.flatnonzero(framed | [contact is not None for contact in self.contacts])
+        return np.flatnonzero(framed | np.array([c is not None for c in self.contacts], bool))
 
 
 def _trace(cover: Image) -> NDArray[Any]:

@@ -30,7 +30,7 @@ def regular(sides: int) -> Points:
 
 
 def star(points: int, waist: float) -> Points:
-    return regular(2 * points) * np.tile([1, waist], points)
+    return np.asarray(regular(2 * points) * np.tile([1, waist], points))
 
 
 def cross(width: float, foot: float = 1.0) -> Points:
@@ -46,7 +46,7 @@ def mirrored(*half: complex) -> Points:
 
 
 def semicircle() -> Points:
-    return np.exp(1j * np.linspace(0, np.pi, 33))
+    return np.asarray(np.exp(1j * np.linspace(0, np.pi, 33)))
 
 
 def heart(lobe: float, tip: float) -> Points:
