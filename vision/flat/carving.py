@@ -11,6 +11,8 @@ from singleout.vision.flat.patches import find_patches
 from singleout.vision.flat.pixels import grow, shrink
 from singleout.vision.region import Box, Floats, Image, Mask, Region
 
+CHIP_PX = 200  # in area: compression recolours a corner or a tip up to the size of its blocks,
+CHIP_COLOR = 50  # and by up to this much
 GRID_CELLS = 9  # this many empty cells in one piece of linework are a table or squared paper
 
 
@@ -18,6 +20,8 @@ def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> tuple[list[
     """A clump's objects, and the boxes of its pen marks. Its crop starts at `corner`."""
     patches = find_patches(terrain, clump)
     parts, marks = find_parts(terrain, patches)
+    if terrain.rough and len(parts) > 1:
+        parts = _without_chips(terrain.image, parts)
     top, holders = _stack(parts, clump.shape)
 
     # A fill that only shows what lies behind it is a hollow shape, or a gap between shapes.
@@ -45,6 +49,22 @@ def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> tuple[list[
             regions.append(region)
     x0, y0 = corner
     return regions, [(x0 + x, y0 + y, x0 + x + w, y0 + y + h) for x, y, w, h in marks]
+
+
+def _without_chips(image: Image, parts: list[Part]) -> list[Part]:
+    """Drop small parts of nearly the colour of a far larger one that they touch."""
+    owner, kept = np.full(image.shape[:2], -1, np.int32), list[Part]()
+    for part in parts:
+        area = np.count_nonzero(part.mask)
+        if area < CHIP_PX and (beside := owner[part.window][grow(part.mask)].max()) >= 0:
+            whole = kept[beside]
+            if whole.color is not None and np.count_nonzero(whole.mask) > 6 * area:
+                color = image[part.window][part.mask].mean(axis=0)
+                if np.abs(color - whole.color).max() < CHIP_COLOR:
+                    continue
+        owner[part.window][part.mask] = len(kept)
+        kept.append(part)
+    return kept
 
 
 def _stack(parts: list[Part], shape: tuple[int, ...]) -> tuple[NDArray[np.int32], list[list[int]]]:

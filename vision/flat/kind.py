@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from singleout.vision.flat.edges import grain, slope_of
-from singleout.vision.flat.pixels import distance, grow, reduce, shrink
+from singleout.vision.flat.pixels import distance, grow, pieces, reduce, shrink
 from singleout.vision.region import Image, Mask
 
 THUMBNAIL_PX = 30_000
@@ -13,6 +13,8 @@ PAGE_SPREAD = 12  # how far compression moves a page's colour
 CLEARANCE_PX = 6  # from any edge, so that the blurs below see none
 SHADING = 0.6  # levels by which light and shadow bend a surface away from a straight gradient
 SHADED_SHARE = 0.01
+CUTOUTS = 5  # fewer solids may each happen to show one face
+FACE_PX = 12
 OPEN_SHARE = 0.08  # with less room than this between its edges, a picture is all texture
 
 
@@ -32,10 +34,28 @@ def is_photograph(image: Image) -> bool:
         return bool(inset.mean() > 0.05 and (np.abs(grey - smooth)[inset] < SHADING).mean() < 0.3)
     noise = grain(image) / step
     edges = slope_of(small) > PAGE_SPREAD + 4 * noise
-    edges[[0, -1]] = edges[:, [0, -1]] = True
     clear = ~grow(edges, CLEARANCE_PX)
+    clear[:CLEARANCE_PX] = clear[-CLEARANCE_PX:] = False
+    clear[:, :CLEARANCE_PX] = clear[:, -CLEARANCE_PX:] = False
     bent = np.abs(smooth - cv2.blur(smooth, (9, 9))) > SHADING + noise / 4
-    return bool(clear.mean() < OPEN_SHARE or bent[clear].mean() > SHADED_SHARE)
+    shaded = clear.mean() < OPEN_SHARE or bent[clear].mean() > SHADED_SHARE
+    return bool(shaded) and not _are_cutouts(edges)
+
+
+def _are_cutouts(edges: Mask) -> bool:
+    """Whether several things lie apart on one surface, each showing a single even face.
+
+    A photograph of paper shapes is flat art too, though the light on the table is uneven.
+    """
+    labels, rects = pieces(~edges, connectivity=4)
+    areas = rects[1:, cv2.CC_STAT_AREA]
+    if not len(areas) or areas.max() < edges.size / 2:
+        return False
+    table = labels == areas.argmax() + 1
+    things = np.count_nonzero(pieces(~table)[1][1:, cv2.CC_STAT_AREA] >= 4 * FACE_PX)
+    faces = np.count_nonzero(areas >= FACE_PX) - 1
+    creases = np.count_nonzero(edges & ~grow(table, 3)) / max(int(edges.sum()), 1)
+    return bool(things >= CUTOUTS and abs(faces - things) <= things / 4 and creases < 0.1)
 
 
 def _page(small: Image) -> Mask | None:
