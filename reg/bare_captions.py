@@ -5,10 +5,13 @@ import re
 from singleout.reg.captions import caption_degrees
 from singleout.reg.domain import Domain
 from singleout.reg.lexicon import Lexicon, key
+from singleout.reg.spelling import correction
 from singleout.reg.verdict import GOOD_FIT
 
 LONGEST = 10
 _OPENERS = ("the", "a", "filler", "its")
+_SIGNS = frozenset("+=%#&@$<>\u00d7\u00f7")
+_WIDGETS = ("button", "icon", "text", "field")
 
 
 def bare_captions(
@@ -18,14 +21,15 @@ def bare_captions(
     kinds = [token.kind if (token := lexicon.find(word)) else "unknown" for word in words]
     kinds = ["quoted" if piece["caption"] else k for piece, k in zip(pieces, kinds, strict=True)]
     on_screen = {key(text) for text in domain.texts or () if text}
-    shouted = pieces[0].string.isupper() if pieces else False
-    named = [i > 0 and piece[0][0].isupper() and not shouted for i, piece in enumerate(pieces)]
+    named = _capitalized([piece[0] for piece in pieces])
 
     def text(start: int, end: int) -> str:
         return pieces[start].string[pieces[start].start() : pieces[end - 1].end()]
 
     def is_caption(start: int, end: int) -> bool:
         own, after = kinds[start:end], kinds[end] if end < len(kinds) else "stop"
+        if end - start == 1 and pieces[start][0] in _SIGNS and kinds[start - 1] != "noun":
+            return after in ("noun", "stop") and (start == 0 or kinds[start - 1] in _OPENERS)
         if "quoted" in own or "stop" in (own[0], own[-1]):
             return False
         alone = all(kind in (*_OPENERS, "stop") for kind in kinds[:start] + kinds[end:])
@@ -46,7 +50,8 @@ def bare_captions(
         ):
             return False
         if "unknown" not in own and {"term", "noun", "the"}.intersection(own):
-            return False
+            following = words[end] if end < len(words) else ""
+            return end - start == 1 and _is_label(words[start], following, lexicon, domain)
         if named[start] and own[-1] != "noun":
             return True
         degrees = caption_degrees(text(start, end), domain.texts or ())
@@ -60,3 +65,29 @@ def bare_captions(
             found[start] = end, text(start, end)
         start = end or start + 1
     return found
+
+
+def names_a_caption(phrase: str, lexicon: Lexicon, domain: Domain) -> bool:
+    """Whether a capital letter marks some word as a caption, whatever is on the screen."""
+    typed = re.findall(r"[^\W_]+(?:'[^\W_]+)*|[.!?:]", phrase)
+    words = [*map(key, typed), ""]
+    return any(
+        named and _is_label(words[at], words[at + 1], lexicon, domain)
+        for at, named in enumerate(_capitalized(typed))
+    )
+
+
+def _capitalized(typed: list[str]) -> list[bool]:
+    """Which words have a capital that does not just open the phrase or shout it."""
+    shouted = "".join(typed).isupper()
+    return [at > 0 and word[0].isupper() and not shouted for at, word in enumerate(typed)]
+
+
+def _is_label(word: str, following: str, lexicon: Lexicon, domain: Domain) -> bool:
+    """Whether a capitalised word is a name: "Tap Back" is, but not "the Red Circle"."""
+    token, after = lexicon.find(word), lexicon.find(following)
+    if token is None:
+        return word[0].isalpha() and correction(word, lexicon) is None
+    if token.kind != "term" or domain.term(token.value).kind != "position":
+        return False
+    return after is None or after.kind == "stop" or after.value in _WIDGETS

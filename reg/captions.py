@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
-from spellchecker import SpellChecker
+
+from singleout.reg.spelling import _english
 
 # The ways to match, best first. Only the best way that occurs on the screen counts as a match.
 EXACT = 1.0
@@ -27,14 +27,21 @@ _LOOKALIKES = str.maketrans("1i|0", "lllo")
 _WORD = re.compile(r"(?:(?<!\w)[-+](?=\d))?(?:[^\W_]|(?<=\d)[.,:/](?=\d))+[+#%]*")
 
 
-def caption_degrees(caption: str, texts: Sequence[str | None]) -> NDArray[np.float64]:
+def caption_degrees(
+    caption: str, texts: Sequence[str | None], eligible: NDArray[np.bool_] | None = None
+) -> NDArray[np.float64]:
     """The degree to which each of `texts`, as OCR read it, is `caption`.
+
+    A closer match beats a looser one only if it is `eligible`, by fitting the rest of the phrase:
+    the heading "Search" does not hide the button "SEARCH" from "the Search button".
 
     >>> caption_degrees("Save", ["Save as", "Savc", None]).round(2)
     array([0.25, 0.75, 0.  ])
     """
     degrees = np.array([_degree(caption, text) if text else 0.0 for text in texts])
-    beaten = (degrees > RESEMBLANCE) & (degrees < degrees.max(initial=0.0))
+    beaten = (degrees > RESEMBLANCE) & (
+        degrees < degrees.max(initial=0.0, where=True if eligible is None else eligible)
+    )
     return np.where(beaten, RESEMBLANCE * degrees, degrees)
 
 
@@ -81,8 +88,3 @@ def _slipped(wanted: str, read: str) -> bool:
         and Levenshtein.distance(_outline(wanted), _outline(read), score_cutoff=1) <= 1
         and read not in _english()
     )
-
-
-@cache
-def _english() -> SpellChecker:
-    return SpellChecker()

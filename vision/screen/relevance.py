@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from singleout.vision.region import Box, Image
 from singleout.vision.screen import ink
-from singleout.vision.screen.widgets import Widget
+from singleout.vision.screen.widgets import PLAUSIBLE, POSSIBLE, Widget
 
 CLOCK = re.compile(r"\b\d{1,2}:\d\d")
 # A phone's status bar: its clock ends within this share of the width from the top, in small type.
@@ -30,7 +31,15 @@ def in_play(widgets: Sequence[Widget], image_rgb: Image) -> list[Widget]:
         on_it = [widget for widget in widgets if _within(widget.region.xyxy, dialog)]
         widgets = on_it if any(len(widget.text or "") > 1 for widget in on_it) else widgets
     captions = Counter(_plain(widget.text) for widget in widgets if not widget.excerpt)
-    return [widget for widget in widgets if not (widget.excerpt and captions[_plain(widget.text)])]
+    widgets = [w for w in widgets if not (w.excerpt and captions[_plain(w.text)])]
+    buttons = {_plain(w.text) for w in widgets if w.roles.get("button", 0) > PLAUSIBLE}
+    # A title that repeats a real button's caption is not a second button.
+    return [
+        replace(w, roles=w.roles | {"button": POSSIBLE})
+        if w.roles.get("button") == PLAUSIBLE and _plain(w.text) in buttons
+        else w
+        for w in widgets
+    ]
 
 
 def _plain(text: str | None) -> str:

@@ -1,0 +1,156 @@
+"""Phrases about app screens, and the assertion that checks them."""
+
+import io
+import re
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+from PIL import Image, ImageDraw
+
+import singleout
+from singleout.screens import needs_text
+from singleout.testing import assert_singles_out
+
+SCREENS = Path(__file__).parent.parent / "fixtures" / "screens"
+CANVAS = SCREENS / "canvas.png"
+
+
+@pytest.fixture(autouse=True)
+def in_a_temporary_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@cache
+def form():
+    pytest.importorskip("rapidocr")
+    return singleout.analyze(SCREENS / "form-dark.png", text=True)
+
+
+def failure(*arguments, **options):
+    with pytest.raises(AssertionError) as caught:
+        assert_singles_out(*arguments, **options)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "at"),
+    [
+        ("the blue Save button", (40, 235)),
+        ("Save", (66, 246)),
+        ("tap save as", (150, 246)),
+        ('Click "Delete".', (240, 246)),
+        ("the field below Email", (180, 196)),
+        ("Item 7", (110, 324)),
+        ("the + button", (320, 324)),
+        ("the card", (66, 246)),
+    ],
+)
+def test_captions_widgets_and_relations_single_out_their_object(phrase, at):
+    assert assert_singles_out(form(), phrase, at=at, scale=2) == form().resolve(phrase).object
+
+
+@pytest.mark.parametrize("phrase", ["Tap Back", "the Top button", "Item 3", "the = button"])
+def test_a_caption_that_is_absent_matches_nothing_even_if_it_is_a_known_word(phrase):
+    assert form().resolve(phrase).verdict == "no_match"
+
+
+@pytest.mark.parametrize(
+    "phrase", ["Tap Save", "Tap Back", '"ok"', "the field", "Item 1", "Click on a t", "the + key"]
+)
+def test_these_phrases_need_text(phrase):
+    assert needs_text(phrase)
+
+
+@pytest.mark.parametrize(
+    "phrase", ["Tap the red circle", "Tap The Left Circle", "THE RED ONE", "the cube", "a dog"]
+)
+def test_these_phrases_need_no_text(phrase):
+    assert not needs_text(phrase)
+
+
+@pytest.mark.parametrize("text", [None, True])
+def test_the_printed_instruction_is_not_its_own_target(text):
+    pytest.importorskip("rapidocr")
+    image = Image.open(CANVAS)
+    ImageDraw.Draw(image).rectangle((0, 0, 360, 50), "white")
+    ImageDraw.Draw(image).text((60, 15), "Tap the red circle", "red", font_size=20)
+    assert (
+        assert_singles_out(image, "Tap the red circle", at=(70, 100), text=text).shape == "circle"
+    )
+
+
+def test_a_caption_in_lower_case_is_looked_for_in_the_bytes_of_a_screenshot():
+    pytest.importorskip("rapidocr")
+    assert assert_singles_out(CANVAS.read_bytes(), "tap start").text == "Start"
+
+
+def test_the_middle_of_a_ring_counts_as_the_ring():
+    assert assert_singles_out(CANVAS, "the blue circle", at=(70, 195)).color == "blue"
+
+
+def test_a_failure_names_the_rivals_suggests_a_phrase_and_saves_a_picture():
+    message = failure(CANVAS, "the red one", at=(70, 100))
+    assert "ambiguous" in message
+    assert re.search(r"degree [01]\.\d\d .*red circle.*\(the target\)", message)
+    assert re.search(r"degree [01]\.\d\d .*red square", message)
+    assert_singles_out(CANVAS, re.search("Try: (.*)", message)[1], at=(70, 100))
+    [picture] = Path("singleout-failures").iterdir()
+    assert message.endswith(str(picture.absolute()))
+    assert Image.open(io.BytesIO(picture.read_bytes())).width > 360
+
+
+@pytest.mark.parametrize(
+    ("phrase", "at", "said"),
+    [
+        ("the red square", (70, 100), "wrong object"),
+        ("the red circle", (5, 300), "No object was found at (5, 300)"),
+        ("the green square", None, "matches nothing"),
+        ("the striped circle", None, "not understood: striped"),
+        ("the red one", None, "Try, for object"),
+    ],
+)
+def test_each_kind_of_failure_says_what_it_is(phrase, at, said):
+    assert said in failure(CANVAS, phrase, at=at)
+
+
+def test_a_picture_that_cannot_be_saved_does_not_hide_the_failure():
+    Path("taken").touch()
+    message = failure(CANVAS, "the red one", failures="taken")
+    assert "ambiguous" in message
+    assert "could not be saved" in message
+
+
+def test_colour_vision_is_checked_on_request():
+    assert_singles_out(CANVAS, "the red circle", cvd="tritanopia")
+    assert "deuteranopia" in failure(CANVAS, "the red circle", cvd=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"at": (200, 100), "scale": 3}, "outside the 360 x 320"),
+        ({"at": (1, 2, 3)}, "must be a point"),
+        ({"scale": 0}, "scale must be above 0"),
+        ({"cvd": "red"}, "cvd must be one of"),
+    ],
+)
+def test_bad_arguments_are_errors_and_not_failures(options, cause):
+    with pytest.raises(ValueError, match=cause):
+        assert_singles_out(CANVAS, "the red circle", **options)
+
+
+def test_without_the_extra_a_caption_gets_the_install_command_and_shapes_still_work():
+    script = f"""
+import sys
+sys.modules["rapidocr"] = None
+sys.path.insert(0, {str(Path(singleout.__file__).parent.parent)!r})
+from singleout.testing import assert_singles_out
+print(assert_singles_out({str(CANVAS)!r}, "the red circle").shape)
+assert_singles_out({str(CANVAS)!r}, "Tap Start")
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "circle\n"
+    assert 'pip install ".[ocr]"' in done.stderr.splitlines()[-1]
