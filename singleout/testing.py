@@ -12,7 +12,7 @@ from singleout.analysis import analyze
 from singleout.objects import SceneObject
 from singleout.results import Resolution, Score
 from singleout.scene import Scene
-from singleout.screens import resolve_as_needed
+from singleout.screens import object_meant, resolve_as_needed
 from singleout.text import printable
 
 __all__ = ["assert_singles_out"]
@@ -47,9 +47,12 @@ def assert_singles_out(
     elif text is not None or {"boxes", "masks", "nouns"} & options.keys():
         found = analyze(screenshot, text=bool(text), **options).resolve(phrase)
     else:
-        found = resolve_as_needed(phrase, lambda text: analyze(screenshot, text=text, **options))
+        words = options.get("vocabulary", "english")
+        found = resolve_as_needed(
+            phrase, lambda text: analyze(screenshot, text=text, **options), vocabulary=words
+        )
     scene = found.scene
-    target = found.object if at is None else _object_at(found, _in_pixels(at, scale, scene))
+    target = found.object if at is None else object_meant(found, _in_pixels(at, scale, scene))
     findings = color_vision(scene, phrase, cvd)
     if target is None or found.object != target:
         lines = _explanation(found, target, at)
@@ -71,27 +74,6 @@ def _in_pixels(at: tuple[float, float], scale: float, scene: Scene) -> tuple[flo
     if not (0 <= x < width and 0 <= y < height):
         raise ValueError(f"at={at} with scale={scale} is outside the {width} x {height} screenshot")
     return x, y
-
-
-def _object_at(found: Resolution, point: tuple[float, float]) -> SceneObject | None:
-    """The object that the test means. Objects nest, so one that the phrase fits comes first."""
-    x, y = point
-    top = found.scene.object_at(x, y)
-    for candidate in sorted(
-        (found.scene.objects[i] for i in found.candidates), key=lambda o: o.area
-    ):
-        x0, y0, x1, y1 = candidate.xyxy
-        if top is not None and x0 <= x < x1 and y0 <= y < y1:
-            covers = candidate.mask is None or candidate.mask[int(y - y0), int(x - x0)]
-            # The hole of a ring or a letter shows only the larger thing that it lies on.
-            if covers or _holds(top, candidate):
-                return candidate
-    return top
-
-
-def _holds(outer: SceneObject, inner: SceneObject) -> bool:
-    (a0, b0, a1, b1), (x0, y0, x1, y1) = outer.xyxy, inner.xyxy
-    return a0 <= x0 and b0 <= y0 and x1 <= a1 and y1 <= b1
 
 
 def _explanation(found: Resolution, target: SceneObject | None, at: object) -> list[str]:

@@ -36,6 +36,6 @@ def test_the_app_registers_the_shape_that_each_phrase_means(browser, theme, scal
     page.goto(APP.absolute().as_uri())
     screenshot = page.screenshot()
     for phrase in STEPS:
-        target = assert_singles_out(screenshot, phrase, failures=tmp_path)
+        target = assert_singles_out(screenshot, phrase, text=True, failures=tmp_path)
         page.mouse.click(*target.click_point(scale=scale))
     assert page.evaluate("tapped") == list(STEPS.values())

@@ -16,3 +16,11 @@ def test_the_click_lies_well_inside_a_ring_and_an_l(mask):
 
 def test_a_bar_is_clicked_in_its_middle():
     assert click_point((0, 0, 101, 11), np.ones((11, 101), bool)) == (50.5, 5.5)
+
+
+@pytest.mark.parametrize(("rgb", "on_line"), [((200, 0, 0), True), ((255, 255, 255), False)])
+def test_a_filled_mask_is_clicked_where_the_object_has_its_colour(rgb, on_line):
+    image = np.full((61, 61, 3), 255, np.uint8)
+    image[(RADIUS > 24) & (RADIUS <= 30)] = 200, 0, 0
+    x, y = click_point((0, 0, 61, 61), RADIUS <= 30, image, rgb)
+    assert (RADIUS[int(y), int(x)] > 24) == on_line

@@ -63,6 +63,8 @@ def _engine() -> Any:
             "Global.use_preprocess_img": False,
             "Global.use_vertical_padding": False,
             "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
+            # A worker that holds OpenCV to one thread shares its machine with other workers.
+            "EngineConfig.onnxruntime.intra_op_num_threads": 1 if cv2.getNumThreads() == 1 else -1,
             "Det.limit_side_len": CELL_PX,
             # By default each crop is padded to 320 pixels and to the longest in its batch.
             "Rec.rec_img_shape": [3, 48, 16],
