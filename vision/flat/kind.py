@@ -11,9 +11,12 @@ THUMBNAIL_PX = 30_000
 PAGE_SHARE = 0.3  # of a drawing on a plain page, its four commonest colours cover more
 PAGE_SPREAD = 12  # how far compression moves a page's colour
 CLEARANCE_PX = 6  # from any edge, so that the blurs below see none
-SHADING = 0.6  # levels by which light and shadow bend a surface away from a straight gradient
+SHADING = 0.5  # levels by which light and shadow bend a surface away from a straight gradient
+EVEN = 0.6  # levels by which an even fill may differ from its surroundings
 SHADED_SHARE = 0.01
 CUTOUTS = 5  # fewer solids may each happen to show one face
+TABLE_SHARE = (0.5, 0.88)  # with more bare table, things are too small here to show their faces
+CREASES = 0.08  # the share of edges that may lie inside things, not around them
 FACE_PX = 12
 OPEN_SHARE = 0.08  # with less room than this between its edges, a picture is all texture
 
@@ -31,13 +34,13 @@ def is_photograph(image: Image) -> bool:
     if (page := _page(small)) is not None:
         # Only a photograph set on a page leaves a wide area that is nowhere even.
         inset = shrink(~page, CLEARANCE_PX)
-        return bool(inset.mean() > 0.05 and (np.abs(grey - smooth)[inset] < SHADING).mean() < 0.3)
+        return bool(inset.mean() > 0.05 and (np.abs(grey - smooth)[inset] < EVEN).mean() < 0.3)
     noise = grain(image) / step
-    edges = slope_of(small) > PAGE_SPREAD + 4 * noise
+    edges = slope_of(small) > PAGE_SPREAD + 2 * noise
     clear = ~grow(edges, CLEARANCE_PX)
     clear[:CLEARANCE_PX] = clear[-CLEARANCE_PX:] = False
     clear[:, :CLEARANCE_PX] = clear[:, -CLEARANCE_PX:] = False
-    bent = np.abs(smooth - cv2.blur(smooth, (9, 9))) > SHADING + noise / 4
+    bent = np.abs(smooth - cv2.blur(smooth, (9, 9))) > SHADING + noise / 8
     shaded = clear.mean() < OPEN_SHARE or bent[clear].mean() > SHADED_SHARE
     return bool(shaded) and not _are_cutouts(edges)
 
@@ -49,13 +52,13 @@ def _are_cutouts(edges: Mask) -> bool:
     """
     labels, rects = pieces(~edges, connectivity=4)
     areas = rects[1:, cv2.CC_STAT_AREA]
-    if not len(areas) or areas.max() < edges.size / 2:
+    if not len(areas) or not TABLE_SHARE[0] < areas.max() / edges.size < TABLE_SHARE[1]:
         return False
     table = labels == areas.argmax() + 1
     things = np.count_nonzero(pieces(~table)[1][1:, cv2.CC_STAT_AREA] >= 4 * FACE_PX)
     faces = np.count_nonzero(areas >= FACE_PX) - 1
     creases = np.count_nonzero(edges & ~grow(table, 3)) / max(int(edges.sum()), 1)
-    return bool(things >= CUTOUTS and abs(faces - things) <= things / 4 and creases < 0.1)
+    return bool(things >= CUTOUTS and abs(faces - things) <= things / 4 and creases < CREASES)
 
 
 def _page(small: Image) -> Mask | None:
