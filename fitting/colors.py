@@ -2,22 +2,24 @@
 
     python fitting/colors.py names.csv      # columns r, g, b, name, count
 
-A colour fits a name fully where people choose the name at least half as often as they do anywhere.
+A colour fits a name fully where people choose the name two thirds as often as they do anywhere.
 A broad name also gets the answers that are kinds of it, so navy counts toward blue.
 """
 
 import csv
+import itertools
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import tomlkit
+from edges import edges, inline, moved
 from msgspec.structs import replace
 from PIL import ImageColor
 from scipy.optimize import least_squares
 from scipy.spatial import KDTree
-from skimage.color import rgb2lab
+from skimage.color import hsv2rgb, rgb2lab
 
 from singleout.columns import color_columns
 from singleout.fuzzy import Term
@@ -60,6 +62,8 @@ SYNONYMS = {
     "brown": "mud, dirt, mocha",
     "orange": "pumpkin",
     "dark gray": "charcoal",
+    "gold": "golden",
+    "crimson": "ruby",
     "sky blue": "sky",
     "navy blue": "navy",
     "royal blue": "royal, cobalt",
@@ -81,14 +85,15 @@ SYNONYMS = {
     "fuchsia": "fuschia",
     "cornflower blue": "cornflower",
 }
+FULL_SHARE = 0.65
 SMOOTHING_LAB = 4.0
 # Keeps an edge that the survey does not pin down near its first guess.
-RIDGE = 0.05
+RIDGE = 0.012
 
 
 @dataclass(frozen=True)
 class Survey:
-    """The survey's colour cells as columns, and each name's ideal degree in each."""
+    """Sample colours as columns, and each name's ideal degree in each."""
 
     columns: dict
     degrees: dict
@@ -96,7 +101,7 @@ class Survey:
     def residuals(self, name, term):
         wanted = self.degrees[name]
         # A narrow name must not give up its few cells to please the many that it is false of.
-        weight = (0.15 + wanted) / np.sqrt(wanted.sum())
+        weight = (0.35 + wanted) / np.sqrt(wanted.sum())
         return weight * (replace(term, swatch=None).degrees(self.columns.__getitem__) - wanted)
 
 
@@ -107,16 +112,19 @@ def read_survey(path):
     names, name = np.unique([r["name"].replace("grey", "gray") for r in rows], return_inverse=True)
     counts = np.zeros((len(rgb), len(names)))
     np.add.at(counts, (cell.ravel(), name), [int(r["count"]) for r in rows])
-    lab = rgb2lab(rgb / 255)
-    distance, near = KDTree(lab).query(lab, 12)
+    # Pictures are full of pure colours and greys, which the survey's even cells all but miss.
+    saturations, brightnesses = [0.06, 0.15, 0.3, 0.5, 0.75, 1], [0.15, 0.3, 0.5, 0.7, 0.85, 1]
+    grid = [*itertools.product(np.arange(60) / 60, saturations, brightnesses)]
+    samples = hsv2rgb(np.array([*grid, *((0, 0, level) for level in np.linspace(0, 1, 200))]))
+    distance, near = KDTree(rgb2lab(rgb / 255)).query(rgb2lab(samples), 12)
     kernel = np.exp(-0.5 * (distance / SMOOTHING_LAB) ** 2)
     counts = np.einsum("ck,ckn->cn", kernel, counts[near])
     shares = counts / counts.sum(axis=1, keepdims=True)
     degrees = {}
     for own in map(str, names):
         share = shares @ [kinship(own, other) for other in names]
-        degrees[own] = np.minimum(share / (0.5 * np.sort(share)[-5]), 1)
-    return Survey(color_columns(rgb.astype(float)), degrees)
+        degrees[own] = np.minimum(share / (FULL_SHARE * np.sort(share)[-5]), 1)
+    return Survey(color_columns(255 * samples), degrees)
 
 
 def kinship(name, answer):
@@ -128,18 +136,6 @@ def kinship(name, answer):
     if len(words) > 1 and words[-1] == name:
         return 0.5 if words[0] in KINDS else 1.0
     return 0.5 if f"{answer}*" in kinds or (len(words) == 2 and words[0] == name in KINDS) else 0.0
-
-
-def to_free(corners):
-    """Each edge as its middle and log width, which any number keeps valid."""
-    a, b = np.reshape(corners, (-1, 2)).T
-    return np.column_stack([(a + b) / 2, np.log(abs(b - a))]).ravel()
-
-
-def from_free(free, like):
-    middle, width = np.reshape(free, (-1, 2)).T
-    half = np.exp(width) / 2 * np.sign(np.diff(np.reshape(like, (-1, 2))).ravel())
-    return tuple(np.column_stack([middle - half, middle + half]).ravel().tolist())
 
 
 def first_guess(survey, name):
@@ -162,35 +158,40 @@ def first_guess(survey, name):
         low = np.quantile(survey.columns["chroma"], 0.02, weights=weight, method="inverted_cdf")
         high = np.quantile(survey.columns["lightness"], 0.98, weights=weight, method="inverted_cdf")
         when["chroma"] = (low - 0.1, low + 0.05)
-        when["lightness"] = (-0.3, 0.0, high, high + 0.25)
+        when["lightness"] = (high + 0.25, high)
     return when
 
 
+def refined(survey, name, term):
+    """The term that fits the survey best from this start, and its squared error."""
+    free = edges(term)
+
+    def residuals(steps):
+        tried = moved(term, dict(zip(free, steps, strict=True)))
+        return np.concatenate([survey.residuals(name, tried), RIDGE * steps])
+
+    found = least_squares(residuals, np.zeros(len(free)), bounds=(-1.5, 1.5), ftol=3e-3)
+    return moved(term, dict(zip(free, found.x, strict=True))), found.cost
+
+
+def exceptions(term):
+    """Corners to cut from a term: yellow-green is green when dark, but yellow when bright."""
+    a, b, c, d = term.when["hue"]
+    for hue in (a - 40, a - 20, b - 10, b + 10), (c - 10, c + 10, d + 20, d + 40):
+        for column in "saturation", "brightness":
+            for ramp in (0.4, 0.8), (0.8, 0.4):
+                yield replace(term, unless={"hue": hue, column: ramp})
+
+
 def fit(survey, name):
-    guess = first_guess(survey, name)
-    start = np.concatenate([to_free(corners) for corners in guess.values()])
-    unit = np.concatenate(
-        [[40 if c == "hue" else 0.3, 1] * (len(v) // 2) for c, v in guess.items()]
-    )
-    cuts = np.cumsum([len(corners) for corners in guess.values()])[:-1]
-
-    def term(step):
-        pieces = zip(guess.items(), np.split(start + unit * step, cuts), strict=True)
-        return Term(when={column: from_free(free, like) for (column, like), free in pieces})
-
-    def residuals(step):
-        return np.concatenate([survey.residuals(name, term(step)), RIDGE * 0.3 * step])
-
-    return term(least_squares(residuals, 0 * start, bounds=(-1.5, 1.5), ftol=1e-3).x).when
-
-
-def inline(value):
-    """`value` as TOML on one line, with numbers rounded."""
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {inline(v)}" for key, v in value.items()) + " }"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(inline, value)) + "]"
-    return f'"{value}"' if isinstance(value, str) else repr(round(float(value), 3))
+    term, _ = refined(survey, name, Term(when=first_guess(survey, name)))
+    if name in KINDS and "hue" in term.when:
+        term, _ = min((refined(survey, name, t) for t in exceptions(term)), key=lambda f: f[1])
+    for column in [column for column in ("lightness", "brightness") if len(term.when) > 2]:
+        simpler = replace(term, when={c: v for c, v in term.when.items() if c != column})
+        error, simpler_error = (np.sum(survey.residuals(name, t) ** 2) for t in (term, simpler))
+        term = simpler if simpler_error < 1.03 * error else term
+    return {"when": term.when} | ({"unless": term.unless} if term.unless else {})
 
 
 def main():
@@ -199,11 +200,11 @@ def main():
     css = {name: code for name, code in css.items() if "grey" not in name}
     lines = []
     for name in sorted(survey.degrees, key=lambda name: (name not in COSTS, name)):
-        entry = {"when": fit(survey, name), "acuity": 1.0, "weight": 1.0}
+        entry = fit(survey, name)
         words = SYNONYMS[name].split(", ") if name in SYNONYMS else []
         if code := css.pop(name.replace(" ", ""), None):
             swatch = color_columns(np.array([ImageColor.getrgb(code)], float))
-            if Term(when=entry["when"]).degrees(swatch.__getitem__)[0] < 0.7:
+            if Term(**entry).degrees(swatch.__getitem__)[0] < 0.7:
                 entry |= {"swatch": code, "spread": 0.04}
             words += [name.replace(" ", "")] * (" " in name)
         entry |= {"cost": COSTS[name]} if name in COSTS else {}

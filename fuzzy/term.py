@@ -17,6 +17,7 @@ from singleout.fuzzy.membership import (
     SoftRamp,
     Trapezoid,
 )
+from singleout.fuzzy.operators import negate
 
 Columns = Callable[[str], Floats]
 Corners = Annotated[tuple[float, ...], Meta(min_length=2, max_length=4)]
@@ -41,6 +42,7 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     kind: Kind = "color"
     words: tuple[str, ...] = ()
     when: dict[str, Corners] = {}
+    unless: dict[str, Corners] = {}
     edges: Literal["soft", "straight"] = "soft"
     swatch: str | None = None
     spread: Positive = 0.12
@@ -64,21 +66,23 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     def columns(self) -> frozenset[str]:
         """The measurements without which the term cannot be checked."""
         channels = SWATCH_CHANNELS if self.swatch else ()
-        return frozenset({*self.when, *self.scale, *self.alone, *channels})
+        return frozenset({*self.when, *self.unless, *self.scale, *self.alone, *channels})
 
     @cached_property
-    def memberships(self) -> tuple[Mapping[str, Membership], Mapping[str, Membership]]:
-        """The functions that `when` and `alone` describe."""
+    def memberships(self) -> list[Mapping[str, Membership]]:
+        """The functions that `when`, `unless` and `alone` describe."""
         edge = SoftRamp if self.edges == "soft" else Ramp
-        when, alone = (
+        return [
             {column: _membership(column, corners, edge) for column, corners in table.items()}
-            for table in (self.when, self.alone)
-        )
-        return when, alone
+            for table in (self.when, self.unless, self.alone)
+        ]
 
     def degrees(self, columns: Columns) -> Degrees:
         """How well each object fits in absolute terms."""
-        fit = _product(self.memberships[0], columns)
+        when, unless, _ = self.memberships
+        fit = _product(when, columns)
+        if unless:
+            fit = fit * negate(_product(unless, columns))
         if self.swatch is None:
             return fit
         likeness = self._likeness(self.swatch, columns)
@@ -86,7 +90,7 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
 
     def plausible(self, columns: Columns) -> Degrees:
         """How far each object is from being plainly the opposite."""
-        return _product(self.memberships[1], columns)
+        return _product(self.memberships[2], columns)
 
     def levels(self, columns: Columns) -> Floats:
         """How much of the quality each object has, in just-noticeable differences."""

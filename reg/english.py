@@ -1,5 +1,7 @@
 """From a phrase to English that parses back to it."""
 
+import re
+
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
 from singleout.reg.lexicon import ORDINALS, TYPE, attribute_words
@@ -49,7 +51,9 @@ def say(phrase: x.Phrase, domain: Domain, *, article: str = "the") -> str:
         comma = previous > HEAD or previous == slot == COLOR or words.startswith("not ")
         text += f", {words}" if comma else f" {words}"
         previous = slot
-    return (f"{article}n" if article == "a" and text[1] in "aeiou" else article) + text
+    return (
+        f"{article}n" if article == "a" and re.match(" (?!one)[aeiou]", text) else article
+    ) + text
 
 
 def ordinal(rank: int) -> str:

@@ -18,7 +18,15 @@ _SAME: dict[str, list[str]] = _TABLES.pop("same")
 # The attribute that gives the noun, in a scene made from attributes.
 TYPE = "type"
 
-FORMS = {"est": "most", "most": "most", "er": "more", "ish": "ish", "ey": "ish", "y": "ish"}
+FORMS = {
+    "est": "most",
+    "ist": "most",
+    "most": "most",
+    "er": "more",
+    "ish": "ish",
+    "ey": "ish",
+    "y": "ish",
+}
 _PIECES = re.compile(r"[^\W_]+")
 
 

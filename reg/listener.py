@@ -35,7 +35,7 @@ class Listener:
         weights = np.array([self._weight(part) for part in reading.phrase])
         heard = weights @ np.log(np.array(reading.fits) + tuning.doubt)
         evidence = heard / len(weights) ** tuning.dilution + self._prior
-        if any(map(self._names_color, reading.phrase)):
+        if tuning.alternatives_weight and any(map(self._names_color, reading.phrase)):
             evidence -= tuning.alternatives_weight * self._nameability
         return np.asarray(evidence)
 

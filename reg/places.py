@@ -1,10 +1,12 @@
-"""Runs of place words: "top left", "a bit above and to the left of", "closest to"."""
+"""Grammar rules for places: "top left", "a bit above and to the left of", "closest to"."""
 
 from dataclasses import dataclass
 
 from singleout.reg import expression as x
-from singleout.reg.domain import Domain
+from singleout.reg.cursor import GLUE, Cursor, Draft
+from singleout.reg.landmarks import relate
 from singleout.reg.lexicon import Token
+from singleout.reg.qualities import graded
 
 COMPASS = {
     "top": (0, -1),
@@ -29,103 +31,6 @@ RELATIONS = {
 _VECTORS = COMPASS | RELATIONS | {"far left": (-1, 0), "far right": (1, 0), "middle": (0, 0)}
 _TERM_AT = {vector: name for name, vector in COMPASS.items()}
 _RELATION_AT = {vector: name for name, vector in RELATIONS.items()}
-_GLUE = ("the", "its", "at", "in", "from", "hedge", "and")
-_OPENERS = ("term", "noun", "thing", "caption", "attribute", "unknown", "unchecked", "ordinal")
-_OPENERS_ALONE = ("others", "same", "last", "garment", "most", "least", "more", "less")
-_END = Token("end")
-
-
-class Cursor:
-    """A place in the tokens, and ways to look around it. Offset -1 is the token just taken."""
-
-    def __init__(self, tokens: list[Token], domain: Domain) -> None:
-        self.tokens, self.domain, self.at = tokens, domain, 0
-
-    def peek(self, offset: int = 0) -> Token:
-        index = self.at + offset
-        return self.tokens[index] if 0 <= index < len(self.tokens) else _END
-
-    def kind(self, offset: int = 0) -> str:
-        return self.peek(offset).kind
-
-    def take(self) -> Token:
-        self.at += 1
-        return self.peek(-1)
-
-    def skip(self, over: tuple[str, ...], offset: int = 0) -> int:
-        """The offset of the next token that is of none of the kinds `over`; "on" is an "at"."""
-        while self.kind(offset) in over or ("at" in over and self.peek(offset).value == "on"):
-            offset += 1
-        return offset
-
-    def find(self, kind: str, *, over: tuple[str, ...]) -> int | None:
-        offset = self.skip(over)
-        return offset if self.kind(offset) == kind else None
-
-    def follows(self, *kinds: str) -> bool:
-        return self.kind(-2) in kinds
-
-    def _term_kind(self, offset: int) -> str | None:
-        token = self.peek(offset)
-        return self.domain.term(token.value).kind if token.kind == "term" else None
-
-    def is_position(self, offset: int) -> bool:
-        return self._term_kind(offset) == "position"
-
-    def is_color(self, offset: int) -> bool:
-        return self._term_kind(offset) == "color"
-
-    def is_quality(self, offset: int) -> bool:
-        return self._term_kind(self.skip(("hedge",), offset)) not in (None, "position")
-
-    def is_color_here(self, offset: int) -> bool:
-        """Whether a label that is also a colour is one here: "the orange cup", not "the orange"."""
-        name = self.peek(offset).value
-        modifies = self.kind(offset + 1) in ("noun", "garment", "thing") or self.is_color(
-            offset + 1
-        )
-        return modifies and name in self.domain.vocabulary.terms and self.domain.can_check(name)
-
-    def describes_color(self, part: x.Expression) -> bool:
-        words = (each for each in x.walk((part,)) if isinstance(each, x.Word))
-        return all(self.domain.term(word.name).kind in ("color", "tone") for word in words)
-
-    def names_frame(self, offset: int = 0) -> bool:
-        return self.kind(self.skip(("the",), offset)) == "frame"
-
-    def starts_place(self, offset: int) -> bool:
-        """Whether a place comes next, as opposed to an object that a place word describes."""
-        offset = self.skip(_GLUE, offset)
-        if self.kind(offset) == "relation" or self.kind(offset) in ("row", "column"):
-            return True
-        if self.kind(offset) in ("ordinal", "last"):
-            return self.kind(offset + 1) in ("row", "column")
-        end = offset
-        while self.is_position(end):
-            end += 1
-        return end > offset and not (self.kind(end) in ("noun", "thing") or self.is_quality(end))
-
-    def starts_landmark(self, offset: int = 0) -> bool:
-        start = self.skip(("the", "a", "hedge", "number"), offset)
-        opens = self.kind(start) in _OPENERS or self.kind(start) in _OPENERS_ALONE
-        return opens and not self.starts_place(start)
-
-    def names_object(self) -> bool:
-        """Whether another object comes next, as opposed to a tint: "with more green"."""
-        over = ("the", "a", "hedge", "number", "term", "same", "and", "more", "less", "ordinal")
-        end = self.skip(over)
-        is_noun = self.kind(end) in ("noun", "thing", "caption", "attribute")
-        return is_noun or self.peek(end).form == "noun" or self.has_place_ahead()
-
-    def has_place_ahead(self) -> bool:
-        """Whether some qualities come next, and then a direction or relation."""
-        offset, described = 0, False
-        while self.kind(offset) not in ("end", "relation", "with", "not", "or", "stop"):
-            if self.is_position(offset):
-                return described and self.peek(offset).value in _VECTORS
-            described |= self.kind(offset) in ("term", "noun", "thing")
-            offset += 1
-        return described and self.kind(offset) == "relation"
 
 
 @dataclass(frozen=True)
@@ -139,7 +44,64 @@ class Place:
     of_it: bool = False
 
 
-def read_place(cursor: Cursor, first: Token, *, loose: bool) -> Place:
+def place(cursor: Cursor, token: Token, draft: Draft) -> None:
+    hedge, draft.hedge = draft.hedge, None
+    run = _read(cursor, token, loose=draft.role == "companion")
+    # In "a dot, and to its left is a smaller one", the place is that of the dot to come.
+    presents = cursor.kind() == "is" and cursor.kind(1) != "the" and cursor.starts_landmark(1)
+    if run.relation in ("closest", "farthest"):
+        draft.add(x.Closest(cursor.landmark(), run.relation == "farthest"))
+    elif run.relation and run.landmark:
+        sharpened = hedge if hedge == "directly" else None
+        relate(cursor, draft, token, x.Relation(run.relation, cursor.landmark()), sharpened)
+    elif run.relation and draft.role == "companion" and draft.started:
+        draft.link = run.relation
+    elif run.relation and draft.started and (presents or (run.of_it and cursor.starts_landmark())):
+        cursor.at += presents
+        relate(cursor, draft, token, x.Relation(run.relation, cursor.landmark(), inverse=True))
+    elif run.relation and (run.of_it or not run.terms):
+        cursor.unknown.append(token.text)
+    else:
+        _position(cursor, run, hedge, token, draft)
+
+
+def _position(cursor: Cursor, run: Place, hedge: str | None, token: Token, draft: Draft) -> None:
+    for name in run.terms:
+        counted = draft.rank and (name in COMPASS or name in ("front", "back"))
+        if not cursor.can_check(name):
+            cursor.unknown.append(token.text)
+        elif cursor.kind() in ("row", "column") and name == run.terms[-1]:
+            draft.parts.append(x.Word(name))
+        elif run.degree or draft.degree or counted:
+            graded(cursor, name, draft.degree or run.degree or "most", draft)
+        else:
+            draft.add(x.Hedged(hedge, x.Word(name)) if hedge else x.Word(name))
+
+
+def line(cursor: Cursor, token: Token, draft: Draft) -> None:
+    """ "Second row", "row 2", "top row" or "second row from the bottom"."""
+    sides = ("top", "bottom") if token.kind == "row" else ("left", "right")
+    rank = None
+    if cursor.kind(-2) in ("ordinal", "last"):
+        rank, draft.rank = draft.rank, None
+    name = sides[bool(rank and rank < 0)]
+    origin = cursor.find("term", over=("from", "the"))
+    if rank is None and cursor.kind() == "number":
+        rank = int(cursor.take().value)
+    elif rank and cursor.kind() == "from" and origin and cursor.peek(origin).value in sides:
+        name, cursor.at = cursor.peek(origin).value, cursor.at + origin + 1
+    elif draft.parts and draft.parts[-1] == x.Word(cursor.peek(-2).value):
+        side = {"front": "bottom", "back": "top"}.get(cursor.peek(-2).value, cursor.peek(-2).value)
+        if side in (*sides, "middle"):
+            draft.parts.pop()
+            name, rank = (name, 0) if side == "middle" else (side, 1)
+    if rank is None:
+        cursor.unknown.append(token.text)
+    else:
+        draft.add(x.Line(name, abs(rank)))
+
+
+def _read(cursor: Cursor, first: Token, *, loose: bool) -> Place:
     """Read the run that `first` opens. A `loose` run goes on past commas and "it"."""
     if first.kind in ("closest", "farthest"):
         return _extreme(cursor, first)
@@ -149,7 +111,12 @@ def read_place(cursor: Cursor, first: Token, *, loose: bool) -> Place:
         most = cursor.kind() == "most"
         cursor.at += most
         return Place((first.value,), degree="most" if most else _degree(first))
-    if cursor.starts_place(0) and cursor.kind() != "and" or cursor.names_frame():
+    leads_to_place = cursor.starts_place(0) and cursor.kind() != "and"
+    # "On the left circle" is nearly always "on the left, a circle", and never "on top of" one.
+    on_side = first.text.lower() == "on" and cursor.is_position(
+        cursor.skip(("the", "its", "hedge"))
+    )
+    if leads_to_place or on_side or cursor.names_frame():
         return Place()
     of_it = cursor.kind() == "it"
     cursor.at += of_it
@@ -170,7 +137,7 @@ def _extreme(cursor: Cursor, first: Token) -> Place:
     toward = first.kind == "closest" or cursor.kind() != "from"
     if cursor.starts_place(linked) and cursor.is_position(ahead):
         cursor.at += ahead
-        place = read_place(cursor, cursor.take(), loose=False)
+        place = _read(cursor, cursor.take(), loose=False)
         return Place(place.terms, degree="most" if toward else "least")
     if linked and cursor.is_color(linked) and not cursor.kind(linked + 1) in ("noun", "thing"):
         cursor.at += linked + 1
@@ -184,15 +151,13 @@ def _extreme(cursor: Cursor, first: Token) -> Place:
 def _directions(cursor: Cursor, first: Token, loose: bool) -> Place:
     before = cursor.peek(-2)
     # "Right above" is "just above", unless something like "on the" makes it a side.
-    if (
-        first.text.lower() == "right"
-        and cursor.kind() == "relation"
-        and cursor.peek().value != "on"
-    ):
-        if before.kind not in _GLUE and before.value not in ("on", *_VECTORS):
-            return Place()
+    sharpens = cursor.kind() == "relation" and cursor.peek().text.lower() != "on"
+    sharpens |= cursor.kind() == "in" and cursor.peek(cursor.skip(GLUE)).value == "middle"
+    is_side = before.kind in GLUE or before.value in ("on", *_VECTORS)
+    if first.text.lower() == "right" and sharpens and not is_side:
+        return Place()
     run, of_it = [first], before.kind == "its"
-    glue = (*_GLUE, "it", "stop", "of") if loose else _GLUE
+    glue = (*GLUE, "it", "stop", "of") if loose else GLUE
     while True:
         ahead = cursor.skip(glue)
         token = cursor.peek(ahead)

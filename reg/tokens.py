@@ -13,7 +13,7 @@ MAX_CHARACTERS = 1000
 _HOUR = "|".join(["1[0-2]", "[1-9]", *CARDINALS[::-1]])
 _PIECE = re.compile(
     rf"""(?<!\w)(?P<quote>["'`])(?P<caption>\S(?:.*?\S)??)(?P=quote)(?!\w)
-    | \b(?P<hour>{_HOUR})(?:\W*o\W*clock|:[0-5]\d|\ ?[ap]m)\b
+    | \b(?P<hour>{_HOUR})(?:(?::[0-5]\d)?\W*o\W*clock|:[0-5]\d|\ ?[ap]m)\b
     | \#(?:[0-9a-f]{{6}}|[0-9a-f]{{3}})\b
     | [^\W_]+(?:'[^\W_]+)*
     | [^\s\-/_'"`*~\u2010-\u2015]""",
@@ -86,7 +86,7 @@ def _unlisted(piece: re.Match[str], word: str, lexicon: Lexicon, found: Tokens) 
         return [Token("ordinal", ordinal[1])]
     if _NUMBER.fullmatch(word):
         return [Token("number", word)]
-    if corrected := correction(word, lexicon):
+    if "'" not in piece[0] and (corrected := correction(word, lexicon)):
         found.corrections[piece[0]] = corrected
         whole = lexicon.find(corrected) or lexicon.find(key(corrected))
         return (
