@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from singleout.cli import evaluate
 from singleout.text import cause
 from singleout.version import __version__
 
@@ -17,6 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+
+
+app.add_typer(evaluate.app, name="evaluate")
 
 
 def _show_version(asked: bool) -> None:

@@ -1,19 +1,23 @@
 """The corpus format: JSON Lines, one scene to a line, with what people said about it."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
+from singleout.text import cause
+
 Index = Annotated[int, Meta(ge=0)]
 Side = Annotated[float, Meta(gt=0)]
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 Channel = Annotated[int, Meta(ge=0, le=255)]
 Color = tuple[Channel, Channel, Channel]
 Name = str | int
-Record = TypeVar("Record")
 
 
 class Thing(Struct, frozen=True):
@@ -37,10 +41,9 @@ class Reference(Struct, frozen=True):
     target: Index | None = None
     matches: list[Index] | None = None
     listeners: list[Index] = []
-    seconds: Side | Annotated[list[Side], Meta(min_length=1)] | None = None
+    seconds: Seconds | list[Seconds] | None = None
     attributes: dict[str, Any] | None = None
     condition: Name | None = None
-    speaker: Name | None = None
 
     def __post_init__(self) -> None:
         if self.target is None and self.matches is None:
@@ -52,6 +55,13 @@ class Reference(Struct, frozen=True):
     def words(self) -> str:
         """The whole description: `phrase` where the corpus extends `text` with what followed."""
         return self.text if self.phrase is None else self.phrase
+
+    @property
+    def times(self) -> list[float]:
+        """The seconds that each listener took; NaN where they were not timed."""
+        if isinstance(self.seconds, list):
+            return self.seconds
+        return [math.nan if self.seconds is None else self.seconds] * len(self.listeners)
 
     @property
     def referent(self) -> int | None:
@@ -93,6 +103,11 @@ class Entry(Struct, frozen=True):
                     raise ValueError(f"object {index} needs `{name}`")
 
     @property
+    def targets(self) -> list[int]:
+        """The objects that people described."""
+        return sorted({r.referent for r in self.references if r.referent is not None})
+
+    @property
     def kind(self) -> Literal["image", "drawing", "attributes", "boxes"]:
         if self.image:
             return "image"
@@ -104,26 +119,50 @@ class Entry(Struct, frozen=True):
 def read_corpus(path: str | PathLike[str]) -> list[Entry]:
     """Every line of a corpus file, or of the scenes.jsonl in a folder."""
     file = Path(path, "scenes.jsonl") if Path(path).is_dir() else Path(path)
-    return [
-        msgspec.structs.replace(
-            entry, place=place, image=entry.image and str(file.parent / entry.image)
-        )
-        for place, entry in read_lines(file, Entry)
-    ]
-
-
-def read_lines(file: Path, kind: type[Record]) -> Iterator[tuple[str, Record]]:
-    """Each record of a JSON Lines file, after its place: "scenes.jsonl, line 3"."""
-    decoder = msgspec.json.Decoder(kind, strict=False)
+    entries = []
     with file.open(encoding="utf-8-sig", errors="surrogateescape") as lines:
         for number, line in enumerate(lines, 1):
-            place = f"{file}, line {number}"
-            try:
-                if line.strip():
-                    yield place, decoder.decode(line)
-            except UnicodeError:
-                raise ValueError(f"{place}: this is not UTF-8; save the file as UTF-8") from None
-            except msgspec.ValidationError as error:
-                raise ValueError(f"{place}: {error}") from None
-            except (msgspec.DecodeError, RecursionError) as error:
-                raise ValueError(f"{place}: {error}; each line must be one JSON object") from None
+            if line.strip():
+                with located(place := f"{file}, line {number}"):
+                    entry = _decoded(line)
+                image = entry.image and str(file.parent / entry.image)
+                entries.append(msgspec.structs.replace(entry, place=place, image=image))
+    if not entries:
+        raise ValueError(f"{file} is empty")
+    return entries
+
+
+def in_conditions(corpus: Sequence[Entry], conditions: Collection[str]) -> list[Entry]:
+    """The corpus with only the references whose `condition` is one of `conditions`."""
+    known = {str(r.condition) for e in corpus for r in e.references if r.condition is not None}
+    if strange := {*conditions} - known:
+        listed = ", ".join(sorted(known)[:20]) or "none"
+        raise ValueError(f"there is no condition {min(strange)!r}; the corpus has {listed}")
+    return keeping(corpus, lambda _, reference: str(reference.condition) in conditions)
+
+
+def keeping(corpus: Sequence[Entry], wanted: Callable[[Entry, Reference], bool]) -> list[Entry]:
+    """The corpus with only the `wanted` references, and only the lines that have any."""
+    kept = ([r for r in entry.references if wanted(entry, r)] for entry in corpus)
+    pairs = zip(corpus, kept, strict=True)
+    return [msgspec.structs.replace(entry, references=some) for entry, some in pairs if some]
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` before the message of any complaint about the input."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise ValueError(f"{place}: {cause(error)}") from error
+
+
+def _decoded(line: str) -> Entry:
+    try:
+        return msgspec.json.decode(line, type=Entry, strict=False)
+    except UnicodeError:
+        raise ValueError("this is not UTF-8 text; save the file as UTF-8") from None
+    except msgspec.ValidationError as error:
+        raise ValueError(str(error)) from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise ValueError(f"{error}; each line must be one JSON object") from None

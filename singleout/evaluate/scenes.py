@@ -7,7 +7,7 @@ import PIL.Image
 from PIL import ImageDraw
 
 from singleout.analysis import VocabularySource, analyze, from_attributes, from_boxes
-from singleout.evaluate.corpus import Entry, Thing
+from singleout.evaluate.corpus import Entry, Thing, located
 from singleout.fuzzy import load_vocabulary
 from singleout.scene import Scene
 from singleout.vision.measure import measure
@@ -25,7 +25,7 @@ def scene_of(entry: Entry, *, vocabulary: VocabularySource = "english") -> Scene
     """The scene of an image, a drawing, bare boxes or attributes. Errors name the line."""
     words = load_vocabulary(vocabulary)
     labels = [thing.label for thing in entry.objects]
-    try:
+    with located(entry.place):
         if entry.kind == "attributes":
             relations = [
                 (index, name, landmark)
@@ -36,7 +36,7 @@ def scene_of(entry: Entry, *, vocabulary: VocabularySource = "english") -> Scene
             stated = [thing.attributes or {} for thing in entry.objects]
             return from_attributes(stated, relations=relations, vocabulary=words)
         if entry.kind == "image":
-            boxes, masks = _located(entry)
+            boxes, masks = _boxes_and_masks(entry)
             scene = analyze(entry.image, boxes=boxes, masks=masks, labels=labels, vocabulary=words)
         else:
             assert entry.width is not None and entry.height is not None
@@ -44,8 +44,6 @@ def scene_of(entry: Entry, *, vocabulary: VocabularySource = "english") -> Scene
             size = entry.width, entry.height
             scene = from_boxes(boxes, size=size, labels=labels, vocabulary=words)
         return _with_texts(_drawn(entry, scene) if entry.kind == "drawing" else scene, entry)
-    except (OSError, ValueError) as error:
-        raise ValueError(f"{entry.place}: {error}") from error
 
 
 def _corners(thing: Thing) -> tuple[float, ...]:
@@ -56,7 +54,7 @@ def _corners(thing: Thing) -> tuple[float, ...]:
     return tuple(value + sign * POINT_RADIUS_PX for sign in (-1, 1) for value in thing.point)
 
 
-def _located(entry: Entry) -> tuple[list[tuple[float, ...]], list[Mask | None]]:
+def _boxes_and_masks(entry: Entry) -> tuple[list[tuple[float, ...]], list[Mask | None]]:
     """Each object's box and mask. One that is only a point gets those of what is found there."""
     boxes = [_corners(thing) for thing in entry.objects]
     masks: list[Mask | None] = [None] * len(boxes)

@@ -1,0 +1,98 @@
+"""What one description uses, and how well it works."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from singleout.evaluate.corpus import Reference
+from singleout.fuzzy import Measure, success
+from singleout.fuzzy.specificity import as_measure
+from singleout.reg import expression as x
+from singleout.reg.domain import Domain
+from singleout.reg.lexicon import key, normal
+from singleout.reg.search import singles_out
+from singleout.results import Description
+from singleout.scene import Scene
+
+LANDMARK = "landmark-"
+
+
+@dataclass(frozen=True)
+class Said:
+    """A description, from a person or a system. `attributes` holds names, without values."""
+
+    text: str
+    expression: x.Phrase
+    attributes: frozenset[str]
+    understood: bool = True
+
+    @classmethod
+    def generated(cls, description: Description) -> "Said":
+        return cls(description.text, description.expression, _names(description.attributes))
+
+    @classmethod
+    def heard(cls, scene: Scene, text: str) -> "Said":
+        found = scene.resolve(text)
+        return cls(text, found.parse.phrase, _names(found.attributes), not found.unknown_words)
+
+    @classmethod
+    def annotated(cls, scene: Scene, reference: Reference) -> "Said":
+        """A person's description, going by the corpus's annotation as far as there is one."""
+        if reference.attributes is None:
+            return cls.heard(scene, reference.words)
+        names = _names(reference.attributes)
+        if scene.stated is not None:
+            return cls(reference.words, _expression(reference.attributes, scene.stated), names)
+        heard = cls.heard(scene, reference.words)
+        return cls(heard.text, heard.expression, names, heard.understood)
+
+    def works(self, scene: Scene, target: int) -> bool:
+        return self.understood and _works(self.expression, scene, target)
+
+
+def judge(
+    said: Said, scene: Scene, target: int, *, measure: str | Measure, fewest: float
+) -> dict[str, float]:
+    """The metrics that need no other description. `fewest` parts are known to be enough."""
+    reading = scene.discourse.evaluator.read(said.expression)
+    unique, parts = said.works(scene, target), said.expression
+    shorter = (parts[:index] + parts[index + 1 :] for index in range(len(parts)))
+    brief = sum(1 for _ in x.walk(parts)) <= fewest
+    return {
+        "unique": unique,
+        "minimal": unique and brief and not any(_works(less, scene, target) for less in shorter),
+        "words": len(said.text.split()),
+        "attributes": len(said.attributes),
+        "specificity": float(as_measure(measure)(reading.degrees)),  # type: ignore[arg-type]
+        "success": success(reading.degrees, target, measure),
+        "probability": float(scene.discourse.listener.probabilities(reading)[target]),
+    }
+
+
+def _works(phrase: x.Phrase, scene: Scene, target: int) -> bool:
+    return singles_out(scene.discourse.evaluator.read(phrase).degrees, target)
+
+
+def _names(attributes: Iterable[str]) -> frozenset[str]:
+    """Names in one spelling: "Landmark_Colour" is "landmark color"."""
+    return frozenset(map(key, attributes))
+
+
+def _expression(annotation: Mapping[str, Any], domain: Domain) -> x.Phrase:
+    """The annotated properties, less those of an attribute that the scene does not state."""
+    stated = {(key(name), key(value)): (name, value) for name, value in domain.attributes}
+    names = {name for name, _ in stated}
+    parts: list[x.Expression] = []
+    for name, given in annotation.items():
+        for value in given if isinstance(given, list) else [name if given is True else given]:
+            pair = key(name), key(str(value))
+            if pair[0] in names:
+                parts.append(x.Attribute(*stated.get(pair, pair)))
+            elif pair[0] == "relation" and value in list(domain.links):
+                inner = {
+                    name[len(LANDMARK) :]: value
+                    for name, value in annotation.items()
+                    if normal(name).startswith(LANDMARK)
+                }
+                parts.append(x.Relation(value, _expression(inner, domain)))
+    return x.conjoin(parts, domain.vocabulary)
