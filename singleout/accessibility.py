@@ -75,7 +75,9 @@ def wcag(scene: Scene, phrase: str) -> list[Finding]:
     left = candidates(scene.discourse.evaluator.read(rest).degrees)
     named = any(isinstance(part, x.Caption | x.Noun) for part in rest)
     if senses and (left != [found.index] or (not named and by_color is None)):
-        kinds = " and ".join(sorted(set(senses.values())))
+        kinds = " and ".join(
+            sorted({*senses.values(), *(["colour"] if by_color is not None else [])})
+        )
         message = f"{phrase!r} rests on {kinds} alone, which a screen reader does not convey"
         rivals = tuple(index for index in left if index != found.index)
         caption = _without(found, SENSES) if scene.objects[found.index].text else None

@@ -55,7 +55,7 @@ def assert_singles_out(
     target = found.object if at is None else object_meant(found, _in_pixels(at, scale, scene))
     findings = color_vision(scene, phrase, cvd)
     if target is None or found.object != target:
-        lines = _explanation(found, target, at)
+        lines = _explanation(found, target, at, avoid=("color",) if cvd else ())
     elif findings:
         rivals = sorted({index for finding in findings for index in finding.rivals})
         lines = [*map(str, findings), *_listing(found, [target.index, *rivals], target)]
@@ -76,7 +76,9 @@ def _in_pixels(at: tuple[float, float], scale: float, scene: Scene) -> tuple[flo
     return x, y
 
 
-def _explanation(found: Resolution, target: SceneObject | None, at: object) -> list[str]:
+def _explanation(
+    found: Resolution, target: SceneObject | None, at: object, avoid: tuple[str, ...]
+) -> list[str]:
     faults = {
         "unique": f"singles out the wrong object, not the one at {at}",
         "ambiguous": f"is ambiguous: it fits {len(found.candidates)} objects",
@@ -89,12 +91,12 @@ def _explanation(found: Resolution, target: SceneObject | None, at: object) -> l
     ]
     lines += _listing(found, [target.index, *shown] if target else shown, target)
     if target is not None:
-        suggestion = Score(found, target.index).suggestion
+        suggestion = Score(found, target.index, avoid=avoid).suggestion
         return [*lines, f"Try: {suggestion}" if suggestion else "No phrase singles out the target."]
     if at is not None:
         lines.append(f"No object was found at {at}; are the point and the scale right?")
     for index in found.candidates[:MAX_LISTED]:
-        if suggestion := Score(found, index).suggestion:
+        if suggestion := Score(found, index, avoid=avoid).suggestion:
             lines.append(f"Try, for object {index}: {suggestion}")
     return lines
 

@@ -126,6 +126,8 @@ def test_a_picture_that_cannot_be_saved_does_not_hide_the_failure():
 def test_colour_vision_is_checked_on_request():
     assert_singles_out(CANVAS, "the red circle", cvd="tritanopia")
     assert "deuteranopia" in failure(CANVAS, "the red circle", cvd=True)
+    suggestion = re.search("Try: (.*)", failure(CANVAS, "the circle", at=(70, 100), cvd=True))[1]
+    assert_singles_out(CANVAS, suggestion, at=(70, 100), cvd=True)
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,8 @@ def click_point(
     """A point well inside the object, even where its centre is not, as in a ring or an L.
 
     Of the pixels farthest from the edge of `mask`, which is cropped to `xyxy`, this is the centre
-    of the one nearest the middle of the box. Without a mask it is the middle of the box. The mask of a
-    hollow shape includes its hole, which is told by the picture and the object's colour `rgb`.
+    of the one nearest the middle of the box. Without a mask it is the middle of the box. The mask
+    of a hollow shape includes its hole, which is told by the picture and the object's `rgb`.
 
     >>> click_point((10, 10, 20, 30))
     (15.0, 20.0)

@@ -36,7 +36,7 @@ def simulate(rgb: ArrayLike, deficiency: str) -> Floats:
     colors, inverse = np.unique(np.reshape(rgb, (-1, 3)) / 255, axis=0, return_inverse=True)
     seen = [Color("srgb", color).filter(_FILTERS[deficiency], out_space="srgb") for color in colors]
     channels: Floats = np.reshape([color.coords() for color in seen], (-1, 3))
-    return 255 * channels.clip(0, 1)[inverse]
+    return np.asarray(255 * channels.clip(0, 1)[inverse])
 
 
 def confusable(rgb: Floats, index: int, deficiency: str) -> NDArray[np.bool_]:

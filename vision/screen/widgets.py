@@ -200,7 +200,9 @@ def _written_on(rule: Mark, text: Text) -> bool:
 
 def _underlines_a_field(rule: Mark, entry: Text | None, unit: float, screen_width: int) -> bool:
     """A divider is faint or runs to the screen's edge, and a link's line ends with its text."""
-    x0, _, x1, _ = rule.region.xyxy
+    x0, y0, x1, _ = rule.region.xyxy
+    if entry and (y0 - entry.region.xyxy[3] < 0.1 * unit or np.ptp(entry.rgb) > ink.MIN_ACCENT):
+        return False  # A heading, which sits on its rule or is in colour.
     inset = x0 > unit / 4 and x1 < screen_width - unit / 4
     roomy = x1 - x0 > (1.2 * entry.region.mask.shape[1] if entry else MIN_BLANK_UNDERLINE * unit)
     return inset and roomy and bool(rule.contrast.max() > 2 * ink.MIN_CONTRAST)
