@@ -57,7 +57,7 @@ def draw_scene(
     if panel is not None:
         panel.set_axis_off()
         panel.text(0, 0.5, text, va="center", linespacing=1.45, parse_math=False)
-    return _saved(figure, path)
+    return saved(figure, path)
 
 
 def draw_resolution(found: Resolution | Score, path: Destination | None = None) -> Figure:
@@ -82,14 +82,14 @@ def draw_resolution(found: Resolution | Score, path: Destination | None = None) 
     panel.axvline(GOOD_FIT, color=PLAIN, linestyle=":", linewidth=1)
     panel.set_yticks(rows, names)
     panel.set_xticks([0, GOOD_FIT, 1])
-    panel.set(xlim=(0, 1.15), ylim=(max(len(shown), 4) - 0.4, -0.6))
+    panel.set(xlim=(0, 1.15), ylim=(max(len(shown), 6) - 0.4, -0.6))
     panel.set(xlabel="degree", ylabel="object")
     panel.spines[["top", "right"]].set_visible(False)
     title = f"“{_wrapped(resolution.phrase, 100)}”: {found.verdict.replace('_', ' ')}"
     if found.verdict == "not_understood":
         title += f" ({_wrapped(', '.join(resolution.unknown_words), 100)})"
     figure.suptitle(title, parse_math=False)
-    return _saved(figure, path)
+    return saved(figure, path)
 
 
 def _figure(scene: Scene, panel_inches: float) -> tuple[Figure, Axes, Axes | None]:
@@ -120,8 +120,8 @@ def _draw_objects(axes: Axes, scene: Scene, colors: Mapping[int, str]) -> None:
     edges = [colors.get(index, PLAIN) for index in range(len(xyxy))]
     weights = np.array([0.6 if edge == PLAIN else 1.6 for edge in edges])
     # A white line under each box keeps it visible on a dark picture.
-    for color, linewidths in (["white"], weights + 1), (edges, weights):
-        boxes = PolyCollection(corners, facecolors="none", edgecolors=color, linewidths=linewidths)
+    for ink, linewidths in (["white"], weights + 1), (edges, weights):
+        boxes = PolyCollection(corners, facecolors="none", edgecolors=ink, linewidths=linewidths)
         axes.add_collection(boxes)
     for index, color in colors.items():
         tag = {"facecolor": color, "edgecolor": "white", "linewidth": 0.5, "pad": 1.5}
@@ -133,7 +133,8 @@ def _wrapped(text: str, width: int) -> str:
     return textwrap.fill(printable(text), width, subsequent_indent=" " * 6, max_lines=3)
 
 
-def _saved(figure: Figure, path: Destination | None) -> Figure:
+def saved(figure: Figure, path: Destination | None) -> Figure:
+    """`figure`, once saved to `path` if there is one."""
     if path is not None:
         with warnings.catch_warnings():
             # A character that the font lacks is drawn as a box, which is all that can be done.

@@ -84,6 +84,25 @@ def number(cell: str) -> float:
     return value
 
 
+def coordinates(cell: str) -> tuple[float, ...]:
+    """A point (x, y) or a box (x0, y0, x1, y1), in brackets or not.
+
+    >>> coordinates("40,25.5"), coordinates("[0, 0, 8, 6]"), coordinates("40; 25,5")
+    ((40.0, 25.5), (0.0, 0.0, 8.0, 6.0), (40.0, 25.5))
+    """
+    parts = re.split(";" if ";" in cell else r"\s*,\s*|\s+", cell.strip("()[] "))
+    if len(parts) not in (2, 4):
+        raise ValueError(f"expected a point X,Y or a box X0,Y0,X1,Y1, got {cell!r}")
+    return checked_box(tuple(map(number, parts)))
+
+
+def checked_box(place: tuple[float, ...]) -> tuple[float, ...]:
+    """`place` itself, unless it is a box that holds nothing."""
+    if len(place) == 4 and not (place[0] < place[2] and place[1] < place[3]):
+        raise ValueError(f"a box is X0,Y0,X1,Y1, with its left and top first, got {place}")
+    return place
+
+
 def csv_line(values: Iterable[object]) -> str:
     r"""One CSV record in which no text can run as a formula. None is an empty cell.
 

@@ -10,7 +10,7 @@ from singleout.evaluate.generation import PEOPLE, Comparison
 from singleout.evaluate.listeners import Validation
 from singleout.evaluate.report import GROUPS
 from singleout.evaluate.statistics import Estimate
-from singleout.plots import CHOSEN, DPI, PLAIN, RIVAL, Destination, _saved
+from singleout.plots import CHOSEN, DPI, PLAIN, RIVAL, Destination, saved
 from singleout.text import printable
 
 LENGTHS = ("words", "attributes")
@@ -26,7 +26,7 @@ def draw_comparison(comparison: Comparison, path: Destination | None = None) -> 
         axes.set_title(metric)
         axes.set_xlim((0, None) if metric in LENGTHS else (-0.04, 1.04))
     figure.supxlabel(f"Means over {comparison.descriptions:,} descriptions, with 95% intervals")
-    return _saved(figure, path)
+    return saved(figure, path)
 
 
 def draw_validation(validation: Validation, path: Destination | None = None) -> Figure:
@@ -43,7 +43,7 @@ def draw_validation(validation: Validation, path: Destination | None = None) -> 
     ranking.axvline(0.5, color=PLAIN, linestyle=":", linewidth=1)
     ranking.set_xlim(min(0.45, ranking.get_xlim()[0]), 1.01)
     ranking.set(xlabel="AUC, with 95% interval", title="Telling right trials from wrong")
-    return _saved(figure, path)
+    return saved(figure, path)
 
 
 def _intervals(axes: Axes, estimates: Mapping[str, Estimate], marked: str | None) -> None:

@@ -1,0 +1,121 @@
+"""Answers as lines of plain text."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import typer
+
+from singleout.inquiry import Answer
+from singleout.objects import SceneObject
+from singleout.scene import Scene
+from singleout.text import printable
+
+MAX_ROWS = 10
+# Objects that fit worse than this explain nothing, once a few have been shown.
+MIN_DEGREE, MIN_ROWS = 0.05, 3
+
+
+def show(lines: Iterable[str]) -> None:
+    typer.echo("\n".join(map(printable, lines)))
+
+
+def description(answer: Answer) -> str:
+    """A generated phrase, which says so if it does not work."""
+    phrase = answer.resolution.phrase
+    if answer.findings:
+        return f"{phrase} (fails with {', '.join(each.rule for each in answer.findings)})"
+    if answer.passes():
+        return phrase
+    rivals = [] if answer.score is None else answer.score.rivals
+    return f"{phrase} ({f'also fits {_some(rivals)}' if rivals else answer.verdict})"
+
+
+def descriptions(scene: Scene, described: Mapping[int, Answer]) -> Iterator[str]:
+    if not described:
+        yield "No objects were found."
+        return
+    rows = [["object", "what", "box", "probability", "phrase"]]
+    for index, each in described.items():
+        assert each.score is not None
+        probability = f"{each.score.probability:.2f}"
+        rows.append([*_identity(scene.objects[index]), probability, description(each)])
+    yield from _table(rows, left={1, 2, 4})
+
+
+def answer(answer: Answer) -> Iterator[str]:
+    """The verdict, each word's degree for the likeliest objects, the measures and any advice."""
+    found, score = answer.resolution, answer.score
+    yield f"{answer.verdict}: {_headline(answer)}"
+    for typo, word in found.corrections.items():
+        yield f'Read "{typo}" as "{word}".'
+    yield from (f"{note[0].upper()}{note[1:]}" for note in answer.notes)
+    if found.scene.objects:
+        yield ""
+        yield from _explanation(answer)
+        yield ""
+        measures = (f"{name} {value:.2f}" for name, value in found.specificity.items())
+        yield f"Specificity: {'  '.join(measures)}"
+    if score is not None:
+        yield (
+            f"Target: object {score.target}, degree {score.degree:.2f}, success {score.success:.2f}"
+            f" ({answer.settings.measure}), probability {score.probability:.2f}"
+        )
+    yield from (f"Fails with {finding}" for finding in answer.findings)
+    yield from map(str, answer.advice)
+    if score is None and found.question:
+        yield f"Ask: {found.question}"
+    if answer.suggestion and not answer.findings:
+        whose = f", for object {found.ranking[0]}" if score is None else ""
+        yield f"Say instead{whose}: {answer.suggestion}"
+    elif score is not None and not score:
+        yield "No phrase singles out the target."
+
+
+def _headline(answer: Answer) -> str:
+    found = answer.resolution
+    if found.verdict == "not_understood":
+        return ", ".join(f'"{word}"' for word in found.unknown_words)
+    if found.verdict == "ambiguous":
+        return f'"{found.phrase}" fits objects {_some(found.candidates)}'
+    if found.object is None:
+        count = len(found.scene.objects)
+        return f'"{found.phrase}" fits no object' if count else "no objects were found"
+    x, y = found.object.click_point(scale=answer.settings.scale)
+    meant = f'"{found.phrase}" is object {found.index}, at {x:.0f},{y:.0f}'
+    return meant if answer.verdict == "unique" else f"{meant}, not the target"
+
+
+def _explanation(answer: Answer) -> Iterator[str]:
+    found = answer.resolution
+    degrees = found.degrees
+    fitting = [i for n, i in enumerate(found.ranking) if n < MIN_ROWS or degrees[i] >= MIN_DEGREE]
+    shown = fitting[:MAX_ROWS]
+    if answer.score is not None and answer.score.target not in shown:
+        shown.append(answer.score.target)
+    columns = [*found.word_degrees.items()]
+    columns += [("degree", degrees), ("probability", found.probabilities)]
+    rows = [["object", "what", "box", *(name for name, _ in columns)]]
+    for index in shown:
+        cells = (f"{values[index]:.2f}" for _, values in columns)
+        rows.append([*_identity(found.scene.objects[index]), *cells])
+    yield from _table(rows, left={1, 2})
+    if len(degrees) > len(shown):
+        yield f"and {len(degrees) - len(shown)} more"
+
+
+def _identity(found: SceneObject) -> list[str]:
+    caption = found.text and f'"{found.text[:30]}{"..." * (len(found.text) > 30)}"'
+    what = " ".join(filter(None, [found.color, found.label or found.shape, caption]))
+    return [str(found.index), what, ",".join(f"{value:.0f}" for value in found.xyxy)]
+
+
+def _some(indices: Sequence[int]) -> str:
+    more = f" and {len(indices) - MAX_ROWS} more" if len(indices) > MAX_ROWS else ""
+    return ", ".join(map(str, indices[:MAX_ROWS])) + more
+
+
+def _table(rows: list[list[str]], *, left: set[int]) -> Iterator[str]:
+    """Aligned columns that never wrap, so that each row can be found with grep."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = enumerate(zip(row, widths, strict=True))
+        yield "  ".join(c.ljust(w) if n in left else c.rjust(w) for n, (c, w) in cells).rstrip()

@@ -1,0 +1,202 @@
+"""Putting phrases to one picture under some settings: what the commands and batches share."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from singleout.analysis import analyze, from_boxes
+from singleout.fuzzy import Vocabulary, load_vocabulary
+from singleout.results import Resolution, Score
+from singleout.scene import Scene
+from singleout.screens import resolve_as_needed
+from singleout.settings import Settings
+from singleout.targets import Target, locate, spelled
+
+if TYPE_CHECKING:
+    from singleout.accessibility import Finding
+    from singleout.vision.detections import Detections
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What became of a phrase. `score` is None without a target, or if that was not found.
+
+    `findings` are failures under a colour-vision deficiency; `advice` is WCAG's, and fails nothing.
+    """
+
+    resolution: Resolution
+    settings: Settings
+    score: Score | None = None
+    target_missing: bool = False
+    notes: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> str:
+        if self.target_missing and self.resolution:
+            return "wrong_object"
+        return self.resolution.verdict if self.score is None else self.score.verdict
+
+    def passes(self, expect: str = "unique") -> bool:
+        return self.verdict == expect and not self.findings
+
+    @cached_property
+    def findings(self) -> "list[Finding]":
+        if not self.settings.cvd or self.verdict != "unique":
+            return []
+        from singleout.accessibility import color_vision
+
+        return color_vision(self.resolution.scene, self.resolution.phrase)
+
+    @cached_property
+    def advice(self) -> "list[Finding]":
+        if not self.settings.cvd or self.verdict != "unique":
+            return []
+        from singleout.accessibility import wcag
+
+        return wcag(self.resolution.scene, self.resolution.phrase)
+
+    @cached_property
+    def suggestion(self) -> str | None:
+        """What to say instead: for the target or, if none was given, the likeliest candidate."""
+        if self.findings:
+            return self.findings[0].suggestion
+        if self.score is not None:
+            return self.score.suggestion
+        if self.verdict != "ambiguous" or self.target_missing:
+            return None
+        return Score(
+            self.resolution, self.resolution.ranking[0], avoid=self.settings.avoid
+        ).suggestion
+
+
+class Inquiry:
+    """One picture, analysed when first asked about and then kept.
+
+    With `settings.detect`, the detector looks once for the nouns of all the `phrases`.
+    `detections` are the picture's own from `settings.coco`.
+    """
+
+    def __init__(
+        self,
+        image: Any,
+        settings: Settings,
+        *,
+        phrases: Iterable[str] = (),
+        detections: "Detections | None" = None,
+    ) -> None:
+        if settings.coco and detections is None:
+            raise ValueError(f"{settings.coco} lists no image named {Path(image).name}")
+        self.settings = settings
+        self._image, self._detections = image, detections
+        self._nouns = list(settings.nouns)
+        self._scenes: dict[bool, Scene | ValueError | OSError] = {}
+        if settings.detect:
+            from singleout.nouns import nouns_in
+
+            empty = from_boxes([], size=(1, 1), vocabulary=_vocabulary(settings.vocabulary))
+            for phrase in phrases:
+                with suppress(ValueError):  # `ask` refuses that phrase alone
+                    self._nouns += nouns_in(phrase, empty.discourse)
+
+    @property
+    def scene(self) -> Scene:
+        """The scene that the settings alone give, to which object numbers refer."""
+        return self._scene(text=bool(self.settings.text))
+
+    def ask(self, phrase: str, target: Target | None = None) -> Answer:
+        found = self._resolve(phrase)
+        answer = Answer(found, self.settings, notes=(found.hint,) if found.hint else ())
+        if target is None:
+            return answer
+        if isinstance(target, int):
+            self._check_numbering(found)
+        index = locate(found, target, scale=self.settings.scale)
+        if index is not None:
+            options: Any = {"measure": self.settings.measure, "avoid": self.settings.avoid}
+            return replace(answer, score=found.scene.score(phrase, index, **options))
+        assert not isinstance(target, int)
+        missing = f"no object was found at {spelled(target)}"
+        # A detector finds only what it was asked for, so the target is simply something else.
+        if found.verdict in ("unique", "ambiguous") and not self._nouns:
+            raise ValueError(f"{missing}; singleout describe lists the objects")
+        return replace(answer, target_missing=True, notes=(*answer.notes, missing))
+
+    def describe(self, index: int) -> Answer:
+        """The answer to the best phrase for an object; with `settings.cvd`, best for everyone."""
+        settings = self.settings
+        best = self.scene.describe(index, avoid=settings.avoid, measure=settings.measure).score
+        answer = Answer(best.resolution, settings, best)
+        if answer.findings:
+            avoid = (*settings.avoid, "color")
+            if safer := self.scene.describe(index, avoid=avoid, measure=settings.measure).score:
+                return Answer(safer.resolution, settings, safer)
+        return answer
+
+    def _resolve(self, phrase: str) -> Resolution:
+        settings = self.settings
+        if settings.text is not None or settings.uses_detector or settings.coco:
+            return self.scene.resolve(phrase)
+        return resolve_as_needed(phrase, self._scene, vocabulary=_vocabulary(settings.vocabulary))
+
+    def _check_numbering(self, found: Resolution) -> None:
+        """Refuse an object's number where the phrase has changed which objects there are."""
+        measured = found.scene.measurements
+        if measured is not None and measured.texts is not None and not self.settings.text:
+            option = "--text"
+        elif not {*self._nouns} <= {*self.settings.nouns}:
+            option = "--nouns"
+        else:
+            return
+        raise ValueError(
+            f"this phrase changes how the objects are numbered; give the target as a point, "
+            f"or take its number from describe {option} and add {option} here"
+        )
+
+    def _scene(self, text: bool) -> Scene:
+        if text not in self._scenes:
+            try:
+                self._scenes[text] = self._analyze(text=text)
+            except (ValueError, OSError) as error:
+                self._scenes[text] = error
+        scene = self._scenes[text]
+        if isinstance(scene, Exception):
+            raise scene.with_traceback(None)
+        return scene
+
+    def _analyze(self, *, text: bool) -> Scene:
+        settings = self.settings
+        scene = analyze(
+            self._image,
+            boxes=self._detections,
+            nouns=sorted({*self._nouns}) or None,
+            model=settings.model,
+            text=text,
+            roi=settings.roi and [value * settings.scale for value in settings.roi],
+            kind=settings.kind,
+            vocabulary=_vocabulary(settings.vocabulary),
+        )
+        self._image = scene.image  # a pipe can be read only once
+        return scene
+
+
+def check(settings: Settings) -> None:
+    """Raise for settings that no picture could be judged under."""
+    words = _vocabulary(settings.vocabulary)
+    lone = from_boxes([(0, 0, 1, 1)], size=(1, 1), vocabulary=words)
+    lone.describe(0, avoid=settings.avoid, measure=settings.measure)
+
+
+def listed(image: str | PathLike[str], coco: "Mapping[str, Detections]") -> "Detections | None":
+    """The detections whose `file_name` is the longest ending of the image's path."""
+    parts = Path(image).absolute().parts
+    endings = (Path(*parts[start:]).as_posix() for start in range(len(parts)))
+    return next((coco[ending] for ending in endings if ending in coco), None)
+
+
+@lru_cache(maxsize=4)
+def _vocabulary(source: str) -> Vocabulary:
+    return load_vocabulary(source)
