@@ -1,0 +1,124 @@
+"""The cases of a batch: the rows of a table, or the pictures in a folder."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+from singleout.tables import Row, checked_box, column_name, coordinates, number, read_rows
+
+EXPECTATIONS = ("unique", "ambiguous", "no_match")
+PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif"}
+PICTURE_SUFFIXES |= {".gif", ".bmp", ".tif", ".tiff", ".jp2", ".ppm", ".pgm", ".tga"}
+CORNERS, SIDES, POINT = ("x0", "y0", "x1", "y1"), ("x", "y", "width", "height"), ("x", "y")
+COLUMNS = {"id", "image", "phrase", "expect", "target", "box", "point", *CORNERS, *SIDES}
+ALIASES = {
+    **dict.fromkeys(["file", "file_name", "filename", "image_path", "screenshot"], "image"),
+    **dict.fromkeys(["expression", "instruction", "sentence"], "phrase"),
+    **dict(zip(["xmin", "ymin", "xmax", "ymax"], CORNERS, strict=True)),
+    **{f"target_{name}": name for name in (*CORNERS, *SIDES, "box", "point")},
+    "at": "point",
+    "xyxy": "box",
+    "w": "width",
+    "h": "height",
+    "expected": "expect",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """One phrase for one picture or, with no phrase, a picture to describe.
+
+    `row` counts cases from 0 and `line` is the file's own. `image` is as written, and `path` is
+    where it is. `target` is an object's number, a point (x, y) or a box (x0, y0, x1, y1).
+    `problem` says why the row cannot be run, and `ignored` names its filled but unknown columns.
+    """
+
+    row: int
+    image: str
+    path: Path
+    phrase: str | None = None
+    target: int | tuple[float, ...] | None = None
+    expect: str = "unique"
+    id: str | None = None
+    line: int | None = None
+    problem: str | None = None
+    ignored: tuple[str, ...] = ()
+
+
+def read_cases(path: str | PathLike[str]) -> Iterator[Case]:
+    """Stream the cases of a CSV, TSV or JSON Lines file, or of a folder and those inside it."""
+    path = Path(path)
+    if path.is_dir():
+        for row, picture in enumerate(_pictures(path)):
+            yield Case(row, picture.relative_to(path).as_posix(), picture.resolve())
+        return
+    if path.suffix.lower() in PICTURE_SUFFIXES:
+        raise ValueError(f"{path} is one picture; give its folder, or use singleout describe")
+    for row, record in enumerate(read_rows(path, required=["image", "phrase"], aliases=ALIASES)):
+        yield _case(row, record, path.parent)
+
+
+def _pictures(folder: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        yield from (path for path in paths if path.suffix.lower() in PICTURE_SUFFIXES)
+
+
+def _case(row: int, record: Row, folder: Path) -> Case:
+    cells = record.cells
+    case = Case(
+        row,
+        cells.get("image", ""),
+        folder,
+        cells.get("phrase", ""),
+        id=cells.get("id"),
+        line=record.line,
+        ignored=tuple(name for name in cells if name not in COLUMNS),
+    )
+    try:
+        if record.problem:
+            raise ValueError(record.problem)
+        if not case.image or not case.phrase:
+            raise ValueError(f"the {'phrase' if case.image else 'image'} is missing")
+        expect = column_name(cells.get("expect", "unique"))
+        if expect not in EXPECTATIONS:
+            raise ValueError(f"expect must be {', '.join(EXPECTATIONS)}; got {cells['expect']!r}")
+        return replace(case, path=_found(case.image, folder), target=_target(cells), expect=expect)
+    except ValueError as error:
+        return replace(case, problem=f"line {record.line}: {error}")
+
+
+def _found(image: str, folder: Path) -> Path:
+    """A relative path starts from the table's folder or, failing that, from the current one."""
+    places = [folder / image, folder / image.replace("\\", "/"), Path(image)]
+    return Path(os.path.realpath(next((p for p in places if os.path.lexists(p)), places[0])))
+
+
+def _target(cells: Mapping[str, str]) -> int | tuple[float, ...] | None:
+    if (target := cells.get("target", "")).removesuffix(".0").isdecimal():
+        return int(target.removesuffix(".0"))
+    for name in "target", "box", "point":
+        if name in cells:
+            return coordinates(cells[name])
+    if any(name in cells for name in CORNERS):
+        return checked_box(_numbers(cells, CORNERS))
+    if any(name in cells for name in POINT):
+        if "width" not in cells and "height" not in cells:
+            return _numbers(cells, POINT)
+        x, y, width, height = _numbers(cells, SIDES)
+        return checked_box((x, y, x + width, y + height))
+    if "bbox" in cells:
+        raise ValueError("bbox may hold corners or a size; use box for X0,Y0,X1,Y1")
+    return None
+
+
+def _numbers(cells: Mapping[str, str], names: tuple[str, ...]) -> tuple[float, ...]:
+    if missing := [name for name in names if name not in cells]:
+        raise ValueError(f"the target needs {', '.join(names)}, but has no {missing[0]}")
+    return tuple(number(cells[name]) for name in names)

@@ -1,0 +1,127 @@
+"""Workers, in local processes or on a Dask cluster, that carry on when one of them dies."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from singleout.vision.extras import require
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+
+# Jobs in hand for each worker: enough that one slow picture does not leave the others idle.
+BACKLOG = 16
+CONNECT_SECONDS = 10
+
+
+class LocalCrew:
+    """`size` processes that share `cores`."""
+
+    losses: tuple[type[BaseException], ...] = (BrokenExecutor,)
+
+    def __init__(self, size: int, cores: int) -> None:
+        self.size, self._threads = size, cores // size
+        self._pool = self._start()
+
+    def submit(self, work: Callable[[Job], Done], job: Job) -> Future[Done]:
+        try:
+            return self._pool.submit(work, job)
+        except BrokenExecutor:
+            self._pool.shutdown()
+            self._pool = self._start()
+            return self._pool.submit(work, job)
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def _start(self) -> ProcessPoolExecutor:
+        # OpenCV can hang in a forked process.
+        context = multiprocessing.get_context("spawn")
+        return ProcessPoolExecutor(self.size, context, _begin, (self._threads,))
+
+
+class ClusterCrew:
+    """The workers of the Dask scheduler at `address`."""
+
+    def __init__(self, address: str) -> None:
+        distributed = require("distributed", extra="cluster", purpose="Running on a cluster")
+        self.losses: tuple[type[BaseException], ...] = (distributed.KilledWorker,)
+        self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        self.size: int = max(1, sum(self._client.nthreads().values()))
+
+    def submit(self, work: Callable[[Job], Done], job: Job) -> Any:
+        return self._client.submit(work, job, pure=False)
+
+    def close(self) -> None:
+        self._client.close()
+
+
+Crew = LocalCrew | ClusterCrew
+
+
+@contextmanager
+def hired(jobs: int, *, cores: int | None, scheduler: str | None) -> Iterator[Crew]:
+    if scheduler is not None:
+        crew: Crew = ClusterCrew(scheduler)
+    else:
+        if cores is None:
+            import cv2
+
+            cores = cv2.getNumberOfCPUs()  # heeds a container's quota, unlike os.cpu_count
+        crew = LocalCrew(max(1, min(jobs, cores)), cores)
+    try:
+        yield crew
+    except CancelledError as error:
+        raise OSError(f"lost the cluster at {scheduler}; the same command resumes") from error
+    finally:
+        crew.close()
+
+
+def each_done(
+    crew: Crew, work: Callable[[Job], Done], jobs: Iterable[Job]
+) -> Iterator[tuple[Job, Done | None]]:
+    """Each job, in order, with its outcome: None if it killed its worker even when run alone."""
+    waiting: deque[tuple[Job, Future[Done]]] = deque()
+
+    def oldest() -> tuple[Job, Done | None]:
+        job, future = waiting.popleft()
+        try:
+            return job, future.result()
+        except crew.losses:
+            # A death fails every job in hand. Once the others settle, see if this one caused it.
+            for _, other in waiting:
+                other.exception()
+        try:
+            return job, crew.submit(work, job).result()
+        except crew.losses:
+            return job, None
+
+    for job in jobs:
+        waiting.append((job, crew.submit(work, job)))
+        while waiting and (len(waiting) >= BACKLOG * crew.size or waiting[0][1].done()):
+            yield oldest()
+    while waiting:
+        yield oldest()
+
+
+def _begin(threads: int) -> None:
+    """Set up a worker, before it imports anything that starts threads."""
+    os.environ["OMP_NUM_THREADS"] = str(threads)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    import cv2
+
+    cv2.setNumThreads(threads)
+
+
+def _end_with_parent() -> None:
+    """Otherwise the workers of a killed run would wait for jobs for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,63 @@
+"""What workers are sent. The process that sends it never needs to load OpenCV."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from singleout.batch.cases import Case
+from singleout.batch.results import Result
+from singleout.settings import Settings
+
+if TYPE_CHECKING:
+    from singleout.vision.detections import Detections
+
+# Any phrase that could be run is shorter.
+MAX_CELL = 2000
+
+
+@dataclass(frozen=True)
+class Job:
+    """Cases that share a picture. `run` seals their results."""
+
+    cases: list[Case]
+    settings: Settings
+    run: str
+    detections: "Detections | None" = None
+
+    def result(self, case: Case, **fields: Any) -> Result:
+        own = {
+            "id": case.id,
+            "image": case.image,
+            "phrase": case.phrase or "",
+            "expect": case.expect,
+        }
+        stored: dict[str, Any] = {name: _storable(value) for name, value in (own | fields).items()}
+        return Result(row=case.row, run=self.run, **stored)
+
+    def failure(self, case: Case, error: str) -> Result:
+        return self.result(case, verdict="error", error=error)
+
+
+def do(job: Job) -> list[Result]:
+    from singleout.batch.worker import results_of
+
+    return results_of(job)
+
+
+def rehearse(settings: Settings) -> None:
+    """Raise for settings, a missing extra or a missing model that would fail every case."""
+    import numpy as np
+
+    from singleout.inquiry import Inquiry, check
+
+    check(settings)
+    if not settings.coco:
+        nouns = ("thing",) if settings.uses_detector else ()
+        plain = Settings(nouns=nouns, model=settings.model, text=settings.text, kind=settings.kind)
+        _ = Inquiry(np.zeros((32, 32, 3), np.uint8), plain).scene
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, str):
+        # A file's name may hold bytes that are not UTF-8.
+        return value[:MAX_CELL].encode(errors="backslashreplace").decode()
+    return round(float(value), 4) if isinstance(value, float) else value

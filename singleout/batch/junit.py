@@ -1,0 +1,53 @@
+"""Results as JUnit XML, for CI systems."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from xml.sax.saxutils import XMLGenerator
+from xml.sax.xmlreader import AttributesImpl
+
+from singleout.batch.output import replacing
+from singleout.batch.results import Result, Summary
+from singleout.text import printable
+
+
+def write_junit(path: Path, name: str, summary: Summary, results: Iterable[Result]) -> None:
+    """One test for each result, streamed."""
+    with replacing(path) as file:
+        xml = XMLGenerator(file, "utf-8", short_empty_elements=True)
+
+        def start(tag: str, **attributes: object) -> None:
+            texts = {key: printable(str(value)) for key, value in attributes.items()}
+            xml.startElement(tag, AttributesImpl(texts))
+
+        counts = {"tests": summary.total, "failures": summary.failed, "errors": summary.errors}
+        xml.startDocument()
+        start("testsuites", name="singleout", **counts)
+        start("testsuite", name=name, skipped=0, **counts)
+        for result in results:
+            xml.ignorableWhitespace("\n")
+            # CI systems merge tests of one name, so each has its id or row.
+            title = f"{result.phrase} [{result.id or result.row}]"
+            start("testcase", classname=result.image, name=title)
+            if not result.passed or result.notes:
+                tag = "system-out" if result.passed else "error" if result.error else "failure"
+                start(
+                    tag,
+                    **({} if result.passed else {"message": result.fault, "type": result.verdict}),
+                )
+                xml.characters("\n".join(map(printable, _details(result))))
+                xml.endElement(tag)
+            xml.endElement("testcase")
+        xml.endElement("testsuite")
+        xml.endElement("testsuites")
+        xml.endDocument()
+
+
+def _details(result: Result) -> Iterator[str]:
+    yield from filter(None, [result.fault, result.notes])
+    for each in [] if result.passed else result.candidates:
+        box = ",".join(f"{value:g}" for value in each.box)
+        words = ", ".join(f"{word} {degree:.2f}" for word, degree in each.words.items())
+        target = " (target)" if each.object == result.target else ""
+        yield f"object {each.object}{target} at {box}: degree {each.degree:.2f} ({words})"
+    if result.suggestion:
+        yield f"Say instead: {result.suggestion}"

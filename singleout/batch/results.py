@@ -1,0 +1,112 @@
+"""A batch's results: one flat record for each phrase. The format is in docs/batch.md."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import msgspec
+
+VERSION = 1
+# Worst first.
+VERDICTS = ("error", "wrong_object", "no_match", "ambiguous", "not_understood", "unique")
+
+
+class Candidate(msgspec.Struct):
+    """One of the likeliest objects, with the degree of each part of the phrase."""
+
+    object: int
+    box: tuple[float, ...]
+    degree: float
+    probability: float
+    words: dict[str, float]
+    fits: bool
+
+
+class Result(msgspec.Struct, kw_only=True):
+    """`run` is a digest of the cases, the settings and the picture's file.
+
+    It comes last, so a record that a kill has cut short lacks it.
+    """
+
+    version: int = VERSION
+    row: int
+    id: str | None = None
+    image: str = ""
+    phrase: str = ""
+    expect: str = "unique"
+    verdict: str
+    passed: bool = False
+    suggestion: str | None = None
+    object: int | None = None
+    x: float | None = None
+    y: float | None = None
+    target: int | None = None
+    objects: int | None = None
+    degree: float | None = None
+    success: float | None = None
+    probability: float | None = None
+    m1: float | None = None
+    m2: float | None = None
+    m3: float | None = None
+    m4: float | None = None
+    m5: float | None = None
+    m6: float | None = None
+    m7: float | None = None
+    m8: float | None = None
+    unknown_words: str | None = None
+    findings: str | None = None
+    notes: str | None = None
+    error: str | None = None
+    candidates: list[Candidate] = []
+    run: str
+
+    @property
+    def severity(self) -> int:
+        """0 for the worst."""
+        return len(VERDICTS) if self.passed else VERDICTS.index(self.verdict)
+
+    @property
+    def fault(self) -> str | None:
+        """Why the row did not pass, in one line."""
+        if self.passed or self.error:
+            return self.error
+        if self.verdict == self.expect:
+            return self.findings
+        unknown = f" ({self.unknown_words})" if self.verdict == "not_understood" else ""
+        return f"expected {self.expect}, got {self.verdict}{unknown}"
+
+
+@dataclass
+class Summary:
+    """Counts over all of a batch's results, those of an earlier, interrupted run included."""
+
+    verdicts: Counter[str] = field(default_factory=Counter)
+    passed: int = 0
+    first_error: str | None = None
+
+    def add(self, result: Result) -> None:
+        self.verdicts[result.verdict] += 1
+        self.passed += result.passed
+        self.first_error = self.first_error or result.error
+
+    @property
+    def total(self) -> int:
+        return self.verdicts.total()
+
+    @property
+    def errors(self) -> int:
+        return self.verdicts["error"]
+
+    @property
+    def failed(self) -> int:
+        return self.total - self.passed - self.errors
+
+    @property
+    def exit_status(self) -> int:
+        return 2 if self.errors else 1 if self.failed else 0
+
+    def __str__(self) -> str:
+        counts = (
+            f"{self.verdicts[name]:,} {name}" for name in VERDICTS[::-1] if self.verdicts[name]
+        )
+        error = f". First error: {self.first_error}" if self.first_error else ""
+        return f"{self.passed:,} of {self.total:,} passed: {', '.join(counts)}{error}"

@@ -1,0 +1,185 @@
+"""Running a batch from start to finish."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+import msgspec
+
+from singleout.batch.cases import read_cases
+from singleout.batch.crew import each_done, hired
+from singleout.batch.jobs import Job, do, rehearse
+from singleout.batch.ledger import Ledger, digest, open_ledger
+from singleout.batch.output import (
+    HEADER,
+    encoded,
+    is_csv,
+    is_stream,
+    naming,
+    read_results,
+    replacing,
+)
+from singleout.batch.progress import Progress
+from singleout.batch.results import Summary
+from singleout.settings import Settings
+from singleout.version import __version__
+
+File = str | PathLike[str]
+
+# A picture with more phrases than this is shared between workers, which bounds memory.
+MAX_CASES_PER_JOB = 2000
+KILLED = "this picture killed its worker twice, perhaps for lack of memory"
+
+
+def run_batch(
+    cases: File,
+    output: File | IO[bytes],
+    settings: Settings | None = None,
+    *,
+    report: File | None = None,
+    junit: File | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Summary:
+    """Run `cases`, a table or a folder, and write results to a .csv or .jsonl file or a stream.
+
+    A file that holds an earlier run's results for these cases and settings is resumed; any other
+    is refused, unless `overwrite` is set. Workers are spawned, so a script must call this under
+    `if __name__ == "__main__":`.
+    """
+    settings, progress = _absolute(settings or Settings()), progress or Progress()
+    if workers is not None and (workers < 1 or scheduler):
+        raise ValueError("--workers must be 1 or more, and cannot size a cluster")
+    if Path(cases).is_dir() and settings.detect:
+        raise ValueError("--detect takes its nouns from a phrase; to describe things, use --nouns")
+    destination = Path(output) if isinstance(output, str | PathLike) else output
+    as_csv = isinstance(destination, Path) and is_csv(destination)
+    file = destination if isinstance(destination, Path) and not is_stream(destination) else None
+    _prepare(cases, file, report, junit)
+
+    with open_ledger(read_cases(cases), _identity(settings)) as ledger:
+        if not ledger.count:
+            raise ValueError(f"{cases} holds no {'pictures' if Path(cases).is_dir() else 'cases'}")
+        if ledger.ignored:
+            progress.say(f"Columns not used: {', '.join(sorted(ledger.ignored))}")
+        if file and file.exists() and not overwrite:
+            _resume(ledger, file, as_csv=as_csv)
+        undone, pictures = ledger.undone()
+        if done := ledger.count - undone:
+            progress.say(f"Resuming: {done:,} of {ledger.count:,} cases are done already")
+        jobs = _jobs(ledger, settings)
+        tasks = ledger.count if report else max(pictures, undone // MAX_CASES_PER_JOB)
+
+        with hired(tasks, cores=workers, scheduler=scheduler) as crew:
+            if undone:
+                list(each_done(crew, rehearse, [settings] * crew.size))
+            with _appending(destination, ledger, as_csv=as_csv) as stream:
+                for job, results in each_done(crew, do, jobs):
+                    results = results or [job.failure(case, KILLED) for case in job.cases]
+                    stream.writelines(encoded(results, as_csv=as_csv))
+                    stream.flush()
+                    ledger.add(results)
+                    done += len(job.cases)
+                    progress.advance("Cases", done, ledger.count)
+            if file:
+                _rewrite(file, ledger, as_csv=as_csv)
+
+            summary = Summary()
+            for result in ledger.results():
+                summary.add(result)
+            name = Path(cases).resolve().name
+            if junit:
+                from singleout.batch.junit import write_junit
+
+                write_junit(Path(junit), name, summary, ledger.results())
+            if report:
+                from singleout.batch.report import write_report
+
+                write_report(Path(report), name, summary, ledger, crew, progress)
+    return summary
+
+
+def _absolute(settings: Settings) -> Settings:
+    """The same settings for workers that start in another folder."""
+    if settings.vocabulary not in ("english", "paper"):
+        settings = replace(settings, vocabulary=str(Path(settings.vocabulary).absolute()))
+    if settings.model and Path(settings.model).is_dir():
+        settings = replace(settings, model=str(Path(settings.model).absolute()))
+    return settings
+
+
+def _identity(settings: Settings) -> str:
+    """A digest of all that results depend on, but for the cases. Files count by their content."""
+    vocabulary, coco = settings.vocabulary, None
+    if vocabulary not in ("english", "paper"):
+        from singleout.fuzzy import load_vocabulary
+
+        vocabulary = digest(msgspec.to_builtins(load_vocabulary(vocabulary)))
+    if settings.coco:
+        with Path(settings.coco).open("rb") as file:
+            coco = hashlib.file_digest(file, "sha256").hexdigest()
+    return digest(__version__, replace(settings, vocabulary=vocabulary, coco=coco))
+
+
+def _prepare(cases: File, *outputs: File | None) -> None:
+    """Find out now, and not after the work, whether the outputs have somewhere to go."""
+    taken = {Path(cases).resolve()}
+    for output in (Path(each) for each in outputs if each):
+        if output.resolve() in taken:
+            raise ValueError(
+                f"{output} is given twice; the cases and each output need their own file"
+            )
+        if output.is_dir():
+            raise ValueError(f"{output} is a folder; name a file")
+        taken.add(output.resolve())
+        output.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _resume(ledger: Ledger, file: Path, *, as_csv: bool) -> None:
+    try:
+        ledger.resume(read_results(file, as_csv=as_csv))
+    except ValueError as error:
+        raise ValueError(
+            f"cannot resume from {file}: {error}; name another file, or add --overwrite"
+        ) from None
+
+
+def _jobs(ledger: Ledger, settings: Settings) -> Iterator[Job]:
+    groups = ledger.groups(MAX_CASES_PER_JOB)
+    if not settings.coco:
+        return (Job(cases, settings, run) for run, cases in groups)
+    from singleout.inquiry import listed
+    from singleout.vision.coco import read_coco
+
+    coco = read_coco(settings.coco)
+    return (
+        Job(cases, settings, run, listed(cases[0].path, coco) or listed(cases[0].image, coco))
+        for run, cases in groups
+    )
+
+
+@contextmanager
+def _appending(
+    destination: Path | IO[bytes], ledger: Ledger, *, as_csv: bool
+) -> Iterator[IO[bytes]]:
+    """The output, holding the results kept so far and ready for more."""
+    if not isinstance(destination, Path):
+        yield destination
+        return
+    if not (streaming := is_stream(destination)):
+        _rewrite(destination, ledger, as_csv=as_csv)
+    with naming(destination), destination.open("ab") as stream:
+        stream.write(HEADER if streaming and as_csv else b"")
+        yield stream
+
+
+def _rewrite(file: Path, ledger: Ledger, *, as_csv: bool) -> None:
+    with replacing(file) as stream:
+        stream.write(HEADER if as_csv else b"")
+        stream.writelines(encoded(ledger.results(), as_csv=as_csv))

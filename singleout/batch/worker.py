@@ -1,0 +1,91 @@
+"""Turning one picture's cases into results."""
+
+from typing import Any
+
+from singleout.batch.cases import Case
+from singleout.batch.jobs import Job
+from singleout.batch.results import Candidate, Result
+from singleout.inquiry import Answer, Inquiry
+from singleout.text import cause
+
+MAX_CANDIDATES = 5
+
+
+def results_of(job: Job) -> list[Result]:
+    """Whatever goes wrong with a case becomes its result, so that the rest go on."""
+    results, inquiry = [], None
+    for case in job.cases:
+        try:
+            if case.problem:
+                raise ValueError(case.problem)
+            phrases = (each.phrase for each in job.cases if each.phrase)
+            inquiry = inquiry or Inquiry(
+                case.path, job.settings, phrases=phrases, detections=job.detections
+            )
+            results += _answered(job, case, inquiry)
+        except Exception as error:
+            results.append(job.failure(case, cause(error)))
+    return results
+
+
+def _answered(job: Job, case: Case, inquiry: Inquiry) -> list[Result]:
+    if case.phrase is not None:
+        answers = [inquiry.ask(case.phrase, case.target)]
+    else:
+        answers = [inquiry.describe(each.index) for each in inquiry.scene.objects]
+    if not answers:
+        empty = {"expect": "no_match", "verdict": "no_match", "passed": True, "objects": 0}
+        return [job.result(case, notes="no objects were found", **empty)]
+    return [job.result(case, **_fields(answer, case.expect)) for answer in answers]
+
+
+def _fields(answer: Answer, expect: str) -> dict[str, Any]:
+    found, score = answer.resolution, answer.score
+    corrections = (f'read "{typo}" as "{word}"' for typo, word in found.corrections.items())
+    passed = answer.passes(expect)
+    fields: dict[str, Any] = {
+        "phrase": found.phrase,
+        "verdict": answer.verdict,
+        "passed": passed,
+        "suggestion": answer.suggestion if expect == "unique" else None,
+        "object": found.index,
+        "objects": len(found.scene.objects),
+        "unknown_words": ", ".join(found.unknown_words) or None,
+        "findings": " | ".join(map(str, answer.findings)) or None,
+        "notes": " | ".join([*corrections, *answer.notes, *map(str, answer.advice)]) or None,
+        "candidates": _candidates(answer),
+        **found.specificity,
+    }
+    if found.object is not None:
+        fields["x"], fields["y"] = found.object.click_point(scale=answer.settings.scale)
+    if score is not None:
+        names = "target", "degree", "success", "probability"
+        fields |= {name: getattr(score, name) for name in names}
+    elif answer.target_missing:
+        fields |= dict.fromkeys(["degree", "success", "probability"], 0.0)
+    elif found.ranking:
+        likeliest = found.ranking[0]
+        fields |= {
+            "degree": found.degrees[likeliest],
+            "probability": found.probabilities[likeliest],
+        }
+    return fields
+
+
+def _candidates(answer: Answer) -> list[Candidate]:
+    found = answer.resolution
+    shown = found.ranking[:MAX_CANDIDATES]
+    if answer.score is not None and answer.score.target not in shown:
+        shown[-1] = answer.score.target
+    degrees, words, fitting = found.degrees, found.word_degrees, found.candidates
+    return [
+        Candidate(
+            object=index,
+            box=tuple(round(float(value), 1) for value in found.scene.objects[index].xyxy),
+            degree=round(float(degrees[index]), 3),
+            probability=round(float(found.probabilities[index]), 3),
+            words={word: round(float(fits[index]), 3) for word, fits in words.items()},
+            fits=index in fitting,
+        )
+        for index in shown
+    ]
