@@ -1,5 +1,7 @@
 """Regions that people do not count as objects: text, rules, and panels."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -11,6 +13,7 @@ from singleout.vision.region import Box, Floats, Ints, Mask, Region
 GLYPH = 6.5  # slenderness from which a region could be a letter; a triangle has 5
 LETTER_GAP = 0.4  # of a letter's height: the widest gap within a word
 SMALL_PRINT_PX = 16
+INK_SPREAD = 80  # between the colours of large letters in one word
 LINE_PX = 3.5  # what is long and no wider than this is a line
 
 
@@ -49,36 +52,54 @@ def _is_panel(found: Measurements) -> Mask:
 
 
 def _is_text(regions: list[Region], found: Measurements, named: Mask, marks: list[Box]) -> Mask:
-    """What lies in rows of slender marks that nearly touch and are mostly no shape."""
-    inks = (region.mask if region.paint is None else region.paint for region in regions)
-    slender = np.array([slenderness(np.ascontiguousarray(ink)) > GLYPH for ink in inks], bool)
+    """What lies in rows of slender marks that nearly touch, in one colour and mostly no shape."""
+    assert found.rgb is not None
     sides = found.xyxy[:, 2:] - found.xyxy[:, :2]
-    small = sides[:, 1] < SMALL_PRINT_PX
+    inks = (region.mask if region.paint is None else region.paint for region in regions)
     stems = (sides[:, 0] < SMALL_PRINT_PX / 2) & (sides[:, 1] > 2 * sides[:, 0])
-    slender |= stems
-    # In small print any letter passes for some shape.
+    slender = stems | np.array([slenderness(np.ascontiguousarray(i)) > GLYPH for i in inks], bool)
+    small = sides[:, 1] < SMALL_PRINT_PX  # at which size any letter passes for some shape
     doubtful = slender & (small | ~named) | small & ~named | stems & bool(marks)
     shapes = named & ~doubtful
-    glyphs = np.concatenate([np.reshape(marks, (-1, 4)), found.xyxy[slender]])
-    heights = glyphs[:, 3] - glyphs[:, 1]
+
     text = np.zeros(len(regions), bool)
+    for letters in _words(np.reshape(marks, (-1, 4)), found.xyxy[slender], found.size[1] / 3):
+        near, far = letters[:, :2].min(axis=0), letters[:, 2:].max(axis=0)
+        width, height = far - near
+        inside = _within(found.xyxy, near - 0.4 * height, far + 0.4 * height)
+        tall = inside & (sides[:, 1] >= 0.6 * height)
+        colors = found.rgb[tall & slender & ~small]
+        motley = len(colors) > 1 and np.ptp(colors, axis=0).max() > INK_SPREAD
+        if motley or _covered(found.xyxy[inside & shapes] - np.tile(near, 2), width, height) > 0.4:
+            continue
+        if len(letters) < 4:  # too few to be sure, so spare the solid shapes
+            inside &= ~(tall & shapes & ~slender)
+        reach = height * np.array([3, 0.4])  # as far as a short word that made no row
+        text |= inside | doubtful & (small | stems) & _within(found.xyxy, near - reach, far + reach)
+    return text
+
+
+def _words(marks: Floats, slender: Floats, tallest: float) -> Iterator[Floats]:
+    """The boxes of each row of letters, or of one mark that is a whole word."""
+    glyphs = np.concatenate([marks, slender])
+    heights = glyphs[:, 3] - glyphs[:, 1]
     # Only letters of about one height join, so a frame does not swallow the words inside it.
-    for least in 2 ** np.arange(2, np.log2(found.size[1] / 3)):
+    for least in 2 ** np.arange(2, np.log2(tallest)):
         members = np.flatnonzero((heights >= least) & (heights < 3 * least))
         for row in _rows(glyphs[members], least / 4) if len(members) else ():
             letters = glyphs[members[row]]
-            near, far = letters[:, :2].min(axis=0), letters[:, 2:].max(axis=0)
-            width, height = far - near
+            width, height = letters[:, 2:].max(axis=0) - letters[:, :2].min(axis=0)
             several = width > 1.5 * (letters[:, 2] - letters[:, 0]).max() and width > 1.2 * height
-            if not (several or (members[row[0]] < len(marks) and width > 2.5 * height)):
-                continue
-            inside = _within(found.xyxy, near - 0.4 * height, far + 0.4 * height)
-            if sides[inside & shapes].prod(axis=1).sum() < 0.4 * width * height:
-                reach = height * np.array([3, 0.4])  # as far as a short word that made no row
-                if len(letters) < 4:  # too few to be sure, so spare the solid shapes
-                    inside &= ~shapes | slender | (sides[:, 1] < 0.6 * height)
-                text |= inside | doubtful & _within(found.xyxy, near - reach, far + reach)
-    return text
+            if several or (members[row[0]] < len(marks) and width > 2.5 * height):
+                yield letters
+
+
+def _covered(xyxy: Floats, width: float, height: float) -> float:
+    """The share of a box at the origin that other boxes cover."""
+    canvas = np.zeros((int(height), int(width)), bool)
+    for x0, y0, x1, y1 in np.maximum(xyxy, 0).astype(int).tolist():
+        canvas[y0:y1, x0:x1] = True
+    return float(canvas.mean())
 
 
 def _rows(xyxy: Floats, cell_px: float) -> list[Ints]:

@@ -44,13 +44,14 @@ def _is_bitten(cell: Region) -> bool:
 
 
 def _join(cells: list[Region]) -> Region | None:
-    """The cells as one region, in the colour of its rim; None if they lie apart."""
+    """The cells as one region, in the colour at the largest one's rim; None if they lie apart."""
     boxes = np.array([cell.xyxy for cell in cells])
     (x0, y0), (x1, y1) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
+    largest = max(cells, key=lambda cell: int(cell.mask.sum()))
     mask, paint = np.zeros((2, y1 - y0 + 4, x1 - x0 + 4), bool)
     for cell, (left, top, right, bottom) in zip(cells, boxes - [x0, y0, x0, y0] + 2, strict=True):
         mask[top:bottom, left:right] |= cell.mask
-        if cell.paint is not None:
+        if cell is largest and cell.paint is not None:
             paint[top:bottom, left:right] |= cell.paint
     outlines = contours(shrink(grow(mask)))
     if len(outlines) > 1:

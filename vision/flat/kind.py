@@ -16,7 +16,7 @@ EVEN = 0.6  # levels by which an even fill may differ from its surroundings
 SHADED_SHARE = 0.01
 CUTOUTS = 5  # fewer solids may each happen to show one face
 TABLE_SHARE = (0.5, 0.88)  # with more bare table, things are too small here to show their faces
-CREASES = 0.08  # the share of edges that may lie inside things, not around them
+CREASES = 0.1  # the share of edges that may lie inside things, not around them
 FACE_PX = 12
 OPEN_SHARE = 0.08  # with less room than this between its edges, a picture is all texture
 
@@ -58,7 +58,7 @@ def _are_cutouts(edges: Mask) -> bool:
     things = np.count_nonzero(pieces(~table)[1][1:, cv2.CC_STAT_AREA] >= 4 * FACE_PX)
     faces = np.count_nonzero(areas >= FACE_PX) - 1
     creases = np.count_nonzero(edges & ~grow(table, 3)) / max(int(edges.sum()), 1)
-    return bool(things >= CUTOUTS and abs(faces - things) <= things / 4 and creases < CREASES)
+    return bool(things >= CUTOUTS and 0.75 < faces / things < 1.6 and creases < CREASES)
 
 
 def _page(small: Image) -> Mask | None:

@@ -19,6 +19,7 @@ SMALLEST_PX = 12  # in area: fewer pixels have no shape
 HIDDEN_SHARE = (0.04, 0.7)  # of an outline: less changes nothing, and more leaves too little
 MOST_COMPLETIONS = 400  # each takes milliseconds, so in a larger crowd only the largest get one
 EXACT_PX = 0.12  # an outline this close to a template needs no other explanation
+CORNER_DEG = 32  # a gentler turn is part of a curve
 IRREGULAR = 0.8  # the fit of a polygon with the right number of unequal sides
 
 _ROWS = {name: row for row, name in enumerate(SHAPES)}
@@ -108,8 +109,11 @@ def _irregular_polygon(points: Singles) -> str | None:
     if length < 80:  # any smaller blob is within a pixel of some polygon
         return None
     corners = cv2.approxPolyDP(points, 0.012 * length, True)
-    name = next((name for name, sides in POLYGONS.items() if sides == len(corners)), None)
+    name = next((name for name, count in POLYGONS.items() if count == len(corners)), None)
     if name is None or not cv2.isContourConvex(corners):
+        return None
+    sides = (np.roll(corners, 1, axis=0) - corners).reshape(-1, 2) @ np.array([1, 1j])
+    if np.abs(np.angle(sides / np.roll(sides, 1), deg=True)).min() < CORNER_DEG:
         return None
     sample = points[:: len(points) // 64 + 1].tolist()
     stray = np.mean([abs(cv2.pointPolygonTest(corners, point, True)) for point in sample])

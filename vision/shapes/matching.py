@@ -31,6 +31,7 @@ FAMILIES = {
     "star": (0.075, 0.15, 2),
     "cross": (0.07, 0.05, 2.5),
     "heart": (0.045, 0.2, 2),
+    "other": (0.02, 0.45, 3),
 }
 SLACK, DETAIL_PX, LONGEST = np.array(list(FAMILIES.values())).T[..., None]
 SHARPNESS = 5  # a rival at twice the best squared distance keeps exp(-5) of its degree

@@ -12,7 +12,8 @@ from singleout.vision.region import Floats
 from singleout.vision.shapes.silhouettes import Moments, Outlines, Singles
 
 PIXEL_VARIANCE = 1 / 12
-_APART = 256.0  # radians put between outlines, so that one call interpolates them all
+# Radians put between outlines, so that one call interpolates them all and none affects the next.
+_APART = 2.0**20
 
 
 def signatures(outlines: Outlines, moments: Moments, angles: int) -> Singles:
@@ -21,6 +22,7 @@ def signatures(outlines: Outlines, moments: Moments, angles: int) -> Singles:
     root = np.sqrt(np.abs(xx * yy - xy * xy)) + PIXEL_VARIANCE
     # The inverse square root of a 2 x 2 matrix is, but for scale, its adjugate plus root(det).
     each = np.array([*moments.centroid_xy.T, yy + root, xy, xx + root], np.float32)
+    each[2:] /= root**1.5  # to radii near 1, whatever the size
     x0, y0, a, b, c = each.repeat(outlines.counts, axis=1)
     x, y = outlines.x - x0, outlines.y - y0
     u, v = a * x - b * y, c * y - b * x

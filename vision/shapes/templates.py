@@ -83,12 +83,16 @@ def templates() -> Iterator[Template]:
     for points in (4, 5, 6, 7, 8):
         for waist in (0.3, 0.39, 0.48, 0.58, 0.7)[points > 6 : 3 if points == 4 else None]:
             yield Template("star", star(points, waist), points, 0.003, 0.02 * (points != 5))
-    for width in (0.1, 0.17, 0.25, 0.33, 0.42, 0.52):
+    for width in (0.05, 0.1, 0.17, 0.25, 0.33, 0.42, 0.52):
         yield Template("cross", cross(width), 4, 0.004)
     yield Template("cross", cross(0.36), 4, 0.028, 0.01)
     yield Template("cross", cross(0.28, foot=1.8), rarity=0.03)
     for corners in (heart(0.9, 2.4), heart(0.75, 1.9), curved_heart()):
         yield Template("heart", corners, rounding=0.004, rarity=0.015)
+    # Shapes with no name here, which would otherwise pass for one that has.
+    yield Template("other", np.append(semicircle()[:17], 0), rounding=0.004, rarity=0.01)
+    yield Template("other", np.append(np.exp(1j * np.linspace(-0.5, 3.64, 32)), -2.1j), rarity=0.01)
+    yield Template("other", regular(3), 3, 0.075, 0.01)
 
 
 def resample(corners: Points, count: int) -> Points:
