@@ -24,6 +24,7 @@ class Case:
     image: np.ndarray
     boxes: np.ndarray
     shapes: list[str | None]
+    labels: list[str | None] | None = None
     areas: list[int] | None = None
 
     @property
@@ -66,6 +67,7 @@ def published(data: Path, source: str):
             read_image(data / source / scene["image"]).rgb,
             np.reshape([_box(annotation) for annotation in objects], (-1, 4)),
             [annotation.get("shape") for annotation in objects],
+            [annotation.get("label") for annotation in objects],
         )
 
 
@@ -73,13 +75,4 @@ def traced(seed, scene):
     image, objects = scene
     boxes = np.reshape([box for _, box, _ in objects], (-1, 4))
     kinds, areas = [kind for kind, _, _ in objects], [area for _, _, area in objects]
-    return Case("traced", f"traced-{seed}", image, boxes, kinds, areas)
-
-
-def box_overlaps(a, b):
-    """Intersection over union of each box of `a` with each of `b`."""
-    a, b = a[:, None], b[None]
-    sides = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
-    both = np.prod(np.maximum(sides, 0), axis=-1)
-    areas = [np.prod(box[..., 2:] - box[..., :2], axis=-1) for box in (a, b)]
-    return both / (areas[0] + areas[1] - both)
+    return Case("traced", f"traced-{seed}", image, boxes, kinds, areas=areas)

@@ -12,15 +12,15 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from photo_cases import CLUTTERED_SET, SURFACE_SETS, box_overlaps, published, traced
-from scorecards import fit_card, stack, write_cards
-from tabletop import KINDS, TOOLS, random_scene
+from photo_cases import CLUTTERED_SET, SURFACE_SETS, published, traced
+from scorecards import fit_card, pooled, write_cards
+from tabletop import FLAT, KINDS, TOOLS, random_scene
 
 from singleout.vision import photo
 from singleout.vision.photo.candidates import propose
 from singleout.vision.photo.cues import outline_cues
 from singleout.vision.photo.foreground import foreground
-from singleout.vision.photo.outlines import area, bounds
+from singleout.vision.photo.outlines import area, bounds, box_overlaps
 from singleout.vision.photo.patches import Patches
 from singleout.vision.photo.scorecard import scorecards
 from singleout.vision.photo.segment import segment
@@ -85,11 +85,6 @@ def fit_objects(cases):
     )
 
 
-def pooled(rows):
-    tables, first, second, *_ = zip(*rows, strict=True)
-    return stack(tables), np.concatenate(first), np.concatenate(second)
-
-
 def named_regions(case):
     """Regions as they reach the solids' cards, each with its true shape."""
     if case.source == CLUTTERED_SET:
@@ -147,6 +142,7 @@ def traced_cases(cache):
     else:
         scenes = [random_scene(seed, KINDS, (0.22, 1.3)) for seed in range(400)]
         scenes += [random_scene(seed, TOOLS, (0.6, 1.7)) for seed in range(400, 530)]
+        scenes += [random_scene(seed, FLAT, (0.4, 1.2)) for seed in range(530, 660)]
         if cache:
             cache.write_bytes(pickle.dumps(scenes))
     return [traced(seed, scene) for seed, scene in enumerate(scenes)]

@@ -14,8 +14,11 @@ KNOT_QUANTILES = (0.01, 0.12, 0.35, 0.65, 0.88, 0.99)
 STIFFNESS = 2.5
 
 
-def stack(tables):
-    return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+def pooled(rows):
+    """Join rows that each start with a table of cues and two columns."""
+    tables, first, second, *_ = zip(*rows, strict=True)
+    cues = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+    return cues, np.concatenate(first), np.concatenate(second)
 
 
 def fit_card(cues, targets, weights):

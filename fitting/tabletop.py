@@ -14,6 +14,7 @@ UP = np.array([0.0, 0.0, 1.0])
 # How many of each kind there are in thirty objects.
 KINDS = {"cube": 5, "cylinder": 5, "sphere": 4, "egg": 2, "banana": 1, "hammer": 2, "wrench": 2}
 KINDS |= {"rod": 1, "slab": 1, "coin": 2, "paper": 4, "star": 1}
+FLAT = {"paper": 3, "coin": 1}
 TOOLS = {"banana": 2, "hammer": 3, "wrench": 3, "rod": 2, "star": 2, "egg": 1, "coin": 1}
 
 

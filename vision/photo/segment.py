@@ -9,7 +9,7 @@ from singleout.vision.measure import reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.photo.appearance import measure_photo
 from singleout.vision.photo.candidates import propose
-from singleout.vision.photo.cues import outline_cues
+from singleout.vision.photo.cues import PLAIN_EDGE, outline_cues
 from singleout.vision.photo.outlines import as_xy, bounds, normals, resample, smooth, snap
 from singleout.vision.photo.scorecard import chance, scorecards
 from singleout.vision.photo.selection import MIN_CHANCE, disjoint, judge_alone, rival_cues
@@ -19,10 +19,12 @@ from singleout.vision.region import Floats, Image, Region
 # The fitted chance is that of this very outline being the best one, which is stricter than there
 # being an object at all: at this chance there all but surely is.
 SURE_CHANCE = 0.7
-# In a picture with a surface, at most this share is plain edges; in a street or a room, more.
-# There an outline may be a patch of anything, and most objects are missed, so none is vouched for.
-SURFACE_EDGES, CLUTTER_EDGES = 0.2, 0.3
-MAX_CONFIDENCE_IN_CLUTTER = 0.35
+# The share of a picture that is plain edges, the objects' own apart: at most the first on a table,
+# above the second in a street or a room.
+TIDY, CLUTTERED = 0.12, 0.17
+# In clutter an outline may be a patch of anything, so only one this likely is vouched for.
+CHANCES_IN_CLUTTER = (0.8, 0.92)
+DOUBTFUL = 0.35
 OUTLINE_POINTS = 96
 # Inlets narrower than this share of an object's girth are its texture, not its outline.
 INLET_SHARE = 0.4
@@ -59,8 +61,22 @@ def _find(view: View) -> tuple[list[Array], Floats]:
     found, cues = found.take(rows), {name: cue[rows] for name, cue in cues.items()}
     chances = chance(cards["among_rivals"](rival_cues(found.points, colors[rows], cues, log_odds)))
     rows = disjoint(found, chances, view.size)
-    confidence = np.interp(chances[rows], [MIN_CHANCE, SURE_CHANCE], [MIN_CHANCE, 1])
-    return found.take(rows).contours, confidence
+    contours = found.take(rows).contours
+    return contours, _confidence(chances[rows], _clutter(view, contours))
+
+
+def _clutter(view: View, contours: list[Array]) -> float:
+    unexplained = (view.edges > PLAIN_EDGE).view(np.uint8)
+    cv2.drawContours(unexplained, contours, -1, 0, cv2.FILLED)
+    return cv2.countNonZero(unexplained) / unexplained.size
+
+
+def _confidence(chances: Floats, clutter: float) -> Floats:
+    ceiling = np.maximum(
+        np.interp(clutter, [TIDY, CLUTTERED], [1, DOUBTFUL]),
+        np.interp(chances, CHANCES_IN_CLUTTER, [DOUBTFUL, 1]),
+    )
+    return np.minimum(np.interp(chances, [MIN_CHANCE, SURE_CHANCE], [MIN_CHANCE, 1]), ceiling)
 
 
 def _mended(contour: Array) -> Array:
