@@ -36,7 +36,7 @@ extends = []
 KINDS = {
     "green": "lime, olive, mint, sage, chartreuse",
     "blue": "cerulean, azure, periwinkle, indigo, cyan, teal*, turquoise*, aqua*",
-    "purple": "violet, lavender, lilac, plum, eggplant, indigo*, mauve*, magenta*",
+    "purple": "violet, lavender, lilac, plum, eggplant, indigo*, mauve*",
     "pink": "rose, salmon*, fuchsia, magenta*, mauve*, coral*",
     "red": "crimson, maroon, brick, burgundy*, rust*, coral*, magenta*",
     "brown": "tan*, burnt sienna, taupe*, rust*, ochre*",
@@ -174,20 +174,23 @@ def refined(survey, name, term):
     return moved(term, dict(zip(free, found.x, strict=True))), found.cost
 
 
-def exceptions(term):
-    """Corners to cut from a term: yellow-green is green when dark, but yellow when bright."""
+def exceptions(term, side):
+    """Corners to cut from one end of a hue range: yellow-green is green only when dark."""
     a, b, c, d = term.when["hue"]
-    for hue in (a - 40, a - 20, b - 10, b + 10), (c - 10, c + 10, d + 20, d + 40):
-        for column in "saturation", "brightness":
-            for ramp in (0.4, 0.8), (0.8, 0.4):
-                yield replace(term, unless={"hue": hue, column: ramp})
+    hue = [(a - 40, a - 20, b - 20, b + 5), (c - 5, c + 20, d + 20, d + 40)][side]
+    for column in "saturation", "brightness":
+        for ramp in (0.4, 0.8), (0.8, 0.4):
+            yield replace(term, unless=(*term.unless, {"hue": hue, column: ramp}))
 
 
 def fit(survey, name):
-    term, _ = refined(survey, name, Term(when=first_guess(survey, name)))
-    if name in KINDS and "hue" in term.when:
-        term, _ = min((refined(survey, name, t) for t in exceptions(term)), key=lambda f: f[1])
-    for column in [column for column in ("lightness", "brightness") if len(term.when) > 2]:
+    term, error = refined(survey, name, Term(when=first_guess(survey, name)))
+    for side in (0, 1) if name in KINDS and "hue" in term.when else ():
+        cut = min((refined(survey, name, t) for t in exceptions(term, side)), key=lambda f: f[1])
+        term, error = cut if cut[1] < 0.85 * error else (term, error)
+    for column in [
+        column for column in ("lightness", "brightness", "saturation") if len(term.when) > 2
+    ]:
         simpler = replace(term, when={c: v for c, v in term.when.items() if c != column})
         error, simpler_error = (np.sum(survey.residuals(name, t) ** 2) for t in (term, simpler))
         term = simpler if simpler_error < 1.03 * error else term

@@ -11,7 +11,7 @@ def moved(term, steps):
 
     Even indices slide an edge and odd ones stretch it, so that no move can turn an edge round.
     """
-    tables = {"when": dict(term.when), "unless": dict(term.unless)}
+    tables = [dict(table) for table in (term.when, *term.unless)]
     for (table, column, index), step in steps.items():
         corners = list(tables[table][column])
         start = index - index % 2
@@ -25,12 +25,13 @@ def moved(term, steps):
         if len(corners) == 4:
             corners[3] = max(corners[3], corners[0] + 0.01)
         tables[table][column] = tuple(corners)
-    return replace(term, **tables)
+    return replace(term, when=tables[0], unless=tuple(tables[1:]))
 
 
 def edges(term):
-    tables = {"when": term.when, "unless": term.unless}
-    return [(t, c, i) for t, table in tables.items() for c in table for i in range(len(table[c]))]
+    """Every edge number of the term; table 0 is `when`, and the others are `unless`."""
+    tables = enumerate([term.when, *term.unless])
+    return [(t, c, i) for t, table in tables for c in table for i in range(len(table[c]))]
 
 
 def inline(value):

@@ -202,7 +202,8 @@ def write(vocabulary, free):
             if not holder or (name and name not in holder):
                 continue
             owner = getattr(vocabulary, table)
-            field = field[0] if isinstance(field, tuple) else field
+            if isinstance(field, tuple):
+                field = {0: "when", "scale": "scale"}.get(field[0], "unless")
             value = msgspec.structs.asdict(owner[name] if name else owner)[field]
             if name:
                 entry = holder[name].unwrap()

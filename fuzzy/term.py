@@ -42,7 +42,7 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     kind: Kind = "color"
     words: tuple[str, ...] = ()
     when: dict[str, Corners] = {}
-    unless: dict[str, Corners] = {}
+    unless: tuple[dict[str, Corners], ...] = ()
     edges: Literal["soft", "straight"] = "soft"
     swatch: str | None = None
     spread: Positive = 0.12
@@ -66,22 +66,22 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     def columns(self) -> frozenset[str]:
         """The measurements without which the term cannot be checked."""
         channels = SWATCH_CHANNELS if self.swatch else ()
-        return frozenset({*self.when, *self.unless, *self.scale, *self.alone, *channels})
+        return frozenset(channels).union(self.when, self.scale, self.alone, *self.unless)
 
     @cached_property
     def memberships(self) -> list[Mapping[str, Membership]]:
-        """The functions that `when`, `unless` and `alone` describe."""
+        """The functions that `when`, `alone` and each `unless` describe."""
         edge = SoftRamp if self.edges == "soft" else Ramp
         return [
             {column: _membership(column, corners, edge) for column, corners in table.items()}
-            for table in (self.when, self.unless, self.alone)
+            for table in (self.when, self.alone, *self.unless)
         ]
 
     def degrees(self, columns: Columns) -> Degrees:
         """How well each object fits in absolute terms."""
-        when, unless, _ = self.memberships
+        when, _, *exceptions = self.memberships
         fit = _product(when, columns)
-        if unless:
+        for unless in exceptions:
             fit = fit * negate(_product(unless, columns))
         if self.swatch is None:
             return fit
@@ -90,7 +90,7 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
 
     def plausible(self, columns: Columns) -> Degrees:
         """How far each object is from being plainly the opposite."""
-        return _product(self.memberships[2], columns)
+        return _product(self.memberships[1], columns)
 
     def levels(self, columns: Columns) -> Floats:
         """How much of the quality each object has, in just-noticeable differences."""

@@ -1,7 +1,7 @@
 """Vocabularies: TOML files of terms, hedges and nouns, which may extend one another."""
 
 import tomllib
-from functools import cache
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -48,6 +48,22 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     parts: dict[str, tuple[str, ...]] = {}
     salience: Term | None = None
     tuning: Tuning = Tuning()
+
+    @cached_property
+    def broader(self) -> dict[str, list[str]]:
+        """The classes that each everyday word may stand for, shapes first.
+
+        "Guy" may stand for a person, but "dog" may not stand for any animal.
+        """
+        found: dict[str, list[str]] = {}
+        for name, words in (self.shapes | self.nouns).items():
+            for word in words if not {*words} <= self.nouns.keys() else ():
+                found.setdefault(word, []).append(name)
+        return found
+
+    def kin(self, noun: str) -> list[str]:
+        """The other names that an object called `noun` might go by."""
+        return [*self.broader.get(noun, ()), *(self.nouns.get(noun) or self.shapes.get(noun, ()))]
 
 
 def load_vocabulary(source: "str | PathLike[str] | Vocabulary" = "english") -> Vocabulary:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from singleout.reg.spelling import _english
+from singleout.reg.spelling import english_words
 
 # The ways to match, best first. Only the best way that occurs on the screen counts as a match.
 EXACT = 1.0
@@ -86,5 +86,5 @@ def _slipped(wanted: str, read: str) -> bool:
         and wanted.isalpha()
         and not read[-1].isdigit()
         and Levenshtein.distance(_outline(wanted), _outline(read), score_cutoff=1) <= 1
-        and read not in _english()
+        and read not in english_words()
     )

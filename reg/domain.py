@@ -75,16 +75,14 @@ class Domain:
             return frozenset([noun]), None
         if noun in self.fits:
             return frozenset(), noun
-        nouns, shapes = self.vocabulary.nouns, self.vocabulary.shapes
-        # "Guy" may stand for a person, but "dog" may not stand for any animal.
-        things = [c for c, words in nouns.items() if noun in words and not {*words} <= nouns.keys()]
-        forms = [shape for shape, words in shapes.items() if noun in words]
-        kinds = nouns.get(noun) or shapes.get(noun, ())
-        labels = self.known_labels.intersection([*things, *forms, *kinds])
-        graded = [shape for shape in forms if shape in self.fits]
+        vocabulary = self.vocabulary
+        broader = vocabulary.broader.get(noun, ())
+        labels = self.known_labels.intersection(vocabulary.kin(noun))
+        graded = [shape for shape in broader if shape in self.fits]
         seen = (shape for shape in graded if self.fits[shape].max(initial=0) >= 0.5)
         # A user's own labels list everything there is; a detector's only what it looked for.
-        exhaustive = self.known_labels and not self.sought and (things or noun in nouns)
+        is_thing = not vocabulary.nouns.keys().isdisjoint([noun, *broader])
+        exhaustive = is_thing and self.known_labels and not self.sought
         if not (labels or graded or exhaustive):
             return None
         return labels, next(seen, graded[0] if graded and not labels else None)

@@ -14,6 +14,7 @@ from singleout.reg import relations
 from singleout.reg.comparison import Rivals, lines
 from singleout.reg.domain import Domain
 from singleout.reg.pairs import Pairs
+from singleout.reg.verdict import GOOD_FIT
 
 # How well "small" fits a candidate that has nothing of its kind to be smaller than.
 LONE_FIT = 0.7
@@ -124,9 +125,9 @@ class Evaluator:
             case x.Attribute(name, value):
                 return domain.attributes.get((name, value), np.zeros(domain.count))
             case x.Caption(text):
-                from singleout.reg.captions import caption_degrees
-
-                return caption_degrees(text, domain.texts or [None] * domain.count)
+                return self._caption(text, within)
+            case x.Hedged("directly", x.Relation() as relation):
+                return self._by_landmark(relation, within, next_only=True)
             case x.Hedged(name, inner):
                 return hedge(self._fit(inner, within), domain.vocabulary.hedges[name].power)
             case x.Blend(modifier, head):
@@ -166,6 +167,21 @@ class Evaluator:
             return np.maximum(degrees, LONE_FIT * (1 - kin.rivals.contrast(levels)) * plausible)
         return degrees
 
+    def _caption(self, text: str, within: Reading) -> Degrees:
+        from singleout.reg.captions import caption_degrees
+
+        eligible = within.degrees >= GOOD_FIT
+        degrees = caption_degrees(text, self.domain.texts or [None] * self.domain.count, eligible)
+        if within.phrase != (x.Noun("field"),) or degrees[eligible].max(initial=0) >= GOOD_FIT:
+            return degrees
+        # A field with no text of its own goes by the label just above it or to its left.
+        pairs = Pairs(self.domain, degrees)
+        after = [self.domain.term(name).degrees(pairs.column) for name in ("below", "right of")]
+        holds = np.max(after, axis=0) * relations.LABEL_REACH(pairs.gap)
+        return np.asarray(
+            self._norm(relations.next_of(holds, pairs, within.rivals), pairs.fit).max(1)
+        )
+
     def _nested(self, phrase: x.Phrase, within: Reading) -> Degrees:
         """The phrase's own degrees, with its relative parts judged among `within`'s class."""
         degrees = np.ones(self.domain.count)
@@ -181,7 +197,7 @@ class Evaluator:
         patches = Evaluator(Domain(shares.size, self.domain.vocabulary, columns))
         return COVERAGE((patches.read(part.color).degrees.reshape(shares.shape) * shares).sum(1))
 
-    def _by_landmark(self, part: x.Expression, within: Reading) -> Degrees:
+    def _by_landmark(self, part: x.Expression, within: Reading, next_only: bool = False) -> Degrees:
         domain = self.domain
         match part:
             case x.Between(first, second):
@@ -199,6 +215,9 @@ class Evaluator:
                     holds = domain.links[name][pairs.figure, pairs.ground]
                 else:
                     holds = relations.holds(domain.term(name), pairs, within.rivals, domain)
+                    # A label names the next widget along, not all that follow it.
+                    if next_only or any(isinstance(each, x.Caption) for each in landmark):
+                        holds = relations.next_of(holds, pairs, within.rivals)
             case _:
                 raise TypeError(f"cannot evaluate {part!r}")
         return np.asarray(self._norm(holds, pairs.fit).max(axis=1))

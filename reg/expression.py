@@ -110,9 +110,10 @@ class Or(Expression, frozen=True):
 
 
 # A part is judged among the objects that the parts of earlier stages admit.
-NOUN, ABSOLUTE, RELATIVE, RELATIONAL, NEGATED, RANKED = range(6)
+NOUN, CAPTION, ABSOLUTE, RELATIVE, RELATIONAL, NEGATED, RANKED = range(7)
 _STAGES = {
-    **dict.fromkeys([Noun, Caption], NOUN),
+    Noun: NOUN,
+    Caption: CAPTION,
     **dict.fromkeys([Attribute, Blend, Wearing], ABSOLUTE),
     **dict.fromkeys([Line, Compared, Relation, Between], RELATIONAL),
     Not: NEGATED,

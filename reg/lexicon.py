@@ -72,7 +72,9 @@ class Lexicon:
             token = self.entries.get(normal(stem))
             if token is None:
                 continue
-            if form == "plural" and token.kind in ("noun", "garment", "attribute", "term", "row"):
+            if form == "plural" and token.kind in ("noun", "garment", "term", "row"):
+                return token
+            if token.kind == "attribute" and form != "ish":
                 return token
             gradable = token.kind == "term" and " " not in name
             if gradable and form != "plural":

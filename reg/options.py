@@ -3,6 +3,7 @@
 A cost is in the listener's units: a word that costs 0.1 must raise the chance of success by 10%.
 """
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -67,6 +68,10 @@ class Options:
     def __init__(self, evaluator: Evaluator, costs: Mapping[str, float] | None = None) -> None:
         self._evaluator, self._domain = evaluator, evaluator.domain
         self.costs = COSTS | {normal(name): cost for name, cost in (costs or {}).items()}
+        known = {*COSTS, *(normal(name) for name, _ in self._domain.attributes)}
+        for name, cost in self.costs.items():
+            if not math.isfinite(cost) or (name not in known and self._domain.layout is not None):
+                raise ValueError(f"costs needs numbers for {', '.join(COSTS)}; got {name}={cost}")
         self._standings: tuple[Reading, int, dict[str, Standing]] | None = None
         terms = self._domain.vocabulary.terms.items()
         self._sayable = {

@@ -1,12 +1,14 @@
 """Degrees of the parts that place an object by a landmark."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from singleout.fuzzy import Degrees, Ramp, SoftRamp, Term
 from singleout.fuzzy.membership import Floats
 from singleout.reg.comparison import Rivals
 from singleout.reg.domain import Domain
 from singleout.reg.pairs import Pairs
+from singleout.reg.verdict import GOOD_FIT
 
 # A change in distance of one part in this many of the picture's diagonal is just noticeable.
 DISTANCE_STEPS = 150.0
@@ -19,6 +21,8 @@ OPPOSED = SoftRamp(-0.2, -0.8)
 # Of many landmarks, only an object's nearest few can be the ones that it lies between.
 FLANKERS = 8
 CLOSE = Ramp(0.25, 0.0)
+# Over the gap between a label and the field that it names.
+LABEL_REACH = Ramp(0.3, 0.15)
 
 
 def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:
@@ -37,8 +41,17 @@ def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:
 
 def closeness(pairs: Pairs, rivals: Rivals, steps: float = DISTANCE_STEPS) -> Degrees:
     """How nearly each object is the rival closest to each landmark; farthest if `steps` < 0."""
-    levels = pairs.distance * steps
-    among = np.isin(pairs.objects, rivals.core) & (pairs.objects != pairs.landmarks)
+    return _least(pairs.distance * steps, np.isin(pairs.objects, rivals.core), pairs)
+
+
+def next_of(degrees: Degrees, pairs: Pairs, rivals: Rivals) -> Degrees:
+    """`degrees`, kept only for the nearest rival of which the relation holds."""
+    among = np.isin(pairs.objects, rivals.core) & (degrees >= GOOD_FIT)
+    return degrees * _least(pairs.gap * DISTANCE_STEPS, among, pairs)
+
+
+def _least(levels: Floats, among: NDArray[np.bool_], pairs: Pairs) -> Degrees:
+    among = among & (pairs.objects != pairs.landmarks)
     landmarks = np.broadcast_to(pairs.landmarks, levels.shape)
     least = np.full(len(levels), np.inf)
     np.minimum.at(least, landmarks[among], levels[among])

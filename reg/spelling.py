@@ -9,7 +9,7 @@ SHORTEST, TWO_SLIPS = 4, 8
 
 
 @cache
-def _english() -> frozenset[str]:
+def english_words() -> frozenset[str]:
     from spellchecker import SpellChecker
 
     return frozenset(SpellChecker(distance=1).word_frequency.dictionary)
@@ -42,4 +42,4 @@ def correction(word: str, lexicon: Lexicon) -> str | None:
         halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 2))
         readings = [f"{a} {b}" for a, b in halves if a in lexicon.entries and b in lexicon.entries]
     meanings = {lexicon.find(reading) or reading for reading in readings}
-    return readings[0] if len(meanings) == 1 and word not in _english() else None
+    return readings[0] if len(meanings) == 1 and word not in english_words() else None

@@ -23,6 +23,7 @@ _QUOTES = str.maketrans("\u201c\u201d\u2018\u2019\u00ab\u00bb\u2026", '""\'\'"".
 _ORDINAL = re.compile(r"([1-9][0-9]{0,4})(?:st|nd|rd|th)")
 _NUMBER = re.compile(r"[1-9][0-9]{0,4}")
 _TO_CHECK = {"noun", "term", "relation", "caption", "same", "garment"}
+_WIDGETS = {"button", "field", "icon", "card", "text", "letter", "digit"}
 _NEED_LAYOUT = {"between", "closest", "farthest", "row", "column", "ordinal", "last"}
 
 
@@ -107,26 +108,26 @@ def _checked(token: Token, domain: Domain, needs: set[str]) -> Token:
         return token
     elif kind == "noun":
         checkable = domain.classes(name) is not None
-        widget = name in domain.vocabulary.shapes or name not in domain.vocabulary.nouns
-        listed = any(name in words for words in domain.vocabulary.nouns.values())
-        need = "detector" if listed or not widget else "text" if domain.fits else "pixels"
+        names = {name, *domain.vocabulary.broader.get(name, ())}
+        need = "text" if names & _WIDGETS else "detector" if domain.fits else "pixels"
+        need = "detector" if names & domain.vocabulary.nouns.keys() else need
     else:
         checkable, need = name in domain.links or domain.can_check(name), "pixels"
     if checkable:
         return token
-    if absent := _absent_value(token, domain):
-        return absent
+    if stated := _as_stated(token, domain):
+        return stated
     needs.add(need)
     return token._replace(kind="unchecked", form=kind)
 
 
-def _absent_value(token: Token, domain: Domain) -> Token | None:
-    """A colour or noun that a scene's attributes could state, but that no object has."""
-    if token.kind == "noun":
-        dimension = TYPE
-    elif token.kind == "term" and not token.form:
-        dimension = domain.term(token.value).kind
-    else:
+def _as_stated(token: Token, domain: Domain) -> Token | None:
+    """A noun or term as the value of a stated attribute, which perhaps no object has."""
+    if token.kind not in ("noun", "term"):
         return None
-    names = (name for name, _ in domain.attributes if normal(name) == dimension)
-    return next((Token("attribute", token.value, name, token.text) for name in names), None)
+    dimension = TYPE if token.kind == "noun" else domain.term(token.value).kind
+    stated = {value: name for name, value in domain.attributes if normal(name) == dimension}
+    if not stated or token.form:
+        return None
+    value = next((k for k in domain.vocabulary.kin(token.value) if k in stated), token.value)
+    return Token("attribute", value, next(iter(stated.values())), token.text)

@@ -10,6 +10,7 @@ from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats
 
 Group = dict[str, Floats]
+EM = 1.35  # type size over the height of a capital
 LUMA = np.array([0.299, 0.587, 0.114])
 
 
@@ -58,6 +59,10 @@ def _filled(values: Floats) -> Floats:
 
 def _size(measured: Measurements) -> Group:
     side_px = np.sqrt(np.maximum(measured.area_px, 1e-6))
+    if "letter" in measured.fits:
+        # An I is as large as a W, so a character goes by the height of its type.
+        glyph = np.maximum(measured.fits["letter"], measured.fits["digit"]) >= 0.5
+        side_px = np.where(glyph, EM * (measured.xyxy[:, 3] - measured.xyxy[:, 1]), side_px)
     seen = np.log(side_px)
     return {
         "size": seen if measured.extent_m is None else np.log(_filled(measured.extent_m)),

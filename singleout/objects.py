@@ -116,5 +116,5 @@ class SceneObject:
         """A point well inside the object; `scale` is the device pixels in a CSS pixel."""
         if not scale > 0:
             raise ValueError(f"scale must be above 0, got {scale}")
-        x, y = click_point(self.xyxy, self.mask)
+        x, y = click_point(self.xyxy, self.mask, self.scene.image, self.rgb)
         return x / scale, y / scale
