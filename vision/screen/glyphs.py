@@ -12,44 +12,41 @@ from singleout.vision.screen.marks import Mark
 MIN_HEIGHT_PX = 6
 MIN_CONFIDENCE = 0.7
 # The reader divides its confidence between characters that look alike.
-LOOKALIKES = "0Oo9qg1lIJjCcSsUuVvWwXxZzPpKk"
-# Over the height, where the strokes of a bold face meet. A star or an arrow is thicker.
-MAX_THICKNESS = 0.34
+LOOKALIKES = "0Oo9qg1lIJjeCcSsUuVvWwXxZzPpKk"
+SIGNS = "+-=?!%&#@$*/<>\u00d7\u00f7"
+# Later scripts have characters that look like any icon: three bars are the Chinese 3.
+LAST_ALPHABET = "\u052f"
+
+# The thickest place, over the height. Between the two a mark is a bold letter, a star or an arrow.
+THICK = 0.34
+MAX_THICKNESS = 0.5
+THICK_CONFIDENCE = 0.93
+
 # These look the same in both cases, but the small letter has the capital's stroke at three
 # quarters of its height. In a regular face that makes its weight 0.13 to 0.15, against 0.11.
 TWINS = "COSUVWXZ"
+PLAIN_CAPITALS = "ABDEFGHKMNPRTY2345689"
 SMALL_OVER_CAPITAL = 1.1
 REGULAR_CAPITAL = 0.112
 BOLD_CAPITAL = 0.155
+
 # Width over height: a zero is narrower than an O, and an O is narrower than a ring.
 MAX_ZERO_ASPECT = 0.76
 MAX_O_ASPECT = 0.985
-SIGNS = "+-=?!%&#@$*/<>\u00d7\u00f7"
+MAX_BAR_ASPECT = 0.3
 
 
 def read_glyphs(marks: Sequence[Mark]) -> list[str | None]:
     """The character that each mark is, if it is one."""
     likely = [index for index, mark in enumerate(marks) if _may_be_glyph(mark)]
-    glyphs: list[str | None] = [None] * len(marks)
-    for index, (text, confidence) in zip(
-        likely, ocr.read([_card(marks[i]) for i in likely]), strict=True
-    ):
-        glyphs[index] = _by_outline(text if confidence >= _needed(text) else "", marks[index])
-    glyphs = [_sign(mark) or glyph for mark, glyph in zip(marks, glyphs, strict=True)]
-    weights = {index: _weight(marks[index]) for index in likely if glyphs[index]}
-    capitals = [w for i, w in weights.items() if (glyphs[i] or "") in "ABDEFGHKMNPRTY2345689"]
-    usual = float(np.median(capitals)) if capitals else REGULAR_CAPITAL
-    if abs(usual / REGULAR_CAPITAL - 1) < 0.15:  # Letters differ by this much within one face.
-        usual = REGULAR_CAPITAL
-    for index, weight in weights.items():
-        if (capital := (glyphs[index] or "").upper()) in TWINS:
-            small = weight > SMALL_OVER_CAPITAL * usual and (capitals or weight < BOLD_CAPITAL)
-            glyphs[index] = capital.lower() if small else capital
-    return glyphs
-
-
-def _needed(text: str) -> float:
-    return MIN_CONFIDENCE / 2 if text in LOOKALIKES else MIN_CONFIDENCE
+    readings = dict(zip(likely, ocr.read([_card(marks[index]) for index in likely]), strict=True))
+    glyphs = {index: _believed(*reading, marks[index]) for index, reading in readings.items()}
+    bars = [index for index in likely if _upright_bar(marks[index].region.mask)]
+    # Among letters a bar is one too; among shapes it is a shape.
+    lettered = any((glyphs[index] or "").isalnum() for index in likely if index not in bars)
+    glyphs |= {index: _bar_letter(marks[index], lettered) for index in bars}
+    glyphs |= _cased({index: (glyph, marks[index]) for index, glyph in glyphs.items() if glyph})
+    return [_sign(mark) or glyphs.get(index) for index, mark in enumerate(marks)]
 
 
 def _may_be_glyph(mark: Mark) -> bool:
@@ -63,16 +60,6 @@ def _may_be_glyph(mark: Mark) -> bool:
     )
 
 
-def _weight(mark: Mark) -> float:
-    """Mean stroke width over height: a stroke's area is its width times half its perimeter."""
-    zoom = 128 / len(mark.contrast)
-    large = cv2.resize(np.pad(mark.contrast, 2), None, fx=zoom, fy=zoom)
-    strokes = (large > mark.contrast.max() / 2).view(np.uint8)
-    contours, _ = cv2.findContours(strokes, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-    perimeter = sum(cv2.arcLength(contour, True) for contour in contours)
-    return 2 * np.count_nonzero(strokes) / max(perimeter, 1) / 128
-
-
 def _card(mark: Mark) -> Image:
     """The mark in black on white, which is read better than yellow on white."""
     height = len(mark.contrast)
@@ -80,19 +67,72 @@ def _card(mark: Mark) -> Image:
     return np.dstack([(255 - 255 * dark).astype(np.uint8)] * 3)
 
 
-def _by_outline(text: str, mark: Mark) -> str | None:
-    """Settle what the reader cannot without a word around it: rings and upright bars."""
+def _believed(text: str, confidence: float, mark: Mark) -> str | None:
+    """The reading if it is sure enough, with what the reader cannot settle told by the outline."""
     mask = mark.region.mask
-    height, width = mask.shape
-    if width < 0.25 * height and _bar(mask):
-        return {1: "l" if _weight(mark) < 0.105 else "I", 2: "i"}.get(len(ink.outlines(mask)))
-    if text in {"0", "O", "o"}:
-        aspect = width / height
-        return "0" if aspect < MAX_ZERO_ASPECT else "O" if aspect < MAX_O_ASPECT else None
-    if text in {"1", "J"} and len(ink.outlines(mask)) == 2:
+    needed = MIN_CONFIDENCE / 2 if text in LOOKALIKES else MIN_CONFIDENCE
+    if ink.thickness(mask) > THICK * len(mask) and text not in ("0", "O", "o"):
+        needed = THICK_CONFIDENCE
+    if len(text) != 1 or confidence < needed:
+        return None
+    if (
+        text in "xX"
+        and (mask & mask[::-1, ::-1]).sum() < 0.65 * mask.sum()
+        and needed == THICK_CONFIDENCE
+    ):
+        return None  # A star: an x looks the same upside down.
+    if text in "0Oo":
+        return _round_letter(mask)
+    if text in "1J" and len(ink.outlines(mask)) == 2:
         return "j"
-    known = len(text) == 1 and (text in SIGNS or (text.isalnum() and text < "\u0530"))
-    return text if known else None
+    return text if text in SIGNS or (text.isalnum() and text <= LAST_ALPHABET) else None
+
+
+def _round_letter(mask: Mask) -> str | None:
+    """A zero, an O, or None for a ring, which is as wide as it is tall and evenly thick."""
+    height, width = mask.shape
+    if width < MAX_ZERO_ASPECT * height:
+        return "0"
+    stressed = mask[height // 2].sum() > 1.15 * mask[:, width // 2].sum() + 1
+    return "O" if width < MAX_O_ASPECT * height or stressed else None
+
+
+def _upright_bar(mask: Mask) -> bool:
+    stem = mask[len(mask) // 3 : -1]
+    narrow = mask.shape[1] < MAX_BAR_ASPECT * len(mask)
+    return bool(narrow and stem.any(axis=1).all() and stem.mean() > 0.75)
+
+
+def _bar_letter(mark: Mark, lettered: bool) -> str | None:
+    if len(ink.outlines(mark.region.mask)) == 2:
+        return "i"
+    return None if not lettered else "l" if _weight(mark) < REGULAR_CAPITAL * 0.94 else "I"
+
+
+def _cased(glyphs: dict[int, tuple[str, Mark]]) -> dict[int, str]:
+    """The letters that look the same in both cases, in the case that their weight suggests."""
+    capitals = [_weight(mark) for glyph, mark in glyphs.values() if glyph in PLAIN_CAPITALS]
+    usual = float(np.median(capitals)) if capitals else REGULAR_CAPITAL
+    if abs(usual / REGULAR_CAPITAL - 1) < 0.15:  # Letters differ by this much within one face.
+        usual = REGULAR_CAPITAL
+    cased = {}
+    for index, (glyph, mark) in glyphs.items():
+        if glyph.upper() in TWINS:
+            weight = _weight(mark)
+            small = weight > SMALL_OVER_CAPITAL * usual and (capitals or weight < BOLD_CAPITAL)
+            cased[index] = glyph.lower() if small else glyph.upper()
+    return cased
+
+
+def _weight(mark: Mark) -> float:
+    """Mean stroke width over height: a stroke's area is its width times half its perimeter."""
+    height = 128
+    zoom = height / len(mark.contrast)
+    large = cv2.resize(np.pad(mark.contrast, 2), None, fx=zoom, fy=zoom)
+    strokes = (large > mark.contrast.max() / 2).view(np.uint8)
+    contours, _ = cv2.findContours(strokes, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    perimeter = sum(cv2.arcLength(contour, True) for contour in contours)
+    return 2 * int(np.count_nonzero(strokes)) / max(perimeter, 1) / height
 
 
 def _sign(mark: Mark) -> str | None:
@@ -110,14 +150,5 @@ def _sign(mark: Mark) -> str | None:
         return "/" if slanted and ink.thickness(mask) < 0.2 * height else None
     if rows[height // 2] and columns[width // 2] and max(rows.mean(), columns.mean()) < 0.25:
         return "+"
-    return (
-        "="
-        if len(ink.outlines(mask)) == 2 and width > height > 0.25 * width and not columns.any()
-        else None
-    )
-
-
-def _bar(mask: Mask) -> bool:
-    """Whether the lower part is one upright stroke."""
-    stem = mask[len(mask) // 3 : -1]
-    return bool(stem.any(axis=1).all() and stem.mean() > 0.65)
+    bars = len(ink.outlines(mask)) == 2 and not columns.any()
+    return "=" if bars and 0.25 * width < height < width else None
