@@ -209,3 +209,17 @@ def test_reading_is_silent_and_needs_no_network(monkeypatch, capfd):
     write(pen, (20, 20), "Hello")
     assert texts(image) == ["Hello"]
     assert capfd.readouterr() == ("", "")
+
+
+def test_hollow_and_partly_hidden_shapes_keep_their_names_and_a_star_is_no_letter():
+    image, pen = page()
+    pen.rectangle((20, 40, 90, 110), outline="orange", width=4)
+    pen.ellipse((130, 30, 220, 120), "purple")
+    pen.rectangle((195, 85, 265, 155), "teal")
+    angles, radii = np.arange(10) * np.pi / 5, np.tile([45, 17], 5)
+    pen.polygon(
+        [*zip(370 + radii * np.sin(angles), 80 - radii * np.cos(angles), strict=True)], "gold"
+    )
+    screen = survey(np.array(image))
+    shapes = [screen.shape(index) for index in np.argsort(screen.xyxy[:, 0])]
+    assert shapes == ["square", "circle", "square", "star"]

@@ -1,7 +1,7 @@
 """Marks: what is drawn besides panels and lines of text, such as icons, characters and rules."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -40,11 +40,13 @@ def find_marks(
     drawn = ~bare
     for line in lines:
         drawn[ink.window(ink.grown(line, 2, bare.shape))] = False
+    rims = np.zeros_like(bare)
     border = 2 + round(BORDER * unit)
     for panel in panels:
         box, mask = ink.framed(panel.region, border + JPEG_BLOCK_PX, bare.shape)
         part = ink.window(box)
         rim = ink.spread(mask, border) & ~ink.spread(mask, -2)
+        rims[part] |= rim
         drawn[part] &= ~rim & ~_ripples(image_rgb[part], mask, panel)
     length, width = round(RULE_LENGTH * unit), round(RULE_WIDTH * unit) + 3
     thin = drawn & ~_fitting(drawn, width, width)
@@ -62,8 +64,26 @@ def find_marks(
     marks = [part for mark in marks for part in _dots(image_rgb, mark, unit)]
     rules = _marks(image_rgb, across, across, 0, length)
     return (
-        [mark for mark in marks if not (_echo(image_rgb, mark) or _trim(mark, faces))],
+        [
+            _silhouetted(mark, rims)
+            for mark in marks
+            if not (_echo(image_rgb, mark) or _trim(mark, faces))
+        ],
         [rule for rule in rules if _free_standing(image_rgb, rule)],
+    )
+
+
+def _silhouetted(mark: Mark, rims: Mask) -> Mark:
+    """The mark with what shapes are fitted to: a soft, filled outline and where a panel cuts it."""
+    mask = mark.region.mask
+    if not mark.plain:
+        return mark
+    whole, level = ink.filled(mask), np.percentile(mark.contrast[mask], 90)
+    edge = np.minimum(mark.contrast * (255 / level), 255) * ink.spread(whole, 1)
+    cover = np.where(ink.spread(np.pad(whole, 1), -1), 255, np.pad(edge, 1)).astype(np.uint8)
+    contact = np.pad(ink.spread(rims[ink.window(mark.region.xyxy)], 2), 1, mode="edge")
+    return replace(
+        mark, region=replace(mark.region, cover=cover, contact=contact if contact.any() else None)
     )
 
 
