@@ -90,6 +90,8 @@ class Inquiry:
     ) -> None:
         if settings.coco and detections is None:
             raise ValueError(f"{settings.coco} lists no image named {Path(image).name}")
+        if settings.avoid:  # refuse a mistyped kind even if no phrase comes to be made
+            _lone(settings).describe(0, avoid=settings.avoid)
         self.settings = settings
         self._image, self._detections = image, detections
         self._nouns = list(settings.nouns)
@@ -97,10 +99,10 @@ class Inquiry:
         if settings.detect:
             from singleout.nouns import nouns_in
 
-            empty = from_boxes([], size=(1, 1), vocabulary=_vocabulary(settings.vocabulary))
+            discourse = _lone(settings).discourse
             for phrase in phrases:
                 with suppress(ValueError):  # `ask` refuses that phrase alone
-                    self._nouns += nouns_in(phrase, empty.discourse)
+                    self._nouns += nouns_in(phrase, discourse)
 
     @property
     def scene(self) -> Scene:
@@ -183,18 +185,15 @@ class Inquiry:
         return scene
 
 
-def check(settings: Settings) -> None:
-    """Raise for settings that no picture could be judged under."""
-    words = _vocabulary(settings.vocabulary)
-    lone = from_boxes([(0, 0, 1, 1)], size=(1, 1), vocabulary=words)
-    lone.describe(0, avoid=settings.avoid, measure=settings.measure)
-
-
 def listed(image: str | PathLike[str], coco: "Mapping[str, Detections]") -> "Detections | None":
     """The detections whose `file_name` is the longest ending of the image's path."""
     parts = Path(image).absolute().parts
     endings = (Path(*parts[start:]).as_posix() for start in range(len(parts)))
     return next((coco[ending] for ending in endings if ending in coco), None)
+
+
+def _lone(settings: Settings) -> Scene:
+    return from_boxes([(0, 0, 1, 1)], size=(1, 1), vocabulary=_vocabulary(settings.vocabulary))
 
 
 @lru_cache(maxsize=4)

@@ -1,6 +1,6 @@
 """What workers are sent. The process that sends it never needs to load OpenCV."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from singleout.batch.cases import Case
@@ -47,13 +47,11 @@ def rehearse(settings: Settings) -> None:
     """Raise for settings, a missing extra or a missing model that would fail every case."""
     import numpy as np
 
-    from singleout.inquiry import Inquiry, check
+    from singleout.inquiry import Inquiry
 
-    check(settings)
-    if not settings.coco:
-        nouns = ("thing",) if settings.uses_detector else ()
-        plain = Settings(nouns=nouns, model=settings.model, text=settings.text, kind=settings.kind)
-        _ = Inquiry(np.zeros((32, 32, 3), np.uint8), plain).scene
+    nouns = ("thing",) if settings.uses_detector else ()
+    anywhere = replace(settings, nouns=nouns, coco=None, roi=None)
+    _ = Inquiry(np.zeros((32, 32, 3), np.uint8), anywhere).scene
 
 
 def _storable(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-import typer
+import click
 
 from singleout.inquiry import Answer
 from singleout.objects import SceneObject
@@ -15,7 +15,7 @@ MIN_DEGREE, MIN_ROWS = 0.05, 3
 
 
 def show(lines: Iterable[str]) -> None:
-    typer.echo("\n".join(map(printable, lines)))
+    click.echo("\n".join(map(printable, lines)))
 
 
 def description(answer: Answer) -> str:
