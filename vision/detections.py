@@ -8,6 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from singleout.vision.flat.kind import is_photograph
+from singleout.vision.measure import measure
 from singleout.vision.measurements import Measurements
 from singleout.vision.photo.foreground import foreground
 from singleout.vision.photo.appearance import measure_photo
@@ -51,16 +53,18 @@ def survey(
     masks: Any = None,
     labels: Any = None,
     size: tuple[int, int] | None = None,
+    kind: str = "auto",
 ) -> Measurements:
     """Measure the given detections, in their order.
 
     `boxes` is N x 4 as (x0, y0, x1, y1), or a detector's result; `masks` and `labels` then replace
     its own. A mask covers the whole picture or just its box, or is None. An object without one has
     the area and centre of its box, and the colour of the foreground inside it. Without an image,
-    `size` is (width, height) and only the boxes are measured.
+    `size` is (width, height) and only the boxes are measured. `boxes` may be None if masks cover
+    the whole picture. Unless `kind` is "flat" or "photo", the pixels say which the picture is.
     """
-    given = _unpack(boxes)
     size = _checked_size(size if image_rgb is None else image_rgb.shape[1::-1])
+    given = _unpack(_boxes_around(masks, size) if boxes is None and masks is not None else boxes)
     if given.size not in (None, size):
         raise ValueError(f"the detections were made on a picture of size {given.size}, not {size}")
     xyxy = _checked_boxes(given.boxes, size)
@@ -75,10 +79,10 @@ def survey(
     )
     if image_rgb is None:
         return boxed
-    return _with_pixels(boxed, image_rgb, given.masks if masks is None else masks)
+    return _with_pixels(boxed, image_rgb, given.masks if masks is None else masks, kind)
 
 
-def _with_pixels(boxed: Measurements, image_rgb: Image, masks: Any) -> Measurements:
+def _with_pixels(boxed: Measurements, image_rgb: Image, masks: Any, kind: str) -> Measurements:
     masks = [None] * len(boxed) if masks is None else _one_each(masks, "masks", len(boxed))
     whole = np.rint(boxed.xyxy).astype(int)
     whole[:, :2] = np.minimum(whole[:, :2], np.subtract(boxed.size, 1))
@@ -90,7 +94,8 @@ def _with_pixels(boxed: Measurements, image_rgb: Image, masks: Any) -> Measureme
         mask = _cropped(masks[index], box, boxed.size, index)
         masked[index] = mask is not None
         regions.append(Region(box, foreground(image_rgb, box) if mask is None else mask))
-    measured = measure_photo(image_rgb, regions)
+    lit = kind == "photo" or (kind != "flat" and is_photograph(image_rgb))
+    measured = (measure_photo if lit else measure)(image_rgb, regions)
     return replace(
         measured,
         xyxy=whole.astype(np.float64),
@@ -117,6 +122,17 @@ def _unpack(boxes: Any) -> Detections:
         ids = getattr(boxes, "tracker_id", None)
         return Detections(boxes.xyxy, getattr(boxes, "mask", None), names, ids)
     return Detections(boxes)
+
+
+def _boxes_around(masks: Any, size: tuple[int, int]) -> list[Box]:
+    boxes = []
+    for index, mask in enumerate(masks if np.iterable(masks) else [masks]):
+        marked = _cropped(mask, (0, 0, *size), size, index)
+        if marked is None:
+            raise ValueError(f"mask {index} is empty, and there is no box to stand in for it")
+        x, y, width, height = cv2.boundingRect(np.ascontiguousarray(marked, np.uint8))
+        boxes.append((x, y, x + width, y + height))
+    return boxes
 
 
 def _from_ultralytics(result: Any) -> Detections:

@@ -45,7 +45,8 @@ def survey(
     xyxy = np.reshape(boxes, (-1, 4)) * (image_rgb.shape[1::-1] * 2)
     xyxy = np.c_[np.floor(xyxy[:, :2]), np.ceil(xyxy[:, 2:])]
     order = reading_order(xyxy)
-    measured = detections.survey(image_rgb, boxes=xyxy[order], labels=[labels[i] for i in order])
+    labels = [labels[index] for index in order]
+    measured = detections.survey(image_rgb, boxes=xyxy[order], labels=labels)
     confidence = np.interp(chances, CHANCES, CONFIDENCES)[order]
     return replace(measured, confidence=confidence, sought=sought)
 
