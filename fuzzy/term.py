@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Annotated, Literal
 
 import numpy as np
@@ -69,6 +69,15 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         return frozenset(channels).union(self.when, self.scale, self.alone, *self.unless)
 
     @cached_property
+    def by_class(self) -> bool:
+        """Whether the fit depends on the class: a column ending in `_among` does."""
+        return any(column.endswith("_among") for column in self.when)
+
+    @cached_property
+    def scaled_by_class(self) -> bool:
+        return any(column.endswith("_among") for column in self.scale or self.when)
+
+    @cached_property
     def memberships(self) -> list[Mapping[str, Membership]]:
         """The functions that `when`, `alone` and each `unless` describe."""
         edge = SoftRamp if self.edges == "soft" else Ramp
@@ -92,12 +101,15 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         """How far each object is from being plainly the opposite."""
         return _product(self.memberships[1], columns)
 
-    def levels(self, columns: Columns) -> Floats:
-        """How much of the quality each object has, in just-noticeable differences."""
+    def levels(self, columns: Columns, degrees: Degrees | None = None) -> Floats:
+        """How much of the quality each object has, in just-noticeable steps.
+
+        Without a `scale` this follows from the degrees, which may be passed in if known.
+        """
         if self.scale:
-            return sum(slope * columns(name) for name, slope in self.scale.items())  # type: ignore[return-value]
-        degrees = np.clip(self.degrees(columns), 1e-12, 1 - 1e-12)
-        return self.acuity * np.log(degrees / (1 - degrees))
+            return reduce(np.add, [slope * columns(name) for name, slope in self.scale.items()])
+        degrees = self.degrees(columns) if degrees is None else degrees
+        return self.acuity * np.log((degrees + 1e-12) / (1 + 1e-12 - degrees))
 
     def _likeness(self, swatch: str, columns: Columns) -> Degrees:
         digits = swatch[1:] if len(swatch) == 7 else "".join(2 * digit for digit in swatch[1:])

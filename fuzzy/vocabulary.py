@@ -26,7 +26,7 @@ class Tuning(Struct, frozen=True, forbid_unknown_fields=True):
     blend_gain: Positive = 2.0
     blend_modifier: Positive = 0.5
     blend_head: Positive = 0.5
-    doubt: Positive = 0.01
+    doubt: Positive = 0.03
     dilution: Share = 0.0
     noun_weight: Positive = 1.5
     blend_weight: Positive = 1.0

@@ -1,16 +1,17 @@
 """Judging objects against the others of their class: leaders, ranks, rows and relative columns."""
 
+import statistics
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from singleout.fuzzy import Degrees, Ramp
+from singleout.fuzzy import Degrees
 from singleout.fuzzy.membership import Floats
 from singleout.reg.domain import Domain, Layout
 
-# An object belongs to a class when it fits about half as well as the best member.
-MEMBERSHIP = Ramp(0.35, 0.65)
+# Membership of a class starts at this share of the best member's degree, and is a half at a half.
+FRINGE = 0.35
 # Only the foremost rivals can lower a degree, so a crowd costs no more than this many.
 FOREMOST = 24
 # Half a range, in log units, that people barely notice; it keeps near-equals from being stretched.
@@ -21,14 +22,19 @@ class Rivals:
     """The class that `degrees` admits, with each member's weight."""
 
     def __init__(self, degrees: Degrees, domain: Domain) -> None:
-        weights = MEMBERSHIP(degrees / (degrees.max() or 1.0)) if degrees.any() else degrees + 1
-        self.members = weights.nonzero()[0]
-        self.weights = weights[self.members]
+        best = degrees[degrees.argmax()]
+        shares = degrees / best if best else degrees + 1
+        self.members = (shares > FRINGE).nonzero()[0]
+        self.weights = np.minimum((shares[self.members] - FRINGE) / (1 - 2 * FRINGE), 1.0)
+        self.core = (shares >= 0.5).nonzero()[0]
+        self.known: dict[str, tuple[Degrees, Degrees]] = {}
         self._domain = domain
 
     @cached_property
-    def core(self) -> NDArray[np.intp]:
-        return self.members[self.weights >= 0.5]
+    def lines(self) -> list[tuple[NDArray[np.intp], bool]]:
+        """The members' columns, then their rows."""
+        assert self._domain.layout is not None
+        return [_lines(self._domain.layout, self.core, axis) for axis in (0, 1)]
 
     def column(self, name: str) -> Floats:
         """A measured column, or one ending in `_among`, which places objects within this class."""
@@ -37,14 +43,13 @@ class Rivals:
             return columns[name]
         if name in ("size_among", "depth_among"):
             values = columns[name.removesuffix("_among")]
-            own = values[self.core]
-            low, high = float(own.min()), float(own.max())
+            low, high = self._range(values)
             return (values - (low + high) / 2) / ((high - low) / 2 + UNNOTICED)
         x, y = columns["x"], columns["y"]
-        spans = np.ptp(x[self.core]), np.ptp(y[self.core])
+        spans = [high - low for low, high in map(self._range, (x, y))]
         if name == "sequence_among":
             return x if spans[0] >= spans[1] else y
-        across, down = (np.abs(v - np.median(v[self.core])) for v in (x, y))
+        across, down = (np.abs(v - statistics.median(v[self.core].tolist())) for v in (x, y))
         return np.asarray((spans[0] * across + spans[1] * down) / (max(spans) or 1.0))
 
     def lead(self, levels: Floats, weights: Degrees | None = None) -> Degrees:
@@ -54,14 +59,18 @@ class Rivals:
         if len(ahead) > FOREMOST:
             foremost = np.argpartition(ahead, -FOREMOST)[-FOREMOST:]
             ahead, weights = ahead[foremost], weights[foremost]
-        squared = np.maximum(ahead[:, None] - levels, 0.0) ** 2
-        return np.asarray(1.0 - (weights[:, None] * squared / (1.0 + squared)).max(axis=0))
+        squared = np.square(np.maximum(ahead[:, None] - levels, 0.0))
+        beaten: Degrees = np.maximum.reduce(weights[:, None] * squared / (1.0 + squared))
+        return 1.0 - beaten
 
     def contrast(self, levels: Floats) -> float:
         """How clearly the members differ: 0 for a lone one."""
-        own = levels[self.core]
-        squared = float(own.max() - own.min()) ** 2
-        return squared / (1.0 + squared)
+        low, high = self._range(levels)
+        return 1.0 - 1.0 / (1.0 + (high - low) ** 2)
+
+    def _range(self, values: Floats) -> tuple[float, float]:
+        own = values[self.core]
+        return own.item(own.argmin()), own.item(own.argmax())
 
     def at_rank(self, levels: Floats, rank: int) -> Degrees:
         """How nearly each object is level with the member at `rank`. Lines of equals count once."""
@@ -75,7 +84,7 @@ class Rivals:
         return np.asarray(1.0 / (1.0 + (levels - ordered[rank - 1]) ** 2))
 
 
-def lines(layout: Layout, members: NDArray[np.intp], axis: int) -> tuple[NDArray[np.intp], bool]:
+def _lines(layout: Layout, members: NDArray[np.intp], axis: int) -> tuple[NDArray[np.intp], bool]:
     """Each object's column (`axis` 0) or row (1) among `members`, and whether the lines are neat.
 
     Lines count from 1 at the left or top; other objects get 0.

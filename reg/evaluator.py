@@ -11,7 +11,7 @@ from singleout.fuzzy.membership import Floats
 from singleout.fuzzy.operators import disjoin
 from singleout.reg import expression as x
 from singleout.reg import relations
-from singleout.reg.comparison import Rivals, lines
+from singleout.reg.comparison import Rivals
 from singleout.reg.domain import Domain
 from singleout.reg.pairs import Pairs
 from singleout.reg.verdict import GOOD_FIT
@@ -24,7 +24,7 @@ COVERAGE = Ramp(0.05, 0.4)
 MEMORY = 400_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Reading:
     """A phrase's degrees, with those of each part (`fits`) and the reading one part shorter."""
 
@@ -34,10 +34,13 @@ class Reading:
     degrees: Degrees
     stage: int = x.NOUN
     before: "Reading | None" = None
+    _rivals: Rivals | None = None
 
-    @cached_property
+    @property
     def rivals(self) -> Rivals:
-        return Rivals(self.degrees, self.domain)
+        if self._rivals is None:
+            self._rivals = Rivals(self.degrees, self.domain)
+        return self._rivals
 
     def up_to(self, stage: int) -> "Reading":
         """The reading without its last parts of `stage` or later."""
@@ -57,6 +60,7 @@ class Evaluator:
         self._root = Reading(domain, (), (), presence)
         self._readings: dict[x.Phrase, Reading] = {}
         self._absolute: dict[str, Degrees] = {}
+        self._plausibility: dict[str, Degrees] = {}
         self._levels: dict[str, Floats] = {}
 
     def read(self, phrase: x.Phrase) -> Reading:
@@ -84,10 +88,11 @@ class Evaluator:
     def levels(self, name: str, within: Reading | None = None) -> Floats:
         """Each object's place on a term's scale, in just-noticeable steps."""
         term = self.domain.term(name)
-        if within and any(column.endswith("_among") for column in term.scale or term.when):
+        if within and term.scaled_by_class:
             return term.levels(within.rivals.column)
         if name not in self._levels:
-            self._levels[name] = term.levels(self._column)
+            known = None if term.scale else self.absolute(name)
+            self._levels[name] = term.levels(self._column, known)
         return self._levels[name]
 
     @cached_property
@@ -101,11 +106,8 @@ class Evaluator:
 
     def lines(self, axis: int, within: Reading) -> tuple[NDArray[np.intp], bool]:
         """Rows or columns of the whole scene if those are neat, or else of the noun's class."""
-        assert self.domain.layout is not None
-        numbers, neat = lines(self.domain.layout, self._root.rivals.core, axis)
-        if neat:
-            return numbers, neat
-        return lines(self.domain.layout, within.up_to(x.ABSOLUTE).rivals.core, axis)
+        everything = self._root.rivals.lines[axis]
+        return everything if everything[1] else within.up_to(x.ABSOLUTE).rivals.lines[axis]
 
     def _column(self, name: str) -> Floats:
         among = name.endswith("_among")
@@ -153,19 +155,31 @@ class Evaluator:
     def _word(self, name: str, within: Reading) -> Degrees:
         """Partly absolute fit and partly being ahead of the rivals, as the term's `relative` says."""
         term = self.domain.term(name)
-        kin = within.up_to(x.ABSOLUTE)
-        by_class = any(column.endswith("_among") for column in term.when)
-        base = term.degrees(kin.rivals.column) if by_class else self.absolute(name)
+        if not (term.relative or term.by_class):
+            return self.absolute(name)
+        base, floor = self._among_kin(name, within.up_to(x.ABSOLUTE))
         if not term.relative:
             return base
-        levels = self.levels(name, within) / term.tolerance
-        plausible = term.plausible(self._column)
-        lead = within.rivals.lead(levels, self.salience if term.kind == "position" else None)
-        lead *= np.maximum(plausible, within.rivals.contrast(levels))
-        degrees = (1 - term.relative) * base + term.relative * lead
-        if by_class:
-            return np.maximum(degrees, LONE_FIT * (1 - kin.rivals.contrast(levels)) * plausible)
-        return degrees
+        levels, rivals = self.levels(name, within) / term.tolerance, within.rivals
+        lead = rivals.lead(levels, self.salience if term.kind == "position" else None)
+        lead *= np.maximum(self._plausible(name), rivals.contrast(levels))
+        return np.maximum((1 - term.relative) * base + term.relative * lead, floor)
+
+    def _among_kin(self, name: str, kin: Reading) -> tuple[Degrees, Degrees | float]:
+        """A term's fit among all that the noun admits, and its least fit if they hardly differ."""
+        term = self.domain.term(name)
+        if not term.by_class:
+            return self.absolute(name), 0.0
+        if name not in kin.rivals.known:
+            contrast = kin.rivals.contrast(self.levels(name, kin) / term.tolerance)
+            floor = LONE_FIT * (1 - contrast) * self._plausible(name)
+            kin.rivals.known[name] = term.degrees(kin.rivals.column), floor
+        return kin.rivals.known[name]
+
+    def _plausible(self, name: str) -> Degrees:
+        if name not in self._plausibility:
+            self._plausibility[name] = self.domain.term(name).plausible(self._column)
+        return self._plausibility[name]
 
     def _caption(self, text: str, within: Reading) -> Degrees:
         from singleout.reg.captions import caption_degrees

@@ -26,6 +26,8 @@ class Listener:
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
         self._vocabulary = evaluator.domain.vocabulary
+        # A word may be misheard, but no more often in a crowd, so the objects share the doubt.
+        self._doubt = self._vocabulary.tuning.doubt / max(evaluator.domain.count, 1)
 
     def evidence(self, reading: Reading) -> Floats:
         """Each object's log odds of being meant, up to a constant."""
@@ -33,7 +35,7 @@ class Listener:
         if not reading.fits:
             return self._prior
         weights = np.array([self._weight(part) for part in reading.phrase])
-        heard = weights @ np.log(np.array(reading.fits) + tuning.doubt)
+        heard = weights @ np.log(np.array(reading.fits) + self._doubt)
         evidence = heard / len(weights) ** tuning.dilution + self._prior
         if tuning.alternatives_weight and any(map(self._names_color, reading.phrase)):
             evidence -= tuning.alternatives_weight * self._nameability
@@ -49,7 +51,7 @@ class Listener:
     def _prior(self) -> Floats:
         salience = self._vocabulary.salience
         eye = np.log(self.evaluator.salience + 1e-9) * (salience.weight if salience else 0.0)
-        presence = np.log(self.evaluator.read(()).degrees + self._vocabulary.tuning.doubt)
+        presence = np.log(self.evaluator.read(()).degrees + self._doubt)
         return np.asarray(eye + self._vocabulary.tuning.noun_weight * presence)
 
     @cached_property

@@ -14,16 +14,18 @@ import numpy as np
 
 from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
+from singleout.reg.comparison import FRINGE
 from singleout.reg.evaluator import Reading
 from singleout.reg.listener import Listener
-from singleout.reg.options import Option, Options, Slot
+from singleout.reg.options import COSTS, Option, Options, Slot
 from singleout.reg.pairs import Pairs
 from singleout.reg.verdict import GOOD_FIT, candidates
 
 # Nobody says more than this much; it also bounds the search where nothing works.
-MAX_COST = 1.3
+MAX_COST = 1.5
 # A word earns its place only by lowering some rival's fit by this much.
 HELPS = 0.1
+CLEAR_CUT = 0.85
 LANDMARKS = 3
 SIMPLE_LANDMARK = 0.13
 PLAIN_RELATIONS = ("left of", "right of", "above", "below", "inside")
@@ -74,65 +76,94 @@ class Speaker:
         """Phrases that work, best first; if none does, the nearest miss. Each includes `keep`."""
         middle, closing = self.slots(avoid)
         start = self.opening(target, middle, keep)
-        middle = [slot for slot in middle if slot.floor >= 0]
-        slots, tick = [*middle, *closing], itertools.count()
+        middle = [slot for slot in middle if slot.floor >= 0 and self._useful(slot, start)]
+        slots = middle + [slot for slot in closing if self._useful(slot, start)]
         # A step tries a phrase, fills one slot of a tried phrase, or reports a finished one.
-        heap: list[tuple[float, int, str, float, x.Phrase, int]] = []
+        heap: list[tuple[float, int, str, float, x.Phrase, int]] = [(0.0, 0, "try", 0.0, start, 0)]
+        tick = itertools.count(1)
 
         def push(bound: float, step: str, cost: float, phrase: x.Phrase, slot: int) -> None:
             if bound <= max_cost or step == "report":
                 heapq.heappush(heap, (bound, next(tick), step, cost, phrase, slot))
 
-        push(0.0, "try", 0.0, start, 0)
+        def push_fills(cost: float, phrase: x.Phrase, first: int) -> None:
+            for slot in range(first, len(slots)):
+                push(cost + slots[slot].floor, "fill", cost, phrase, slot)
+
         misses: list[tuple[float, Reading]] | None = []
         while heap:
             bound, _, step, cost, phrase, slot = heapq.heappop(heap)
             if step == "report":
                 misses = None
-                yield Found(bound, phrase, True)
+                yield Found(bound, x.conjoin(phrase, self.evaluator.domain.vocabulary), True)
                 continue
             reading = self.evaluator.read(phrase)
-            if step == "fill":
-                after = slot + 1 if slot < len(middle) else len(slots)
-                for part, price in slots[slot].options(reading, target):
-                    if part not in phrase:
-                        push(cost + price, "try", cost + price, self.extend(phrase, part), after)
+            if not self.worth_saying(reading, target, start):
                 continue
-            if phrase != start and not self.worth_saying(reading, target, start):
-                continue
-            if enough(reading.degrees, target):
+            if step == "try" and enough(reading.degrees, target):
                 push(self.loss(cost, reading, target), "report", cost, phrase, slot)
-            elif misses is not None:
+                continue
+            if misses is not None:
                 misses.append((cost, reading))
-            for later in range(slot, len(slots)):
-                push(cost + slots[later].floor, "fill", cost, phrase, later)
+            if step == "try":
+                push_fills(cost, phrase, slot)
+                continue
+            after = slot + 1 if slot < len(middle) else len(slots)
+            for part, price, decisive in slots[slot].options(reading, target):
+                if decisive:
+                    push(cost + price, "try", cost + price, self.extend(phrase, part), after)
+                else:
+                    push_fills(cost + price, self.extend(phrase, part), after)
         if misses:
             loss, index = min((self.loss(*miss, target), i) for i, miss in enumerate(misses))
-            yield Found(loss, misses[index][1].phrase, False)
+            yield Found(
+                loss, x.conjoin(misses[index][1].phrase, self.evaluator.domain.vocabulary), False
+            )
 
     def opening(self, target: int, slots: list[Slot], keep: x.Phrase = ()) -> x.Phrase:
-        """`keep`, and whatever is always said unless `keep` says it already."""
-        phrase, root = keep, self.evaluator.read(())
+        """`keep`, whatever is always said, and a colour that cleanly sets rivals aside."""
+        phrase, read = keep, self.evaluator.read
         named = any(isinstance(part, x.Noun) for part in keep)
         for slot in slots:
-            if slot.floor < 0 and not (named and slot.kind == "type"):
-                for option in itertools.islice(slot.options(root, target), 1):
-                    phrase = self.extend(phrase, option.part)
+            always = slot.floor < 0 and not (named and slot.kind == "type")
+            is_color = slot.scales == "color" and slot.floor <= COSTS["color"]
+            if not (always or (is_color and self._useful(slot, phrase))):
+                continue
+            option = min(slot.options(read(phrase), target), key=lambda o: o.cost, default=None)
+            if option is None:
+                continue
+            longer = self.extend(phrase, option.part)
+            if always or self._clear_cut(read(longer), target):
+                phrase = longer
         return phrase
 
+    def _clear_cut(self, reading: Reading, target: int) -> bool:
+        """Whether the last word, a colour, leaves only objects of just the target's colour."""
+        if self.evaluator.domain.texts is not None or reading.fits[-1][target] < CLEAR_CUT:
+            return False
+        others = reading.degrees[reading.degrees < reading.degrees[target] - HELPS]
+        varies = self.options.standings.varies
+        return not (varies("color", reading) or varies("tone", reading) or (others > FRINGE).any())
+
+    def _useful(self, slot: Slot, phrase: x.Phrase) -> bool:
+        varies = self.options.standings.varies
+        return slot.scales is None or varies(slot.scales, self.evaluator.read(phrase))
+
     def extend(self, phrase: x.Phrase, part: x.Expression) -> x.Phrase:
-        return x.conjoin((*phrase, part), self.evaluator.domain.vocabulary)
+        """Add `part` after every part of its own stage or an earlier one."""
+        vocabulary = self.evaluator.domain.vocabulary
+        if not phrase or x.stage(phrase[-1], vocabulary) <= x.stage(part, vocabulary):
+            return (*phrase, part)
+        return x.conjoin((*phrase, part), vocabulary)
 
     def worth_saying(self, reading: Reading, target: int, given: x.Phrase) -> bool:
         """Whether the phrase is true of the target, and each added part counts against a rival."""
-        if min(fit[target] for fit in reading.fits) < GOOD_FIT:
-            return False
         step = reading
-        while step.before is not None:
-            if step.phrase[-1] not in given:
-                fit = step.fits[-1]
-                if fit[step.before.rivals.members].min() > fit[target] - HELPS:
-                    return False
+        while step.before is not None and step.phrase != given:
+            own, rivals = step.fits[-1].item(target), step.fits[-1][step.before.rivals.members]
+            idle = step.phrase[-1] not in given and rivals.item(rivals.argmin()) > own - HELPS
+            if own < GOOD_FIT or idle:
+                return False
             step = step.before
         return True
 

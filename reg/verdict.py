@@ -2,8 +2,6 @@
 
 from typing import Literal
 
-import numpy as np
-
 from singleout.fuzzy import Degrees
 
 Verdict = Literal["unique", "ambiguous", "no_match", "not_understood"]
@@ -17,13 +15,15 @@ CLOSE_SHARE = 0.6
 def candidates(degrees: Degrees) -> list[int]:
     """The objects that a listener could take the phrase to mean, in index order.
 
+    >>> import numpy as np
     >>> candidates(np.array([0.9, 0.45, 0.0])), candidates(np.array([0.6, 0.45, 0.0]))
     ([0], [0, 1])
     """
-    best = degrees.max(initial=0.0)
+    best = degrees.item(degrees.argmax()) if len(degrees) else 0.0
     if best < GOOD_FIT:
         return []
-    return list(np.flatnonzero(degrees >= min(GOOD_FIT, CLOSE_SHARE * best)).tolist())
+    found: list[int] = (degrees >= min(GOOD_FIT, CLOSE_SHARE * best)).nonzero()[0].tolist()
+    return found
 
 
 def verdict(degrees: Degrees) -> Verdict:

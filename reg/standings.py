@@ -1,0 +1,94 @@
+"""Where each object stands in its class, on every scale that a speaker may use."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from singleout.fuzzy.membership import Floats
+from singleout.reg.evaluator import Evaluator, Reading
+
+# Far from a colour, its tails still slope, but nobody would call one object more of it.
+TRACE = 0.02
+MOST_CLASSES = 512
+Ladder = tuple[str, Floats, list[float]]
+
+
+class Standing(NamedTuple):
+    """How many of the class are ahead of the target on a scale, level with it, and behind it."""
+
+    name: str
+    ahead: int
+    level: int
+    behind: int
+
+
+class Standings:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator, domain = evaluator, evaluator.domain
+        self.terms = {
+            name: term
+            for name, term in domain.vocabulary.terms.items()
+            if term.cost is not None and domain.can_check(name)
+        }
+        self._ladders: dict[tuple[str, Reading], list[Ladder]] = {}
+
+    def colors(self, target: int, least: float) -> Iterator[tuple[str, float]]:
+        """The colour names that fit the target at least this well."""
+        names, degrees = self._color_table
+        return ((n, d) for n, d in zip(names, degrees[target], strict=True) if d >= least)
+
+    def varies(self, kind: str, reading: Reading) -> bool:
+        """Whether the class differs noticeably in some term of this kind."""
+        if kind == "text":
+            return self._evaluator.domain.texts is not None
+        return kind == "position" or bool(self._ladder(kind, reading))
+
+    def of(self, kind: str, reading: Reading, target: int) -> Iterator[Standing]:
+        for name, levels, rungs in self._ladder(kind, reading):
+            own = levels.item(target)
+            ahead, behind = len(rungs) - bisect_right(rungs, own + 1), bisect_left(rungs, own - 1)
+            yield Standing(name, ahead, max(len(rungs) - 1 - ahead - behind, 0), behind)
+
+    @cached_property
+    def _color_table(self) -> tuple[list[str], list[list[float]]]:
+        names = [name for name, term in self.terms.items() if term.kind == "color"]
+        table = np.array([self._evaluator.absolute(name) for name in names])
+        return names, table.reshape(len(names), self._evaluator.domain.count).T.tolist()
+
+    @cached_property
+    def _scales(self) -> dict[str, tuple[list[str], Floats, list[str]]]:
+        """By kind: the fixed scales' names and table, and the scales that depend on the class."""
+        scales = {}
+        for kind in "color", "tone", "size", "position":
+            own = {n: t for n, t in self.terms.items() if t.kind == kind}
+            names = [
+                n for n, t in own.items() if not (t.scaled_by_class or kind == "color" and t.cost)
+            ]
+            table = np.array([self._evaluator.levels(name) for name in names])
+            table = table.reshape(len(names), self._evaluator.domain.count)
+            if kind == "color":
+                floors = [[own[name].acuity * np.log(TRACE)] for name in names]
+                table = np.maximum(table, np.reshape(floors, (-1, 1)))
+            scales[kind] = names, table, [name for name, t in own.items() if t.scaled_by_class]
+        return scales
+
+    def _ladder(self, kind: str, reading: Reading) -> list[Ladder]:
+        """Each scale on which the class differs, with every object's level and the members' sorted."""
+        ladder = self._ladders.get((kind, reading))
+        if ladder is None:
+            (names, table, by_class), core = self._scales[kind], reading.rivals.core
+            # The middle of a class exists only from three members up.
+            if by_class and len(core) > 2:
+                names = names + by_class
+                table = np.vstack([table, *(self._evaluator.levels(n, reading) for n in by_class)])
+            rungs = table[:, core]
+            rungs.sort()
+            varying = (rungs[:, -1] - rungs[:, 0] > 1).nonzero()[0].tolist()
+            ladder = [(names[row], table[row], rungs[row].tolist()) for row in varying]
+            if len(self._ladders) > MOST_CLASSES:
+                self._ladders = {}
+            self._ladders[kind, reading] = ladder
+        return ladder
