@@ -163,9 +163,9 @@ def _to_uint8(array: NDArray[Any]) -> Image:
         whites = [65535] if high > 255 else [255]
     else:
         whites = {"b": [1], "f": [1, 255]}.get(kind, [255, 65535])
+    overshoot = 0.1 if kind == "f" else 0  # as resampling leaves
     for white in whites:
-        slack = white / 10 if kind == "f" else 0  # resampling overshoots a little
-        if -slack <= low and high <= white + slack:
+        if low >= -overshoot * max(high, 1) and high <= white * (1 + overshoot):
             scaled = np.multiply(array, 255 / white, dtype=np.float32)
             return np.asarray(scaled.clip(0, 255, out=scaled).round(out=scaled), np.uint8)
     raise ValueError(

@@ -88,7 +88,8 @@ def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
         shares = np.array([np.bincount(side, minlength=count) / len(side) for side in sides])
         top, bottom, left, right = shares
         across, down = np.maximum(top, bottom), np.maximum(left, right)
-        is_ground |= (shares.sum(axis=0) > 0.75) | (np.minimum(across, down) > 0.42)
+        is_ground |= shares.sum(axis=0) > (2.8 if inset else 0.75)
+        is_ground |= np.minimum(across, down) > (0.9 if inset else 0.42)  # a quarter of the picture
         # A band meets opposite sides and is as wide between them, which a large circle is not.
         for ends, middle in (
             ((top, bottom), labels[height // 2]),

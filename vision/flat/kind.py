@@ -30,17 +30,18 @@ def is_photograph(image: Image) -> bool:
     small = reduce(image, step)
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY).astype(np.float32)
     smooth = cv2.blur(grey, (5, 5))
+    noise = grain(image) / step
 
     if (page := _page(small)) is not None:
         # Only a photograph set on a page leaves a wide area that is nowhere even.
         inset = shrink(~page, CLEARANCE_PX)
-        return bool(inset.mean() > 0.05 and (np.abs(grey - smooth)[inset] < EVEN).mean() < 0.3)
-    noise = grain(image) / step
-    edges = slope_of(small) > PAGE_SPREAD + 2 * noise
+        even = np.abs(grey - smooth) < EVEN + noise / 2
+        return bool(inset.mean() > 0.05 and even[inset].mean() < 0.3)
+    edges = slope_of(small) > np.hypot(PAGE_SPREAD, 5 * noise)
     clear = ~grow(edges, CLEARANCE_PX)
     clear[:CLEARANCE_PX] = clear[-CLEARANCE_PX:] = False
     clear[:, :CLEARANCE_PX] = clear[:, -CLEARANCE_PX:] = False
-    bent = np.abs(smooth - cv2.blur(smooth, (9, 9))) > SHADING + noise / 8
+    bent = np.abs(smooth - cv2.blur(smooth, (9, 9))) > np.hypot(SHADING, 0.36 * noise)
     shaded = clear.mean() < OPEN_SHARE or bent[clear].mean() > SHADED_SHARE
     return bool(shaded) and not _are_cutouts(edges)
 

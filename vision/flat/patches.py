@@ -193,9 +193,12 @@ def _join_seamless(patches: Patches, terrain: Terrain) -> None:
 
 def _mark_linework(patches: Patches, terrain: Terrain, clump: Mask) -> None:
     image, loose = terrain.image, patches.seeds == 0
+    # Where edges are blurred, the patches whose colours they mix lie further apart.
+    band_px = int(loose.sum()) // max(int((patches.zones < 0).sum()), 1)
+    reach = square(min(max(BLEND_PX, band_px), 4 * BLEND_PX))
     blank = cv2.cvtColor(loose.view(np.uint8) * np.uint8(255), cv2.COLOR_GRAY2RGB)
-    lowest = cv2.erode(cv2.max(image, blank), square(BLEND_PX))
-    highest = cv2.dilate(cv2.subtract(image, blank), square(BLEND_PX))
+    lowest = cv2.erode(cv2.max(image, blank), reach)
+    highest = cv2.dilate(cv2.subtract(image, blank), reach)
     beyond = strongest(cv2.max(cv2.subtract(lowest, image), cv2.subtract(image, highest)))
     y, x = np.divmod(np.flatnonzero((beyond > terrain.allowed) & clump), clump.shape[1])
     if len(y):

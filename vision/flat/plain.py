@@ -17,6 +17,7 @@ from singleout.vision.region import Image, Ints, Mask
 from singleout.vision.shapes import ShapeFits, Silhouettes
 
 _BAND_PX = 1 << 20  # worked on at a time, so that they stay in the cache
+_SAMPLE_STEP = 6  # the smallest object still gets a sample
 _FRINGE = np.ones((5, 5), np.uint8)  # eroding by this leaves only fully covered pixels
 
 
@@ -52,11 +53,15 @@ def survey_plain(image: Image) -> Measurements | None:
         if low != level or level < FAINTEST:
             return None  # of several colours, a line, or the rim of a hole
         cores += level, *spot
+    if _hides_an_edge(image, ink):
+        return None
     check_count(len(covers))
 
     core = np.array(cores).reshape(-1, 3)
     x, y = (corner_xy + core[:, 1:].astype(int)).T
     silhouettes = Silhouettes((width, height), covers, core[:, 0], corner_xy, None, traced)
+    if (silhouettes.peaks > silhouettes.full).any():
+        return None  # a thin outline
     crops = _tight(silhouettes)
     xyxy = (crops + corner_xy[:, None]).reshape(-1, 4).astype(float)
     rgb = image[y, x].astype(float)
@@ -83,6 +88,16 @@ def _trace(image: Image, ground: bytes) -> tuple[Image, list[NDArray[Any]]]:
             contours += cv2.findContours(band, mode, cv2.CHAIN_APPROX_NONE, offset=(0, done))[0]
             done = empty
     return ink, contours
+
+
+def _hides_an_edge(image: Image, ink: Image) -> bool:
+    """Whether two colours meet that `ink` cannot tell apart, being equally far from the ground."""
+    size = image.shape[1] // _SAMPLE_STEP + 1, image.shape[0] // _SAMPLE_STEP + 1
+    colors = cv2.resize(image, size, interpolation=cv2.INTER_NEAREST)
+    inks = cv2.resize(ink, size, interpolation=cv2.INTER_NEAREST)
+    steps = cv2.cvtColor(cv2.absdiff(colors[1:, 1:], colors[:-1, :-1]), cv2.COLOR_RGB2GRAY)
+    alike = inks[1:, 1:] == inks[:-1, :-1]
+    return bool(cv2.norm(steps, cv2.NORM_INF, alike.view(np.uint8)) > FAINTEST / 2)
 
 
 def _tight(silhouettes: Silhouettes) -> Ints:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from operator import itemgetter
 from typing import Any
 
@@ -75,22 +75,28 @@ class Silhouettes:
     def moments(self) -> Moments:
         return Moments.of(self.covers, self.full)
 
+    @property
+    def peaks(self) -> Image:
+        """The highest value in each crop."""
+        return np.maximum.reduceat(*self._laid_out)
+
     @cached_property
-    def pixels(self) -> Image:
-        """Every crop, end to end."""
-        return np.concatenate(self.covers, axis=None)
+    def _laid_out(self) -> tuple[Image, Ints]:
+        """Every crop, end to end, and where each starts."""
+        firsts = [0, *accumulate(cover.size for cover in self.covers[:-1])]
+        return np.concatenate(self.covers, axis=None), np.array(firsts)
 
     @cached_property
     def outlines(self) -> Outlines:
         """Each edge pixel, moved along its row or column by the share that is left uncovered."""
         contours = self.traced or [_trace(cover) for cover in self.covers]
         counts = np.fromiter(map(len, contours), np.intp)
-        sizes = np.array([cover.size for cover in self.covers])
-        widths = sizes // np.fromiter(map(len, self.covers), np.intp)
+        pixels, firsts = self._laid_out
+        widths = [cover.shape[1] for cover in self.covers]
         ends = counts.cumsum()
         starts, last = ends - counts, ends - 1
         x0, y0 = self.corner_xy.T if self.traced else np.zeros((2, len(self)))
-        each = np.array([x0, y0, widths, sizes.cumsum() - sizes, self.full], np.int32)
+        each = np.array([x0, y0, widths, firsts, self.full], np.int32)
         each = each.repeat(counts, axis=1)
         xy = np.subtract(np.concatenate(contours).reshape(-1, 2).T, each[:2], order="C")
         stride, first, full = each[2:]
@@ -105,11 +111,11 @@ class Silhouettes:
         inward = np.sign(chord[::-1]) * np.array([steep.view(np.int8), steep - np.int8(1)])
 
         at, step = first + xy[1] * stride + xy[0], inward[1] * stride + inward[0]
-        seen = self.pixels.take(at)
+        seen = pixels.take(at)
         covered = seen.astype(np.float32)
         for _ in range(FRINGE_PX - 1):
             at += step
-            seen = np.maximum(seen, self.pixels.take(at, mode="clip"))
+            seen = np.maximum(seen, pixels.take(at, mode="clip"))
             covered += seen
         depth = np.maximum(FRINGE_PX - 0.5 - covered / full.astype(np.float32), -0.5)
         x, y = xy.astype(np.float32) + depth * inward.astype(np.float32)
