@@ -2,7 +2,6 @@
 
 import re
 
-from singleout.reg.captions import caption_degrees
 from singleout.reg.domain import Domain
 from singleout.reg.lexicon import Lexicon, key
 from singleout.reg.spelling import correction
@@ -18,6 +17,8 @@ def bare_captions(
     pieces: list[re.Match[str]], words: list[str], lexicon: Lexicon, domain: Domain
 ) -> dict[int, tuple[int, str]]:
     """For each caption's first piece, the index after its last piece and its text."""
+    from singleout.reg.captions import caption_degrees  # rapidfuzz is slow to import.
+
     kinds = [token.kind if (token := lexicon.find(word)) else "unknown" for word in words]
     kinds = ["quoted" if piece["caption"] else k for piece, k in zip(pieces, kinds, strict=True)]
     on_screen = {key(text) for text in domain.texts or () if text}

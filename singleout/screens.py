@@ -9,10 +9,12 @@ import numpy as np
 from singleout.analysis import VocabularySource
 from singleout.fuzzy import load_vocabulary
 from singleout.objects import SceneObject
+from singleout.reg.bare_captions import names_a_caption
 from singleout.results import Resolution
 from singleout.scene import Scene
 from singleout.vision.extras import MissingExtraError
 from singleout.vision.measurements import Measurements
+from singleout.vision.roles import ROLES
 
 # "Item 1", "Tap a" and "the + key" are made of known words, but name what is written.
 _CHARACTER = re.compile(r"(?:^|\s)(?:\d+|\w)\W*$|\b(?:[Tt]he|[Tt]ap|[Pp]ress) [+=*%#](?:\s|$)")
@@ -41,8 +43,6 @@ def needs_text(phrase: str, vocabulary: VocabularySource = "english") -> bool:
     >>> needs_text("Tap the red circle"), needs_text("Tap Save"), needs_text("the blue button")
     (False, True, True)
     """
-    from singleout.reg.bare_captions import names_a_caption
-
     heard = _unread(vocabulary).resolve(phrase)
     named = names_a_caption(phrase, heard.scene.discourse.lexicon, heard.scene.discourse.domain)
     return named or "text" in heard.needs or bool(_CHARACTER.search(phrase))
@@ -71,8 +71,6 @@ def _holds(outer: SceneObject, inner: SceneObject) -> bool:
 
 def _unread(vocabulary: VocabularySource) -> Scene:
     """An empty scene in which everything can be checked but text and widgets."""
-    from singleout.vision.screen import ROLES
-
     words, none = load_vocabulary(vocabulary), np.zeros((0, 4))
     fits = {shape: none[:, 0] for shape in words.shapes if shape not in ROLES}
     return Scene(None, Measurements((1, 1), none, none[:, :2], none[:, 0], fits=fits), words)

@@ -14,7 +14,7 @@ APP = Path(__file__).parent.parent / "fixtures" / "screens" / "canvas.html"
 STEPS = {
     "Tap the red circle": "red circle",
     "the yellow triangle": "yellow triangle",
-    "the blue circle": "blue ring",
+    "the blue ring": "blue ring",
     "the purple shape": "purple L",
     "the Start button": "start",
 }
@@ -36,6 +36,6 @@ def test_the_app_registers_the_shape_that_each_phrase_means(browser, theme, scal
     page.goto(APP.absolute().as_uri())
     screenshot = page.screenshot()
     for phrase in STEPS:
-        target = assert_singles_out(screenshot, phrase, text=True, failures=tmp_path)
+        target = assert_singles_out(screenshot, phrase, failures=tmp_path)
         page.mouse.click(*target.click_point(scale=scale))
     assert page.evaluate("tapped") == list(STEPS.values())

@@ -43,6 +43,9 @@ def failure(*arguments, **options):
         ("tap save as", (150, 246)),
         ('Click "Delete".', (240, 246)),
         ("the field below Email", (180, 196)),
+        ("the field below Name", (180, 122)),
+        ("the Email field", (180, 196)),
+        ("the button right of Save", (150, 246)),
         ("Item 7", (110, 324)),
         ("the + button", (320, 324)),
         ("the card", (66, 246)),
@@ -80,6 +83,16 @@ def test_the_printed_instruction_is_not_its_own_target(text):
     assert (
         assert_singles_out(image, "Tap the red circle", at=(70, 100), text=text).shape == "circle"
     )
+
+
+def test_a_title_does_not_hide_the_button_that_shares_its_words():
+    pytest.importorskip("rapidocr")
+    image = Image.new("RGB", (480, 320), "white")
+    pen = ImageDraw.Draw(image)
+    pen.text((20, 20), "Search", "blue", font_size=28)
+    pen.rectangle((140, 200, 340, 260), "navy")
+    pen.text((240, 230), "SEARCH", "white", anchor="mm", font_size=24)
+    assert assert_singles_out(image, "the Search button").text == "SEARCH"
 
 
 def test_a_caption_in_lower_case_is_looked_for_in_the_bytes_of_a_screenshot():

@@ -8,15 +8,16 @@ import numpy as np
 from singleout.vision.measure import measure, reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import MAX_OBJECTS, Image, Region
+from singleout.vision.roles import ROLES
 from singleout.vision.screen import ink
 from singleout.vision.screen.glyphs import read_glyphs
 from singleout.vision.screen.lines import read_lines
 from singleout.vision.screen.marks import find_marks
 from singleout.vision.screen.panels import find_panels
 from singleout.vision.screen.relevance import in_play
-from singleout.vision.screen.widgets import ROLES, Contents, Widget, on_page, on_panel
+from singleout.vision.screen.widgets import Contents, Widget, on_page, on_panel
 
-__all__ = ["ROLES", "survey"]
+__all__ = ["survey"]
 
 # Sizes are judged against the usual height of a line. A screen's short side holds at least this
 # many ordinary lines; a screen without text is taken to hold more, and small ones.

@@ -11,8 +11,6 @@ from singleout.vision.screen.labels import Text
 from singleout.vision.screen.marks import Mark
 from singleout.vision.screen.panels import Panel
 
-ROLES = ("button", "field", "icon", "card", "text", "letter", "digit", "shape")
-
 SURE = 0.95  # Below a perfect outline fit, so that a round button's shape is "circle".
 LIKELY = 0.7
 PLAUSIBLE = 0.55  # A match only for want of a better one.
