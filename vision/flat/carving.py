@@ -41,8 +41,9 @@ def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> tuple[list[
     for index in np.flatnonzero(shown).tolist():
         part, contact = parts[index], None
         if not alone:
-            others = top[part.window]
-            touching = shown[others] & ~part.mask & ~np.isin(others, holders[index])
+            rivals = shown.copy()
+            rivals[holders[index]] = False
+            touching = rivals[top[part.window]] & ~part.mask
             contact = grow(touching, 1 + terrain.rough + part.line_px) & grow(part.mask)
         paint = part.line if hollow[index] and part.line is not None else part.paint
         if region := _region(part, paint, contact, corner):
@@ -53,7 +54,8 @@ def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> tuple[list[
 
 def _without_chips(image: Image, parts: list[Part]) -> list[Part]:
     """Drop small parts of nearly the colour of a far larger one that they touch."""
-    owner, kept = np.full(image.shape[:2], -1, np.int32), list[Part]()
+    owner = np.full(image.shape[:2], -1, np.int32)
+    kept: list[Part] = []
     for part in parts:
         area = np.count_nonzero(part.mask)
         if area < CHIP_PX and (beside := owner[part.window][grow(part.mask)].max()) >= 0:

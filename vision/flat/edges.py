@@ -102,7 +102,7 @@ def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
     rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
     colors = np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]])
     known = colors[is_ground[rim]]
-    for label in np.unique(rim[(rim > 0) & ~is_ground[rim]])[:MOST_PIECES]:
+    for label in np.flatnonzero(np.bincount(rim[(rim > 0) & ~is_ground[rim]]))[:MOST_PIECES]:
         apart = np.abs(known - colors[rim == label].mean(axis=0)).max(axis=1)
         is_ground[label] = np.count_nonzero(apart <= tolerance / 2) > 0.1 * len(rim)
     found = np.flatnonzero(is_ground)

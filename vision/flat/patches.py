@@ -135,7 +135,7 @@ def _without_echoes(
         near = seeds[window]
         seed = near == label
         if _is_thin(seed):
-            others = np.unique(near[near > 0])
+            others = np.flatnonzero(np.bincount(near[near > 0]))
             larger = colors[others[rects[others, 4] > 3 * rects[label, 4]]]
             mixes = larger[:, None, None] + _SHARES * (larger[:, None] - larger[:, None, None])
             apart = np.abs(mixes - colors[label]).max(axis=-1).min(initial=255)

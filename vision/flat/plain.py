@@ -77,7 +77,8 @@ def _trace(image: Image, ground: bytes) -> tuple[Image, list[NDArray[Any]]]:
     while it is in the cache, as far as its last empty row. The picture's last row is empty.
     """
     height, width = image.shape[:2]
-    ink, contours = np.empty((height, width), np.uint8), list[NDArray[Any]]()
+    ink = np.empty((height, width), np.uint8)
+    contours: list[NDArray[Any]] = []
     done, rows = 0, max(1, _BAND_PX // width)
     for top in range(0, height, rows):
         end = min(top + rows, height)
