@@ -1,12 +1,13 @@
 """Learn how readily people use each attribute, as the `costs` that `Scene.describe` takes."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from singleout.analysis import VocabularySource
@@ -16,6 +17,7 @@ from singleout.evaluate.judging import Said
 from singleout.evaluate.scenes import scene_of
 from singleout.fuzzy import load_vocabulary
 from singleout.fuzzy.membership import Floats
+from singleout.reg.discourse import KINDS
 from singleout.reg.lexicon import key, normal
 from singleout.reg.metrics import dice
 from singleout.reg.options import COSTS
@@ -24,8 +26,12 @@ from singleout.scene import Scene
 ALWAYS = -1.0
 # From "always said", through "said if it helps at all", to "a last resort".
 LEVELS = (ALWAYS, 0.004, 0.03, 0.1, 0.3, 0.6)
-# A handful of costs needs no more scenes than this, and each trial describes them all.
-MAX_SCENES = 400
+# In a picture these combine in so many ways that, priced lower, they make the search exhaustive.
+SPATIAL, MIN_SPATIAL = ("position", "relation"), 0.1
+# Each trial of costs describes every scene of a sample, and pictures are the slower to describe.
+MAX_SCENES, MAX_PICTURES = 400, 100
+# With fewer scenes than this, a condition's own costs would be mostly noise.
+MIN_CONDITION = 50
 # A smaller gain in Dice is more likely noise than a better cost.
 MIN_GAIN = 0.002
 
@@ -42,6 +48,20 @@ class Fitted:
 
     def __call__(self, entry: Entry, scene: Scene, target: int) -> Said:
         return self.held_out[entry.place](entry, scene, target)
+
+
+@dataclass(frozen=True)
+class FittedByCondition:
+    """The same, with separate costs for each condition."""
+
+    fits: Mapping[str, Fitted]
+
+    @property
+    def costs(self) -> dict[str, Mapping[str, float]]:
+        return {condition: fitted.costs for condition, fitted in self.fits.items()}
+
+    def __call__(self, entry: Entry, scene: Scene, target: int) -> Said:
+        return self.fits[str(entry.references[0].condition)](entry, scene, target)
 
 
 class _Example(NamedTuple):
@@ -73,8 +93,11 @@ def fit(
         )
     random.Random(0).shuffle(entries)
     fold_of = {entry.place: number % folds for number, entry in enumerate(entries)}
-    examples = _examples(entries[:MAX_SCENES], vocabulary)
+    pictures = any(entry.kind != "attributes" for entry in entries)
+    examples = _examples(entries[: MAX_PICTURES if pictures else MAX_SCENES], vocabulary)
     names = _priced(examples)
+    spatial = [level for level in LEVELS if level >= MIN_SPATIAL]
+    levels = [spatial if pictures and name in SPATIAL else LEVELS for name in names]
 
     @cache
     def scores(costs: tuple[float, ...]) -> Floats:
@@ -85,11 +108,14 @@ def fit(
         used = np.array([fold_of[example.entry.place] != without for example in examples])
         seen = [example for example, kept in zip(examples, used, strict=True) if kept]
         margin = MIN_GAIN * sum(example.people.total() for example in seen)
-        costs, before = tuple(_by_frequency(name, seen) for name in names), None
+        shares = (_share_using(name, seen) for name in names)
+        pairs = zip(levels, shares, strict=True)
+        costs = tuple(steps[round((1 - share) * (len(steps) - 1))] for steps, share in pairs)
+        before = None
         while costs != before:
             before = costs
-            for index in range(len(names)):
-                trials = [(*costs[:index], level, *costs[index + 1 :]) for level in LEVELS]
+            for index, steps in enumerate(levels):
+                trials = [(*costs[:index], level, *costs[index + 1 :]) for level in steps]
                 best = max(trials, key=lambda trial: scores(trial)[used].sum())
                 if (scores(best) - scores(costs))[used].sum() > margin:
                     costs = best
@@ -97,6 +123,44 @@ def fit(
 
     learned = [replace(algorithm, costs=learn(fold)) for fold in range(folds)]
     return Fitted(learn(None), {place: learned[fold] for place, fold in fold_of.items()})
+
+
+def fit_by_condition(
+    corpus: Sequence[Entry],
+    algorithm: Algorithm,
+    *,
+    folds: int = 5,
+    vocabulary: VocabularySource = "english",
+) -> FittedByCondition | None:
+    """Costs for each condition, since speakers with other instructions prefer other attributes.
+
+    None unless the corpus is symbolic and its lines fall into two or more sizeable conditions.
+    """
+    groups = defaultdict(list)
+    for entry in (entry for entry in corpus if entry.targets):
+        condition, *others = {reference.condition for reference in entry.references}
+        if others or condition is None or entry.kind != "attributes":
+            return None
+        groups[str(condition)].append(entry)
+    if len(groups) < 2 or min(map(len, groups.values())) < max(MIN_CONDITION, folds):
+        return None
+    fits = (fit(group, algorithm, folds=folds, vocabulary=vocabulary) for group in groups.values())
+    return FittedByCondition(dict(zip(groups, fits, strict=True)))
+
+
+def parse_costs(text: str, corpus: Sequence[Entry]) -> dict[str, float]:
+    """Costs from JSON, refusing a name that would have no effect on this corpus."""
+    try:
+        costs = msgspec.json.decode(text, type=dict[str, float])
+    except msgspec.DecodeError as error:
+        raise ValueError(f'costs must be JSON like {{"color": 0.1}}: {error}') from None
+    stated = {name for entry in corpus for t in entry.objects for name in t.attributes or ()}
+    known = {*COSTS, *map(normal, stated)}
+    if strange := {*map(normal, costs)} - known:
+        raise ValueError(
+            f"nothing costs {min(strange)!r}; the names are {', '.join(sorted(known))}"
+        )
+    return costs
 
 
 def _examples(entries: Sequence[Entry], vocabulary: VocabularySource) -> list[_Example]:
@@ -118,19 +182,15 @@ def _priced(examples: Sequence[_Example]) -> list[str]:
     for example in examples:
         domain = example.scene.discourse.domain
         if domain.layout is not None:
-            names |= COSTS.keys() - {"other"} - (set() if domain.texts else {"text"})
+            names |= {kind for kind in KINDS if kind != "text" or domain.texts}
         names |= {normal(name) for name, _ in domain.attributes}
         names |= {"relation"} if domain.links else set()
     return sorted(names)
 
 
-def _by_frequency(name: str, examples: Sequence[_Example]) -> float:
-    """The level that matches how often people use the attribute."""
+def _share_using(name: str, examples: Sequence[_Example]) -> float:
     counts = [(key(name) in said, n) for example in examples for said, n in example.people.items()]
-    share = sum(n for used, n in counts if used) / sum(n for _, n in counts)
-    if not share and name in COSTS:
-        return COSTS[name]
-    return LEVELS[round((1 - share) * (len(LEVELS) - 1))]
+    return sum(n for used, n in counts if used) / max(1, sum(n for _, n in counts))
 
 
 def _likeness(algorithm: Algorithm, example: _Example) -> float:
