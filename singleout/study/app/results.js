@@ -1,0 +1,87 @@
+"use strict";
+// Participants' sessions: kept in the browser after every step, and written out as CSV.
+
+const FORMAT = 1;
+const PREFIX = `singleout/${FORMAT}/${STUDY.id}/`;
+const COLUMNS = [
+  "version", "study", "participant", "list", "order", "item", "picture", "phrase", "property",
+  "similarity", "membership", "distractor", "target", "chosen", "correct", "time_ms", "x", "y",
+  "stray_touches", "interrupted", "spoken", "display_px",
+];
+// Sessions that the browser refused to store, which last only as long as the page.
+const unstored = new Map();
+
+function stored(action) {
+  try {
+    return action(localStorage);
+  } catch {
+    complain("This browser cannot store results. Do not reload, and save the CSV at the end.");
+    return null;
+  }
+}
+
+function loadSession(participant) {
+  return unstored.get(participant) ?? stored(s => JSON.parse(s.getItem(PREFIX + participant)));
+}
+
+function keepSession(session) {
+  unstored.set(session.participant, session);
+  stored(storage => {
+    storage.setItem(PREFIX + session.participant, JSON.stringify(session));
+    unstored.delete(session.participant);
+  });
+}
+
+function forgetSession(participant) {
+  unstored.delete(participant);
+  stored(storage => storage.removeItem(PREFIX + participant));
+}
+
+function allSessions() {
+  const keys = (stored(Object.keys) ?? []).filter(key => key.startsWith(PREFIX));
+  const participants = new Set([...keys.map(key => key.slice(PREFIX.length)), ...unstored.keys()]);
+  return [...participants].map(loadSession).sort((a, b) => a.started - b.started);
+}
+
+function newSession(participant, list) {
+  const order = shuffled(STUDY.lists[list], seeded(`${STUDY.seed} ${participant}`));
+  return { participant, list, order, started: Date.now(), shown: 0, answers: [] };
+}
+
+/** Random numbers in [0, 1) that follow from `text`: an FNV-1a hash feeding Mulberry32. */
+function seeded(text) {
+  let state = 0x811c9dc5;
+  for (const letter of text) state = Math.imul(state ^ letter.codePointAt(0), 0x01000193);
+  return () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let t = Math.imul(state ^ (state >>> 15), state | 1);
+    t ^= t + Math.imul(t ^ (t >>> 7), t | 61);
+    return ((t ^ (t >>> 14)) >>> 0) / 2 ** 32;
+  };
+}
+
+function shuffled(items, random) {
+  return items.map(item => [random(), item]).sort((a, b) => a[0] - b[0]).map(pair => pair[1]);
+}
+
+function csvCell(value) {
+  if (typeof value !== "string") return value === null ? "" : String(Number(value));
+  // A spreadsheet would run text that starts like a formula.
+  const text = /^'*(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value;
+  return /[",;\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+function saveCsv(sessions, name) {
+  const rows = sessions.flatMap(({ participant, list, order, answers }) =>
+    answers.map((answer, at) => {
+      const trial = STUDY.trials[order[at]];
+      const row = { ...trial, ...answer, version: FORMAT, study: STUDY.id, participant, list };
+      Object.assign(row, { order: at, correct: answer.chosen === trial.target });
+      return COLUMNS.map(column => csvCell(row[column]));
+    }));
+  const text = [COLUMNS, ...rows].map(row => `${row.join(",")}\r\n`).join("");
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
+  link.download = `${STUDY.id}-${name}.csv`;
+  link.click();
+}
