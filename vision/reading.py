@@ -5,7 +5,7 @@ import os
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import cv2
 import numpy as np
@@ -20,6 +20,7 @@ from singleout.vision.region import Image
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | PIL.Image.Image | NDArray[Any]
 
 MAX_PIXELS = 178_956_970  # where Pillow refuses a file as a decompression bomb
+HEAD = 64  # bytes that tell what a file is
 HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 # What people most often pass by mistake, by its first bytes.
 LOOKALIKES = {
@@ -54,17 +55,21 @@ def read_image(source: Source, *, channels: str = "rgb") -> Picture:
     if isinstance(source, PIL.Image.Image):
         return _from_pil(source, "the image")
     if isinstance(source, bytes | bytearray | memoryview):
-        return _from_file(io.BytesIO(source), "the data")
+        return _decode(io.BytesIO(source), bytes(source[:HEAD]), "the data")
     if isinstance(source, str | os.PathLike):
-        with Path(source).open("rb") as file:
-            return _from_file(file if file.seekable() else io.BytesIO(file.read()), str(source))
+        path = Path(source)
+        with path.open("rb") as file:
+            head = file.read(HEAD)
+            # Given a path, Pillow imports only the decoder that it needs. A pipe opens only once.
+            return _decode(
+                path if file.seekable() else io.BytesIO(head + file.read()), head, source
+            )
     raise ValueError(
         f"an image must be a path, bytes, a PIL image or a NumPy array, got {type(source).__name__}"
     )
 
 
-def _from_file(file: IO[bytes], name: str) -> Picture:
-    head = file.read(64)
+def _decode(file: Path | io.BytesIO, head: bytes, name: object) -> Picture:
     if not head:
         raise ValueError(f"{name} is empty")
     for start, kind in LOOKALIKES.items():
@@ -81,12 +86,13 @@ def _from_file(file: IO[bytes], name: str) -> Picture:
         raise ValueError(f"{name} is not an image in a known format, such as PNG") from error
     except (OSError, ValueError) as error:
         raise OSError(f"{name} is damaged or cut short: {error}") from error
-    if image.format == "EPS":  # Pillow would run it, through Ghostscript
-        raise ValueError(f"{name} is not an image but {LOOKALIKES[b'%!ps']}")
-    return _from_pil(image, name)
+    with image:
+        if image.format == "EPS":  # Pillow would run it, through Ghostscript
+            raise ValueError(f"{name} is not an image but {LOOKALIKES[b'%!ps']}")
+        return _from_pil(image, name)
 
 
-def _from_pil(image: PIL.Image.Image, name: str) -> Picture:
+def _from_pil(image: PIL.Image.Image, name: object) -> Picture:
     try:
         image.load()
         if image.getexif().get(PIL.ExifTags.Base.Orientation, 1) != 1:

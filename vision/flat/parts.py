@@ -74,6 +74,11 @@ def _filled(terrain: Terrain, patches: Patches, label: int) -> Part:
     contrast = cv2.dilate(away, square(3 if terrain.rough else 2))
     contrast[contrast < FAINTEST] = FAINTEST
     cover = ~np.asarray(cv2.divide(away, contrast, scale=255), np.uint8)
+    if len(patches.fills) > 1:  # only the zones can tell it from a neighbour of its own colour
+        zones = patches.zones[window]
+        others = (cover > 0) & grow(zone, 2) & (zones > 0) & ~zone & ~terrain.ground[window]
+        apart = np.abs(patches.colors[zones[others]] - patches.colors[label]).max(axis=1)
+        cover[others] *= apart > terrain.tolerance
     mask = solid((cover > HALF) & grow(zone) | seed)
     return Part(window, mask, cover, seed, float(contrast[zone].max()), patches.colors[label])
 

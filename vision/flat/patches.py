@@ -59,7 +59,7 @@ def find_patches(terrain: Terrain, clump: Mask) -> Patches:
     seeds, rects = pieces(calm, connectivity=4)
     count = len(rects)
     large = rects[:, cv2.CC_STAT_AREA] >= SMALLEST_PATCH_PX
-    check_count(int(large.sum()) // 2)  # half may be gaps
+    check_count(int(large.sum()) * 3 // 4)  # some will prove to be gaps
     if rects[1:, 2:4].prod(axis=1, dtype=float).sum() > MOST_WORK_PX:
         raise ValueError("the picture is a pattern of too many long or nested shapes; crop it")
     colors, fills, grounds = np.zeros((count, 3)), [], []
