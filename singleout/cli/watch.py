@@ -1,0 +1,126 @@
+"""watch: one phrase, followed through a video."""
+
+import gc
+import json
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from singleout.cli import options
+
+if TYPE_CHECKING:
+    from singleout.objects import SceneObject
+    from singleout.results import Resolution
+    from singleout.vision.video.frame import Frame
+
+VERSION = 1
+USUAL_GC_THRESHOLD = 700
+
+
+@click.command()
+@click.argument("source")
+@click.argument("phrase")
+@click.option("--topic", metavar="NAME", help="A bag's images, if it has more than one such topic.")
+@click.option(
+    "--depth-topic", metavar="NAME", help="A bag's aligned depth, for positions in metres."
+)
+@click.option("--info-topic", metavar="NAME", help="A bag's CameraInfo, if it has more than one.")
+@click.option("--out", type=options.PATH, metavar="FILE", help="Save an annotated MP4 or AVI.")
+@options.nouns
+@options.model
+@options.roi
+@options.kind
+@options.vocabulary
+def watch(
+    source: str,
+    phrase: str,
+    topic: str | None,
+    depth_topic: str | None,
+    info_topic: str | None,
+    out: Path | None,
+    nouns: tuple[str, ...],
+    **finding: Any,
+) -> None:
+    """Follow a phrase through video, printing a JSON line a frame.
+
+    SOURCE is a camera's index, a video file, or a ROS 1 or ROS 2 bag. Exit status: 0 at its normal
+    end, or 1 if the phrase was never unique; 2 if it is missing, cut short or unreadable.
+    """
+    # OpenCV and FFmpeg would repeat, in their own terms, what the one line of an error says.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    from singleout.film import Film
+    from singleout.tracking import track
+    from singleout.vision.video.bags import read_intrinsics
+    from singleout.vision.video.sources import read_frames
+
+    if info_topic and not depth_topic:
+        raise ValueError("--info-topic places depth, so it needs --depth-topic")
+    if finding["model"] and not nouns:
+        raise ValueError("--model names a detector, so it needs --nouns")
+    if out and out.exists() and Path(source).exists() and out.samefile(source):
+        raise ValueError(f"--out would overwrite {source}; give another name")
+    ever_unique = False
+    with ExitStack() as stack:
+        _run_for_long(stack)
+        film = stack.enter_context(closing(Film(out))) if out else None
+        frames = read_frames(source, topic=topic, depth_topic=depth_topic)
+        stack.callback(frames.close)
+        intrinsics = read_intrinsics(Path(source), info_topic) if depth_topic else None
+        frame: Frame
+
+        def images() -> Iterator[Any]:
+            nonlocal frame
+            for frame in frames:
+                yield frame.rgb if intrinsics is None else (frame.rgb, frame.depth)
+
+        for scene in track(images(), intrinsics=intrinsics, nouns=nouns or None, **finding):
+            found = scene.resolve(phrase)
+            ever_unique |= bool(found)
+            if film:
+                film.add(found, frame.fps)
+            click.echo(json.dumps(_record(frame, found), allow_nan=False))
+    sys.exit(0 if ever_unique else 1)
+
+
+def _run_for_long(stack: ExitStack) -> None:
+    """Collect garbage as usual, and stop as cleanly for a supervisor as for Ctrl-C."""
+    stack.callback(gc.set_threshold, *gc.get_threshold())
+    gc.set_threshold(USUAL_GC_THRESHOLD)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stack.callback(signal.signal, signal.SIGTERM, before)
+
+
+def _record(frame: "Frame", found: "Resolution") -> dict[str, Any]:
+    from singleout.cli.records import _rounded
+
+    pairs = zip(found.scene.objects, found.degrees.tolist(), strict=True)
+    objects = [_object(each) | {"degree": degree} for each, degree in pairs]
+    if chosen := found.object:
+        objects[chosen.index]["click"] = chosen.click_point()
+    record = {
+        "version": VERSION,
+        "frame": frame.number,
+        "time_s": frame.time_s,
+        "verdict": found.verdict,
+        "index": found.index,
+        "object": chosen and objects[chosen.index],
+        "candidates": found.candidates,
+        "question": found.question,
+        "unknown_words": found.unknown_words,
+        "corrections": found.corrections,
+        "hint": found.hint,
+        "objects": objects,
+    }
+    return dict(_rounded(record))
+
+
+def _object(found: "SceneObject") -> dict[str, Any]:
+    names = "index", "track_id", "xyxy", "centroid", "area", "shape", "rgb", "label", "position_m"
+    return {name: getattr(found, name) for name in names}

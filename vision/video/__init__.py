@@ -1,0 +1,1 @@
+"""Video: where frames come from, and what stays the same from one frame to the next."""

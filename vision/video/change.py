@@ -1,0 +1,124 @@
+"""Tell a change in the scene from a change in the light, and from noise."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from singleout.vision.region import Floats, Image, Mask
+
+GLANCE_PX = 80_000  # frames are halved down to this area, which averages noise away
+LIGHT_CELLS = 7  # light and soft shadows vary little over this many cells of a glance
+# A cell has changed when it is this many levels off, or six sigmas if the camera is noisier.
+FAINTEST, NOISIEST, SIGMAS = 14.0, 40.0, 6.0
+FEWEST_CELLS = 3  # fewer changed cells are a hot pixel or a compression artefact
+# Light that jumps by the first factor in a frame, or drifts by the second, or whose colour drifts by
+# the third, is another light: a lamp was switched on, or the camera has only now set its exposure.
+JUMP, DRIFT, CAST = 1.25, 1.9, 1.35
+AGREEMENT = 0.04  # cells whose gain is this near the median show the light alone
+_GRID = (32, 18)
+
+
+@dataclass(frozen=True)
+class Glance:
+    """A small copy of a frame, each of whose cells is `step` pixels wide.
+
+    `gain` is how much brighter each channel's light is than when the `era` began.
+    """
+
+    cells: NDArray[np.float32]
+    step: int
+    gain: Floats
+    era: int
+    threshold: float
+
+    def window(self, xyxy: Floats, margin: int = 1) -> tuple[slice, slice]:
+        x0, y0, x1, y1 = (int(value // self.step) for value in xyxy.tolist())
+        return np.s_[max(y0 - margin, 0) : y1 + 1 + margin, max(x0 - margin, 0) : x1 + 1 + margin]
+
+    def patch(self, xyxy: Floats) -> "Patch":
+        window = self.window(xyxy)
+        return Patch(self.cells[window].copy(), window, self.era)
+
+    def changes(self, earlier: "Glance") -> Mask:
+        """The cells that differ by more than light and noise explain."""
+        return _residual(self.cells, earlier.cells) > self.threshold
+
+
+@dataclass(frozen=True)
+class Patch:
+    """How an object and its surroundings once looked."""
+
+    cells: NDArray[np.float32]
+    window: tuple[slice, slice]
+    era: int
+
+    def is_unchanged(self, glance: Glance) -> bool:
+        if glance.era != self.era or not self.cells.size:
+            return False
+        changed = _residual(glance.cells[self.window], self.cells) > glance.threshold
+        return bool(np.count_nonzero(changed) < min(FEWEST_CELLS, changed.size / 10))
+
+
+class Watcher:
+    """Glances at each frame in turn, keeping count of the light and the noise."""
+
+    def __init__(self) -> None:
+        self._last: Glance | None = None
+        self._shape: tuple[int, ...] = ()
+        self._reference = np.empty((0, 3))
+
+    def glance(self, image: Image) -> Glance:
+        small, step = _reduced(image)
+        cells, last = small.astype(np.float32), self._last
+        # The offset keeps the ratios of black cells finite.
+        grid = cv2.resize(cells, _GRID).reshape(-1, 3) + np.float64(2)
+        gain = self._gain(grid, last.gain) if last and image.shape == self._shape else None
+        if last is None or gain is None:
+            self._reference, self._shape = grid, image.shape
+            self._last = Glance(cells, step, np.ones(3), last.era + 1 if last else 0, FAINTEST)
+            return self._last
+        cells = np.asarray(cv2.transform(cells, np.diag(1 / gain)), np.float32)
+        steps = np.abs(cells[::7, ::7] - last.cells[::7, ::7]).ravel()
+        sigma = 1.5 * float(np.partition(steps, len(steps) // 2)[len(steps) // 2])
+        # A camera that repeats frames has not stopped being noisy.
+        threshold = min(max(SIGMAS * sigma, 0.98 * last.threshold, FAINTEST), NOISIEST)
+        self._last = Glance(cells, step, gain, last.era, threshold)
+        return self._last
+
+    def _gain(self, grid: Floats, before: Floats) -> Floats | None:
+        """The light's gain, from the cells that agree on one; None if it is another light."""
+        ratios = grid / self._reference
+        gain: Floats = np.sort(ratios, axis=0)[len(ratios) // 2]
+        moved = np.abs(ratios / gain - 1).max(axis=1) > AGREEMENT
+        if (
+            np.abs(np.log(gain / before)).max() > math.log(JUMP)
+            or np.abs(np.log(gain)).max() > math.log(DRIFT)
+            or gain.max() > CAST * gain.min()
+        ):
+            return None
+        self._reference[moved] = grid[moved] / gain
+        return gain
+
+
+def _reduced(image: Any) -> tuple[Image, int]:
+    step = 1
+    while min(image.shape[:2]) >= 2 and (step == 1 or image.size > 3 * GLANCE_PX):
+        height, width = image.shape[0] // 2, image.shape[1] // 2
+        even = image[: 2 * height, : 2 * width]
+        image, step = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA), 2 * step
+    return image, step
+
+
+def _residual(now: NDArray[np.float32], then: NDArray[np.float32]) -> NDArray[Any]:
+    """How far each cell is from its old colour, once that is lit as its neighbours are now."""
+    size = LIGHT_CELLS, LIGHT_CELLS
+    bright_now, bright_then = (
+        cv2.blur(cv2.cvtColor(cells, cv2.COLOR_RGB2GRAY), size) + 1 for cells in (now, then)
+    )
+    light = cv2.cvtColor(bright_now / bright_then, cv2.COLOR_GRAY2RGB)
+    red, green, blue = cv2.split(cv2.absdiff(now, then * light))
+    return np.maximum(np.maximum(red, green), blue)

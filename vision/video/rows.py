@@ -1,0 +1,62 @@
+"""Measurements taken apart by object, so that each can be carried to a later frame."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from singleout.vision.measurements import Measurements
+from singleout.vision.region import Floats, Mask
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One object's entry in each column of `Measurements`."""
+
+    fits: Mapping[str, float]
+    xyxy: Floats
+    centroid_xy: Floats
+    area_px: float
+    rgb: Floats | None
+    masks: Mask | None
+    confidence: float | None
+    labels: str | None
+    texts: str | None
+    track_ids: int | None
+    position_m: Floats | None
+    extent_m: float | None
+
+    @property
+    def side_px(self) -> float:
+        return max(float(self.area_px), 1.0) ** 0.5
+
+
+_COLUMNS = Row.__slots__[1:]
+_LISTS = ("masks", "labels", "texts", "track_ids")
+
+
+def split(measured: Measurements) -> list[Row]:
+    fits = {name: fit.tolist() for name, fit in measured.fits.items()}
+    columns: list[Any] = [getattr(measured, name) for name in _COLUMNS]
+    return [
+        Row(
+            {name: fit[index] for name, fit in fits.items()},
+            *(None if column is None else column[index] for column in columns),  # type: ignore[arg-type]
+        )
+        for index in range(len(measured))
+    ]
+
+
+def join(rows: Sequence[Row], like: Measurements) -> Measurements:
+    """The rows as a table with the columns, and the picture size, of `like`."""
+    columns: dict[str, Any] = {}
+    for name in _COLUMNS:
+        if (model := getattr(like, name)) is not None:
+            cells = [getattr(row, name) for row in rows]
+            listed = name in _LISTS
+            columns[name] = (
+                cells if listed else np.array(cells, float).reshape(-1, *model.shape[1:])
+            )
+    fits = {name: np.array([row.fits.get(name, 0.0) for row in rows]) for name in like.fits}
+    return replace(like, fits=fits, **columns)

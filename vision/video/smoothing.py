@@ -1,0 +1,117 @@
+"""One object's measurements, held steady from frame to frame."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from singleout.vision.region import Floats
+from singleout.vision.video.change import Glance, Patch
+from singleout.vision.video.rows import Row
+from singleout.vision.video.steady import SETTLING, Steady
+
+# Each dead band is (least, first guess at the noise, most).
+PLACE_FLOOR_PX = 1.2
+PLACE_NOISE, PLACE_CEILING = 0.03, 0.25  # in sides of the object
+METRIC_BAND = (0.002, 0.001, 0.05)  # in shares of its distance
+COLOR_BAND = (8.0, 2.0, 30.0)  # in levels
+DEGREE_BAND = (0.15, 0.05, 0.45)
+
+
+class Smoother:
+    """`row` is the object as it is reported."""
+
+    def __init__(self, first: Row, glance: Glance | None) -> None:
+        self.row = first
+        side = np.array(first.side_px)
+        self._place = Steady(
+            _place(first),
+            floor=np.array(PLACE_FLOOR_PX),
+            guess=PLACE_NOISE * side,
+            ceiling=PLACE_FLOOR_PX + PLACE_CEILING * side,
+            prompt=True,
+        )
+        self._metric: Steady | None = None
+        self._look = _steady_look(first)
+        self._patch: Patch | None = glance.patch(first.xyxy) if glance else None
+        self._calm = SETTLING
+        self._measure_in_metres(first)
+
+    def update(self, seen: Row, glance: Glance | None, *, whole: bool) -> None:
+        """Take in a reading. One of an object that is not `whole` says nothing of how it looks."""
+        before, place = self.row, self._place.update(_place(seen))
+        if _columns(seen) != _columns(before):
+            before, self._look = seen, _steady_look(seen)
+        self.row = seen
+        if self._place.is_held and (seen.masks is None) == (before.masks is None):
+            self.row = replace(seen, xyxy=before.xyxy, masks=before.masks)
+        elif not np.array_equal(place[:4], seen.xyxy):
+            self._fit_box(place[:4])
+        self.row = replace(self.row, centroid_xy=place[4:6], area_px=place[6] ** 2)
+        if self._may_look_different(glance) and whole:
+            self._look.update(_look(seen))
+        look = self._look.shown
+        self.row = replace(
+            self.row,
+            rgb=None if seen.rgb is None else look[:3],
+            confidence=None if seen.confidence is None else look[3],
+            fits=dict(zip(seen.fits, look[4:].tolist(), strict=True)),
+        )
+        self._measure_in_metres(seen)
+
+    def _fit_box(self, xyxy: Floats) -> None:
+        mask = self.row.masks
+        if mask is not None:
+            xyxy = xyxy.round()
+            xyxy[:2] = np.minimum(xyxy[:2], xyxy[2:] - 1)
+            size = (xyxy[2:] - xyxy[:2]).astype(int).tolist()
+            mask = (
+                cv2.resize(mask.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST_EXACT) > 0
+            )
+        self.row = replace(self.row, xyxy=xyxy, masks=mask)
+
+    def _may_look_different(self, glance: Glance | None) -> bool:
+        """An object at rest in unchanged pixels is as it was, whatever the light does."""
+        if glance is None:
+            return True
+        if self._patch and self._place.is_held and self._patch.is_unchanged(glance):
+            self._calm += 1
+        else:
+            self._patch, self._calm = glance.patch(self.row.xyxy), 0
+        return self._calm < SETTLING
+
+    def _measure_in_metres(self, seen: Row) -> None:
+        if seen.position_m is None or seen.extent_m is None:
+            self._metric = None
+            return
+        reading = np.append(seen.position_m, seen.extent_m)
+        if np.isnan(reading).any():
+            # A hole in the depth does not move an object that is at rest.
+            self._metric = self._metric if self._place.is_held else None
+        elif self._metric:
+            self._metric.update(reading)
+        else:
+            floor, guess, ceiling = np.multiply(METRIC_BAND, reading[2])
+            guess += PLACE_NOISE * reading[3] * np.array([1, 1, 0, 1])
+            self._metric = Steady(reading, floor=floor, guess=guess, ceiling=ceiling, prompt=True)
+        if self._metric:
+            shown = self._metric.shown
+            self.row = replace(self.row, position_m=shown[:3], extent_m=shown[3])
+
+
+def _place(row: Row) -> Floats:
+    return np.concatenate([row.xyxy, row.centroid_xy, [row.area_px**0.5]])
+
+
+def _look(row: Row) -> Floats:
+    rgb = (0, 0, 0) if row.rgb is None else row.rgb.tolist()
+    return np.array([*rgb, row.confidence or 0, *row.fits.values()], float)
+
+
+def _columns(row: Row) -> tuple[object, ...]:
+    return row.rgb is None, row.confidence is None, *row.fits
+
+
+def _steady_look(row: Row) -> Steady:
+    floor, guess, ceiling = np.array([COLOR_BAND] * 3 + [DEGREE_BAND] * (1 + len(row.fits))).T
+    return Steady(_look(row), floor=floor, guess=guess, ceiling=ceiling, prompt=False)

@@ -1,0 +1,88 @@
+"""Find an object again in the next frame by the colours along its outline."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from singleout.vision.region import Floats, Image, Mask
+
+RIM_POINTS, BODY_POINTS = 32, 32
+RIM_PX = 2.0  # how far to each side of the outline a colour is clear of the edge's blur
+# A colour is the object's own within half its contrast with the surroundings, between these levels.
+TOLERANCES = (12.0, 50.0)
+# Of equally good places, as inside a lookalike, the one nearest the expected one wins.
+PULL = 0.1
+_GRID = np.stack(np.meshgrid(*[np.arange(-3, 4)] * 2), axis=-1).reshape(-1, 2)
+_GRID = _GRID[np.hypot(*_GRID.T).argsort(kind="stable")]
+
+
+@dataclass(frozen=True)
+class Match:
+    """Of the object's points, `body` is the share seen at `shift_xy`, and `edge` that of its edge."""
+
+    shift_xy: Floats
+    body: float
+    edge: float
+
+
+@dataclass(frozen=True)
+class Template:
+    """Points just outside the outline, just inside it and over the body, with the object's colours.
+
+    An outside point has the colour of the inside one next to it, which it should not show.
+    """
+
+    points_xy: NDArray[np.float32]
+    colors: Floats
+    tolerance: float
+    side_px: float
+
+    @classmethod
+    def of(cls, image: Image, corner_xy: Floats, mask: Mask, gain: Floats) -> "Template":
+        solid = (mask if mask.any() else ~mask).astype(np.uint8)
+        contours, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+        outline = max(contours, key=len).reshape(-1, 2)
+        at = np.arange(RIM_POINTS) * len(outline) // RIM_POINTS
+        chord = outline[(at + 2) % len(outline)] - outline[at - 2 % len(outline)]
+        outward = chord[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*chord.T), 1)[:, None]
+        rim = outline[at] + 0.5 * outward
+        inside = np.flatnonzero(solid)
+        # Steps of the golden ratio never fall in line with the rows.
+        picks = inside[(np.arange(1, BODY_POINTS + 1) * 0.618034 % 1 * len(inside)).astype(int)]
+        body = np.column_stack(np.divmod(picks, solid.shape[1])[::-1])
+        points = np.vstack([rim + RIM_PX * outward, rim - RIM_PX * outward, body]) + corner_xy
+        points = points.round().astype(np.float32)
+        colors = _sample(image, points[None])[0] / gain
+        outer, inner = colors[:RIM_POINTS], colors[RIM_POINTS : 2 * RIM_POINTS]
+        contrast = np.sort(np.abs(outer - inner).max(axis=1))[RIM_POINTS // 2]
+        outer[:] = inner
+        return cls(points, colors, float(np.clip(contrast / 2, *TOLERANCES)), len(inside) ** 0.5)
+
+    def seek(self, image: Image, expected_xy: Floats, reach: float, gain: Floats) -> Match:
+        """The best shift within `reach` sides of `expected_xy`, on ever finer grids."""
+        lit = (self.colors * gain).clip(0, 255).astype(np.uint8)
+        colors = np.repeat(lit[None], len(_GRID), axis=0)
+        best, step = expected_xy.round(), max(1, round(reach * self.side_px / 3))
+        while True:
+            shifts = best + step * _GRID
+            places = (
+                shifts.astype(np.float32).view(np.complex64) + self.points_xy.view(np.complex64).T
+            )
+            seen = _sample(image, places.view(np.float32).reshape(len(shifts), -1, 2))
+            own = cv2.inRange(cv2.absdiff(seen, colors), (0, 0, 0), (self.tolerance,) * 3) > 0  # type: ignore[call-overload]
+            edge = own[:, RIM_POINTS : 2 * RIM_POINTS] > own[:, :RIM_POINTS]
+            bodies, edges = own[:, RIM_POINTS:].mean(axis=1), edge.mean(axis=1)
+            scores = bodies + edges / 2 - PULL * np.hypot(*(shifts - expected_xy).T) / self.side_px
+            index = scores.argmax()
+            if step == 1:
+                # The rim's slack makes a plateau, whose middle is the place.
+                plateau = shifts[scores >= scores[index] - 1.5 / RIM_POINTS]
+                return Match(plateau.mean(axis=0), float(bodies[index]), float(edges[index]))
+            best, step = shifts[index], max(1, round(step / 4))
+
+
+def _sample(image: Image, points_xy: NDArray[np.float32]) -> NDArray[Any]:
+    return cv2.remap(image, points_xy, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_CONSTANT)  # type: ignore[call-overload, no-any-return]
