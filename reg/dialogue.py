@@ -1,39 +1,104 @@
-"""The question that best splits the candidates of an ambiguous phrase."""
+"""The question that best splits the candidates of an ambiguous phrase, and what a reply means."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from singleout.reg import english
 from singleout.reg import expression as x
+from singleout.reg.discourse import Discourse
 from singleout.reg.evaluator import Evaluator
-from singleout.reg.lexicon import TYPE
+from singleout.reg.lexicon import TYPE, key
 from singleout.reg.options import CLEARLY_TRUE
 from singleout.reg.search import Speaker
 
-YES = frozenset({"yes", "y", "yeah", "yep", "yup", "correct", "yes please", "sure", "it is"})
-NO = frozenset({"no", "n", "nope", "nah", "it isnt", "it is not"})
+YES = frozenset(
+    {"yes", "y", "yeah", "yep", "yup", "sure", "correct", "exactly", "ok", "okay", "it is"}
+    | {"yes please", "yes it is", "thats right", "thats it", "that one", "yes that one"}
+)
+NO = frozenset(
+    {"no", "n", "nope", "nah", "wrong", "it isnt", "it is not", "its not", "not that one"}
+    | {"no it isnt", "no it is not", "no its not", "no not that one", "no thanks"}
+)
+# Each of these picks one side of an either-or question.
+SIDES = {"former": 0, "first": 0, "latter": 1, "second": 1}
+ANY = "the one"  # the phrase that leaves the candidates as they are
 CLEARLY_FALSE = 0.3
 # Each scale with its opposite, and the steps across the split that make it easy to see.
 SCALES = [("small", "large", 4.0), ("left", "right", 1.0), ("top", "bottom", 1.0)]
+# Where there is depth, these are measured. A step is 1.7% of the distance.
+DEPTH_SCALE = ("front", "back", 4.0)
+SUPERLATIVES = {"front": "nearest"}
+# A lopsided split is worth a plainer gap until this share of the candidates is on one side.
+LOPSIDED = 2 / 3
+_OPENING = re.compile(
+    r"\s*(\w+)(?:\s*[,.;:!-]\s*|\s+(?=(?:the|it'?s|it is|i)\b))(\w.*)", re.I | re.S
+)
 
 
 @dataclass(frozen=True)
 class Question:
-    """`first` and `second` are the two groups; `names` are their phrases in an either-or question."""
+    """`first` and `second` are the two groups; `names` are their phrases in an either-or question.
+
+    A `ranked` question, as in "the 2 leftmost", depends on which objects are still in the running.
+    """
 
     text: str
     first: tuple[int, ...]
     second: tuple[int, ...]
     names: tuple[x.Phrase, x.Phrase] | None = None
+    ranked: bool = False
 
 
-def ask(speaker: Speaker, among: Sequence[int], *, either_or: bool = True) -> Question | None:
-    """The most even split, by colour or kind if they will do; None if nothing tells them apart."""
+def ask(
+    speaker: Speaker, among: Sequence[int], *, either_or: bool = True, narrowed: bool = False
+) -> Question | None:
+    """An even split, by colour or kind if they will do; None if nothing tells them apart.
+
+    `narrowed` says that earlier answers have ruled some candidates out.
+    """
     either_or &= len(among) == 2
     splits = [*_by_kind(speaker, among, either_or), *_by_scale(speaker.evaluator, among, either_or)]
-    return min(splits, key=lambda q: max(len(q.first), len(q.second)), default=None)
+    best = min(splits, key=lambda q: _burden(len(q.first), len(among)), default=None)
+    if best and best.ranked and narrowed:
+        return replace(best, text=f"Of the remaining {len(among)}, i{best.text[1:]}")
+    return best
+
+
+def hear_reply(
+    reply: str, question: Question | None, discourse: Discourse
+) -> tuple[tuple[int, ...] | None, str] | None:
+    """The group that a reply picks, if it picks one, and the phrase that is left to resolve.
+
+    None for a bare yes or no to "this one or that one?", which chooses neither.
+    """
+    said, rest = key(reply), ANY
+    if said not in YES | NO and (opening := _OPENING.fullmatch(reply)):
+        said, rest = key(opening[1]), opening[2]
+    if said not in YES | NO:
+        rest = reply
+    elif question is None and rest == ANY:
+        raise ValueError(f"there is no question for {reply!r} to answer; give a phrase")
+    elif question and not question.names:
+        return question.first if said in YES else question.second, rest
+    elif rest == ANY:
+        return None
+    if question and question.names:
+        side = SIDES.get(key(rest).removeprefix("the ").removesuffix(" one"))
+        if side is None and not (heard := discourse.hear(rest)[0]).unknown_words:
+            one, other = question.names
+            side = {one: 0, other: 1, (x.Not(other),): 0, (x.Not(one),): 1}.get(heard.phrase)
+        if side is not None:
+            return (question.first, question.second)[side], ANY
+    return None, rest
+
+
+def _burden(first: int, count: int) -> tuple[int, float]:
+    """The questions that may be needed after this split, then how lopsided it is."""
+    most = max(first, count - first)
+    return (most - 1).bit_length(), max(most / count, LOPSIDED)
 
 
 def _by_kind(speaker: Speaker, among: Sequence[int], either_or: bool) -> Iterator[Question]:
@@ -61,25 +126,28 @@ def _by_kind(speaker: Speaker, among: Sequence[int], either_or: bool) -> Iterato
 
 def _by_scale(evaluator: Evaluator, among: Sequence[int], either_or: bool) -> Iterator[Question]:
     domain, found = evaluator.domain, []
-    for name, opposite, visible in SCALES:
+    scales = [*SCALES, DEPTH_SCALE] if "depth" in domain.columns else SCALES
+    if domain.holes is not None and domain.holes[list(among)].any():
+        scales = SCALES[1:]  # with no depth, an object has neither a size nor a distance
+    for name, opposite, visible in scales:
         if not ({name, opposite} <= domain.vocabulary.terms.keys() and domain.can_check(name)):
             continue
         levels = evaluator.levels(name)[list(among)]
         order = np.argsort(-levels, kind="stable")
         gaps = -np.diff(levels[order])
-        cuts = np.flatnonzero(gaps > visible) + 1
-        if not len(cuts):
+        cuts = (np.flatnonzero(gaps > visible) + 1).tolist()
+        if not cuts:
             continue
-        cut = int(cuts[np.argmin(np.abs(2 * cuts - len(among)))])
+        _, narrowness, cut = min((_burden(c, len(among)), -gaps[c - 1], c) for c in cuts)
         ranked = [among[i] for i in order]
         first, second = tuple(ranked[:cut]), tuple(ranked[cut:])
         if either_or:
             names = (x.Word(name),), (x.Word(opposite),)
             question = Question(f"The {name} one or the {opposite} one?", first, second, names)
         else:
-            most = english.superlative(name)
+            most = SUPERLATIVES.get(name) or english.superlative(name)
             which = f"the {most} one" if cut == 1 else f"one of the {cut} {most}"
-            question = Question(f"Is it {which}?", first, second)
-        # Of the two directions, ask along the one with the wider gap.
-        found.append((name != "small", -float(gaps[cut - 1]), question))
+            question = Question(f"Is it {which}?", first, second, ranked=True)
+        # Of the directions, ask along the one with the widest gap.
+        found.append((name != "small", narrowness, question))
     yield from (question for *_, question in sorted(found, key=lambda each: each[:2]))

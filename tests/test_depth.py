@@ -95,3 +95,38 @@ def test_an_empty_scene_takes_depth():
 def test_bad_depth_or_intrinsics_are_refused_with_the_cause(depth, intrinsics, cause):
     with pytest.raises(ValueError, match=cause):
         look(ONE[0], depth, intrinsics)
+
+
+# The big block is farthest away, so the small one looks larger.
+SMALL, BIG, MIDDLE = (-0.25, 0.1, 0.6), (0.5, -0.3, 2.5), (0.0, 0.3, 1.2)
+THREE = render((*SMALL, 0.06, RED), (*BIG, 0.2, RED), (*MIDDLE, 0.1, BLUE))
+
+
+@pytest.mark.parametrize(
+    ("phrase", "position"),
+    [
+        ("the big block", BIG),
+        ("the smallest block", SMALL),
+        ("the nearest block", SMALL),
+        ("the second nearest block", MIDDLE),
+        ("the farthest block", BIG),
+        ("the red block in front of the blue block", SMALL),
+        ("the block behind the blue one", BIG),
+    ],
+)
+def test_words_for_size_and_distance_go_by_metres(phrase, position):
+    assert place(look(*THREE).resolve(phrase)) == position
+
+
+def test_a_hole_stops_only_the_phrases_and_questions_that_hinge_on_it():
+    scene = look(THREE[0], np.where(THREE[1] == BIG[2], 0, THREE[1]))
+    for phrase in ("the big block", "the nearest block", "the red block behind the blue one"):
+        assert scene.resolve(phrase).needs == {"depth"}
+    assert place(scene.resolve("the nearest blue block")) == MIDDLE
+    assert scene.resolve("the red block").question == "The left one or the right one?"
+
+
+def test_lookalikes_one_behind_the_other_are_told_apart_by_distance():
+    found = look(*render((0, 0.06, 0.6, 0.1, RED), (0, -0.06, 1.5, 0.1, RED))).resolve("the block")
+    assert found.question == "The front one or the back one?"
+    assert place(found.answer("the back one")) == (0, -0.06, 1.5)
