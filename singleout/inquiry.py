@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -77,7 +77,8 @@ class Inquiry:
     """One picture, analysed when first asked about and then kept.
 
     With `settings.detect`, the detector looks once for the nouns of all the `phrases`.
-    `detections` are the picture's own from `settings.coco`.
+    `detections` are the picture's own from `settings.coco`, and `vocabulary` is
+    `settings.vocabulary` if the caller has it loaded already.
     """
 
     def __init__(
@@ -87,11 +88,13 @@ class Inquiry:
         *,
         phrases: Iterable[str] = (),
         detections: "Detections | None" = None,
+        vocabulary: Vocabulary | None = None,
     ) -> None:
         if settings.coco and detections is None:
             raise ValueError(f"{settings.coco} lists no image named {Path(image).name}")
+        self._vocabulary = vocabulary or load_vocabulary(settings.vocabulary)
         if settings.avoid:  # refuse a mistyped kind even if no phrase comes to be made
-            _lone(settings).describe(0, avoid=settings.avoid)
+            self._lone.describe(0, avoid=settings.avoid)
         self.settings = settings
         self._image, self._detections = image, detections
         self._nouns = list(settings.nouns)
@@ -99,10 +102,9 @@ class Inquiry:
         if settings.detect:
             from singleout.nouns import nouns_in
 
-            discourse = _lone(settings).discourse
             for phrase in phrases:
                 with suppress(ValueError):  # `ask` refuses that phrase alone
-                    self._nouns += nouns_in(phrase, discourse)
+                    self._nouns += nouns_in(phrase, self._lone.discourse)
 
     @property
     def scene(self) -> Scene:
@@ -116,10 +118,11 @@ class Inquiry:
             return answer
         if isinstance(target, int):
             self._check_numbering(found)
+            target = found.scene.score(phrase, target).target  # refuses a number out of range
         index = locate(found, target, scale=self.settings.scale)
         if index is not None:
-            options: Any = {"measure": self.settings.measure, "avoid": self.settings.avoid}
-            return replace(answer, score=found.scene.score(phrase, index, **options))
+            score = Score(found, index, self.settings.measure, self.settings.avoid)
+            return replace(answer, score=score)
         assert not isinstance(target, int)
         missing = f"no object was found at {spelled(target)}"
         # A detector finds only what it was asked for, so the target is simply something else.
@@ -138,11 +141,16 @@ class Inquiry:
                 return Answer(safer.resolution, settings, safer)
         return answer
 
+    @cached_property
+    def _lone(self) -> Scene:
+        """A scene to try words on, with no picture to analyse."""
+        return from_boxes([(0, 0, 1, 1)], size=(1, 1), vocabulary=self._vocabulary)
+
     def _resolve(self, phrase: str) -> Resolution:
         settings = self.settings
         if settings.text is not None or settings.uses_detector or settings.coco:
             return self.scene.resolve(phrase)
-        return resolve_as_needed(phrase, self._scene, vocabulary=_vocabulary(settings.vocabulary))
+        return resolve_as_needed(phrase, self._scene, vocabulary=self._vocabulary)
 
     def _check_numbering(self, found: Resolution) -> None:
         """Refuse an object's number where the phrase has changed which objects there are."""
@@ -179,7 +187,7 @@ class Inquiry:
             text=text,
             roi=settings.roi and [value * settings.scale for value in settings.roi],
             kind=settings.kind,
-            vocabulary=_vocabulary(settings.vocabulary),
+            vocabulary=self._vocabulary,
         )
         self._image = scene.image  # a pipe can be read only once
         return scene
@@ -190,12 +198,3 @@ def listed(image: str | PathLike[str], coco: "Mapping[str, Detections]") -> "Det
     parts = Path(image).absolute().parts
     endings = (Path(*parts[start:]).as_posix() for start in range(len(parts)))
     return next((coco[ending] for ending in endings if ending in coco), None)
-
-
-def _lone(settings: Settings) -> Scene:
-    return from_boxes([(0, 0, 1, 1)], size=(1, 1), vocabulary=_vocabulary(settings.vocabulary))
-
-
-@lru_cache(maxsize=4)
-def _vocabulary(source: str) -> Vocabulary:
-    return load_vocabulary(source)

@@ -4,6 +4,7 @@ from singleout.reg.discourse import Discourse
 from singleout.reg.tokens import tokenize
 
 _NAMING = ("noun", "unknown")
+_OPENING = ("the", "a", "relation", "of", "between", "closest", "farthest")
 
 
 def nouns_in(phrase: str, discourse: Discourse) -> list[str]:
@@ -29,6 +30,6 @@ def nouns_in(phrase: str, discourse: Discourse) -> list[str]:
             nouns.append(token.text.lower())
         if kind in ("noun", "thing"):
             headed = True
-        elif kind in ("the", "a", "relation", "of", "between", "closest", "farthest"):
+        elif kind in _OPENING and token.text.lower() != "that":
             headed = False
     return list(dict.fromkeys(nouns))

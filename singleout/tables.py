@@ -6,6 +6,7 @@ import io
 import itertools
 import json
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
@@ -37,7 +38,7 @@ def column_name(heading: str) -> str:
     >>> column_name(" Target X ")
     'target_x'
     """
-    return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", heading).strip().casefold())
 
 
 def read_rows(
@@ -59,7 +60,7 @@ def read_rows(
         wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         file = io.TextIOWrapper(raw, "utf-16" if wide else "utf-8-sig", newline="")
         try:
-            if path.suffix.lower() in JSON_LINES:
+            if path.suffix.lower() in (*JSON_LINES, ".json"):
                 yield from _json_rows(file, aliases or {})
             else:
                 yield from _csv_rows(file, required, aliases or {})
@@ -75,7 +76,7 @@ def number(cell: str) -> float:
     >>> number("12,5"), number("1e3")
     (12.5, 1000.0)
     """
-    cell = cell.strip().replace("\u2212", "-")
+    cell = unicodedata.normalize("NFKC", cell).strip().replace("\u2212", "-")
     if _THOUSANDS.fullmatch(cell):
         whole, decimal = cell.replace(",", ""), cell.replace(",", ".")
         raise ValueError(f"{cell!r} could mean {whole} or {decimal}; write one of those")
@@ -90,7 +91,7 @@ def coordinates(cell: str) -> tuple[float, ...]:
     >>> coordinates("40,25.5"), coordinates("[0, 0, 8, 6]"), coordinates("40; 25,5")
     ((40.0, 25.5), (0.0, 0.0, 8.0, 6.0), (40.0, 25.5))
     """
-    parts = re.split(";" if ";" in cell else r"\s*,\s*|\s+", cell.strip("()[] "))
+    parts = re.split(";" if ";" in cell else r"\s*,\s*|\s+", cell.replace('"', "").strip("()[] "))
     if len(parts) not in (2, 4):
         raise ValueError(f"expected a point X,Y or a box X0,Y0,X1,Y1, got {cell!r}")
     return checked_box(tuple(map(number, parts)))
@@ -128,6 +129,8 @@ def _json_rows(file: TextIO, aliases: Mapping[str, str]) -> Iterator[Row]:
     for line, text in enumerate(file, 1):
         if not text.strip():
             continue
+        if line == 1 and text.lstrip().startswith("["):
+            raise ValueError("this is one JSON list; write one {...} on each line instead")
         try:
             record = json.loads(text)
         except (ValueError, RecursionError) as error:

@@ -13,6 +13,8 @@ PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic",
 PICTURE_SUFFIXES |= {".gif", ".bmp", ".tif", ".tiff", ".jp2", ".ppm", ".pgm", ".tga"}
 CORNERS, SIDES, POINT = ("x0", "y0", "x1", "y1"), ("x", "y", "width", "height"), ("x", "y")
 COLUMNS = {"id", "image", "phrase", "expect", "target", "box", "point", *CORNERS, *SIDES}
+# How R and pandas write an empty cell. In a column of text it may be meant.
+UNSET, TEXTS = ("NA", "NaN"), ("id", "image", "phrase")
 ALIASES = {
     **dict.fromkeys(["file", "file_name", "filename", "image_path", "screenshot"], "image"),
     **dict.fromkeys(["expression", "instruction", "sentence"], "phrase"),
@@ -71,7 +73,7 @@ def _pictures(folder: Path) -> Iterator[Path]:
 
 
 def _case(row: int, record: Row, folder: Path) -> Case:
-    cells = record.cells
+    cells = {n: cell for n, cell in record.cells.items() if cell not in UNSET or n in TEXTS}
     case = Case(
         row,
         cells.get("image", ""),

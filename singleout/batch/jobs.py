@@ -47,8 +47,10 @@ def rehearse(settings: Settings) -> None:
     """Raise for settings, a missing extra or a missing model that would fail every case."""
     import numpy as np
 
+    from singleout.fuzzy.specificity import as_measure
     from singleout.inquiry import Inquiry
 
+    as_measure(settings.measure)
     nouns = ("thing",) if settings.uses_detector else ()
     anywhere = replace(settings, nouns=nouns, coco=None, roi=None)
     _ = Inquiry(np.zeros((32, 32, 3), np.uint8), anywhere).scene

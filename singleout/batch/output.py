@@ -2,8 +2,9 @@
 
 import csv
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,32 +13,52 @@ import msgspec
 from singleout.batch.results import VERSION, Result
 from singleout.tables import JSON_LINES, csv_line, unescaped
 
+SUFFIXES = (".csv", *JSON_LINES)
 HEADER = csv_line(Result.__struct_fields__).encode()
 _JSON_START = b'{"version":%d,"row":' % VERSION
 
 
-def is_csv(path: Path) -> bool:
-    """Whether results at `path` are CSV, rather than JSON Lines. A pipe or a device takes those."""
-    suffix = path.suffix.lower()
-    if suffix not in (".csv", *JSON_LINES) and not is_stream(path):
-        raise ValueError(f"results are written to a .csv or .jsonl file, not to {path}")
-    return suffix == ".csv"
-
-
 def is_stream(path: Path) -> bool:
-    return path.exists() and not path.is_file()
+    """Whether `path` is a pipe or a device, which can be neither read back nor replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
 
 
-def encoded(results: Iterable[Result], *, as_csv: bool) -> Iterator[bytes]:
-    for result in results:
-        if as_csv:
-            yield csv_line(map(_cell, msgspec.structs.astuple(result))).encode()
-        else:
-            yield msgspec.json.encode(result) + b"\n"
+def write_results(path: Path, results: Iterable[Result]) -> None:
+    with replacing(path) as file:
+        file.write(HEADER if _is_csv(path) else b"")
+        file.writelines(map(_csv if _is_csv(path) else _json, results))
 
 
-def read_results(path: Path, *, as_csv: bool) -> Iterator[Result]:
+@contextmanager
+def appending(output: Path | IO[bytes]) -> Iterator[Callable[[list[Result]], None]]:
+    """A function that adds results, and returns only once they have left this process."""
+    encode = _csv if isinstance(output, Path) and _is_csv(output) else _json
+    whole_bytes = 0
+
+    def append(file: IO[bytes], results: list[Result]) -> None:
+        nonlocal whole_bytes
+        content = b"".join(map(encode, results))
+        file.write(content)
+        file.flush()
+        whole_bytes += len(content)
+
+    if not isinstance(output, Path):
+        yield partial(append, output)
+        return
+    whole_bytes = output.stat().st_size
+    try:
+        with _naming(output), output.open("ab") as file:
+            file.write(HEADER if is_stream(output) and encode is _csv else b"")
+            yield partial(append, file)
+    except OSError:
+        if output.is_file():  # a full disk leaves half a record
+            os.truncate(output, whole_bytes)
+        raise
+
+
+def read_results(path: Path) -> Iterator[Result]:
     """The whole records of a results file. Anything else, bar a torn end, raises a ValueError."""
+    as_csv = _is_csv(path)
     with path.open("rb") as file:
         opening = HEADER if as_csv else _JSON_START
         if not opening.startswith(file.read(len(opening))):
@@ -58,29 +79,41 @@ def read_results(path: Path, *, as_csv: bool) -> Iterator[Result]:
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write a file that takes the place of `path` only once it is whole."""
     if is_stream(path):
-        with naming(path), path.open("wb") as file:
+        with _naming(path), path.open("wb") as file:
             yield file
         return
     real = path.resolve()
-    partial = real.with_name(f".{real.name}.partial")
+    draft = real.with_name(f".{real.name}.partial")
     try:
-        with naming(path), partial.open("wb") as file:
+        with _naming(path), draft.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(real)
+        draft.replace(real)
     finally:
-        partial.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def _naming(path: Path) -> Iterator[None]:
     """Name the file in an error, such as a full disk's, that names none."""
     try:
         yield
     except OSError as error:
         error.filename = error.filename or str(path)
         raise
+
+
+def _is_csv(path: Path) -> bool:
+    return path.suffix.lower() == ".csv"
+
+
+def _json(result: Result) -> bytes:
+    return msgspec.json.encode(result) + b"\n"
+
+
+def _csv(result: Result) -> bytes:
+    return csv_line(map(_cell, msgspec.structs.astuple(result))).encode()
 
 
 def _cell(value: Any) -> Any:

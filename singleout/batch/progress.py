@@ -1,9 +1,10 @@
 """Telling the user how a batch is going."""
 
+import io
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from singleout.text import printable
 
@@ -25,9 +26,10 @@ class _Log(Progress):
         self._shown = time.monotonic()
 
     def say(self, message: str) -> None:
-        # Results matter more than a log that is full, or that nobody reads any more.
-        with suppress(OSError):
+        try:
             print(printable(message), file=sys.stderr, flush=True)
+        except OSError:  # results matter more than a log that is full, or that nobody reads
+            sys.stderr = io.StringIO()
 
     def advance(self, stage: str, done: int, total: int) -> None:
         if done == total or time.monotonic() - self._shown >= LOG_SECONDS:

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -14,15 +13,7 @@ from singleout.batch.cases import read_cases
 from singleout.batch.crew import each_done, hired
 from singleout.batch.jobs import Job, do, rehearse
 from singleout.batch.ledger import Ledger, digest, open_ledger
-from singleout.batch.output import (
-    HEADER,
-    encoded,
-    is_csv,
-    is_stream,
-    naming,
-    read_results,
-    replacing,
-)
+from singleout.batch.output import SUFFIXES, appending, is_stream, read_results, write_results
 from singleout.batch.progress import Progress
 from singleout.batch.results import Summary
 from singleout.settings import Settings
@@ -59,8 +50,9 @@ def run_batch(
     if Path(cases).is_dir() and settings.detect:
         raise ValueError("--detect takes its nouns from a phrase; to describe things, use --nouns")
     destination = Path(output) if isinstance(output, str | PathLike) else output
-    as_csv = isinstance(destination, Path) and is_csv(destination)
     file = destination if isinstance(destination, Path) and not is_stream(destination) else None
+    if file and file.suffix.lower() not in SUFFIXES:
+        raise ValueError(f"results are written to a .csv or .jsonl file, not to {file}")
     _prepare(cases, file, report, junit)
 
     with open_ledger(read_cases(cases), _identity(settings)) as ledger:
@@ -69,7 +61,7 @@ def run_batch(
         if ledger.ignored:
             progress.say(f"Columns not used: {', '.join(sorted(ledger.ignored))}")
         if file and file.exists() and not overwrite:
-            _resume(ledger, file, as_csv=as_csv)
+            _resume(ledger, file)
         undone, pictures = ledger.undone()
         if done := ledger.count - undone:
             progress.say(f"Resuming: {done:,} of {ledger.count:,} cases are done already")
@@ -79,16 +71,17 @@ def run_batch(
         with hired(tasks, cores=workers, scheduler=scheduler) as crew:
             if undone:
                 list(each_done(crew, rehearse, [settings] * crew.size))
-            with _appending(destination, ledger, as_csv=as_csv) as stream:
+            if file:
+                write_results(file, ledger.results())
+            with appending(destination) as append:
                 for job, results in each_done(crew, do, jobs):
                     results = results or [job.failure(case, KILLED) for case in job.cases]
-                    stream.writelines(encoded(results, as_csv=as_csv))
-                    stream.flush()
+                    append(results)
                     ledger.add(results)
                     done += len(job.cases)
                     progress.advance("Cases", done, ledger.count)
-            if file:
-                _rewrite(file, ledger, as_csv=as_csv)
+            if file:  # now in the order of the cases
+                write_results(file, ledger.results())
 
             summary = Summary()
             for result in ledger.results():
@@ -141,9 +134,9 @@ def _prepare(cases: File, *outputs: File | None) -> None:
         output.parent.mkdir(parents=True, exist_ok=True)
 
 
-def _resume(ledger: Ledger, file: Path, *, as_csv: bool) -> None:
+def _resume(ledger: Ledger, file: Path) -> None:
     try:
-        ledger.resume(read_results(file, as_csv=as_csv))
+        ledger.resume(read_results(file))
     except ValueError as error:
         raise ValueError(
             f"cannot resume from {file}: {error}; name another file, or add --overwrite"
@@ -162,24 +155,3 @@ def _jobs(ledger: Ledger, settings: Settings) -> Iterator[Job]:
         Job(cases, settings, run, listed(cases[0].path, coco) or listed(cases[0].image, coco))
         for run, cases in groups
     )
-
-
-@contextmanager
-def _appending(
-    destination: Path | IO[bytes], ledger: Ledger, *, as_csv: bool
-) -> Iterator[IO[bytes]]:
-    """The output, holding the results kept so far and ready for more."""
-    if not isinstance(destination, Path):
-        yield destination
-        return
-    if not (streaming := is_stream(destination)):
-        _rewrite(destination, ledger, as_csv=as_csv)
-    with naming(destination), destination.open("ab") as stream:
-        stream.write(HEADER if streaming and as_csv else b"")
-        yield stream
-
-
-def _rewrite(file: Path, ledger: Ledger, *, as_csv: bool) -> None:
-    with replacing(file) as stream:
-        stream.write(HEADER if as_csv else b"")
-        stream.writelines(encoded(ledger.results(), as_csv=as_csv))

@@ -1,10 +1,12 @@
 """Turning one picture's cases into results."""
 
+from functools import lru_cache
 from typing import Any
 
 from singleout.batch.cases import Case
 from singleout.batch.jobs import Job
 from singleout.batch.results import Candidate, Result
+from singleout.fuzzy import Vocabulary, load_vocabulary
 from singleout.inquiry import Answer, Inquiry
 from singleout.text import cause
 
@@ -20,12 +22,22 @@ def results_of(job: Job) -> list[Result]:
                 raise ValueError(case.problem)
             phrases = (each.phrase for each in job.cases if each.phrase)
             inquiry = inquiry or Inquiry(
-                case.path, job.settings, phrases=phrases, detections=job.detections
+                case.path,
+                job.settings,
+                phrases=phrases,
+                detections=job.detections,
+                vocabulary=_vocabulary(job.settings.vocabulary, job.run.partition("-")[0]),
             )
             results += _answered(job, case, inquiry)
         except Exception as error:
             results.append(job.failure(case, cause(error)))
     return results
+
+
+@lru_cache(maxsize=1)
+def _vocabulary(source: str, run: str) -> Vocabulary:
+    """Loaded once for each run: a cluster's workers outlive edits to the file."""
+    return load_vocabulary(source)
 
 
 def _answered(job: Job, case: Case, inquiry: Inquiry) -> list[Result]:
