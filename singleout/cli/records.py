@@ -78,12 +78,13 @@ def _object(found: SceneObject, settings: Settings) -> dict[str, Any]:
 def _document(image: Path, scene: Scene, record: Mapping[str, Any]) -> str:
     assert scene.measurements is not None
     head = {"version": VERSION, "image": str(image), "size": scene.measurements.size}
-    return json.dumps(_rounded(head | dict(record)), allow_nan=False)
+    return json.dumps(rounded(head | dict(record)), allow_nan=False)
 
 
-def _rounded(value: Any) -> Any:
+def rounded(value: Any) -> Any:
+    """`value` with every float in it cut to six places."""
     if isinstance(value, dict):
-        return {key: _rounded(each) for key, each in value.items()}
+        return {key: rounded(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_rounded(each) for each in value]
+        return [rounded(each) for each in value]
     return round(float(value), 6) if isinstance(value, float) else value

@@ -98,7 +98,7 @@ def _run_for_long(stack: ExitStack) -> None:
 
 
 def _record(frame: "Frame", found: "Resolution") -> dict[str, Any]:
-    from singleout.cli.records import _rounded
+    from singleout.cli.records import rounded
 
     pairs = zip(found.scene.objects, found.degrees.tolist(), strict=True)
     objects = [_object(each) | {"degree": degree} for each, degree in pairs]
@@ -118,7 +118,7 @@ def _record(frame: "Frame", found: "Resolution") -> dict[str, Any]:
         "hint": found.hint,
         "objects": objects,
     }
-    return dict(_rounded(record))
+    return dict(rounded(record))
 
 
 def _object(found: "SceneObject") -> dict[str, Any]:
