@@ -25,7 +25,9 @@ MAX_PER_NOUN = 100
 SAME_OBJECT, AGREEING = 0.4, 0.55
 # Less likely boxes are left out. Unlikely ones stay, to be ranked, but match no phrase.
 MIN_CHANCE = 0.08
-CHANCES, CONFIDENCES = (0, 0.3, 0.7, 1), (0, 0.4, 0.9, 1)
+# The fitted chance is that of the noun and the box both being right, so 0.3 is already a match. The
+# top is held down so that a second object with a chance of 0.2 still stands in the way of "unique".
+CHANCES, CONFIDENCES = (0, 0.16, 0.2, 0.3, 1), (0, 0.2, 0.46, 0.5, 0.76)
 
 
 def survey(
@@ -63,14 +65,16 @@ def instances(proposals: Proposals, column: int) -> tuple[Floats, Cues]:
         voters = overlap > AGREEING
         box = np.average(proposals.xyxy[voters], axis=0, weights=votes[voters])
         rivals = others[voters].max(), proposals.everyday[voters, column].max()
-        found.append((np.log(votes[voters].sum()), *(log_odds[rows[0]] - rivals), *box))
+        agreement = np.average(overlap, weights=votes * (overlap > 0.1))
+        found.append((np.log(votes[voters].sum()), *(log_odds[rows[0]] - rivals), agreement, *box))
         rows = rows[overlap[rows] < SAME_OBJECT]
-    table = np.reshape(sorted(found, reverse=True), (-1, 7))
-    score, xyxy = table[:, 0], table[:, 3:]
+    table = np.reshape(sorted(found, reverse=True), (-1, 8))
+    score, xyxy = table[:, 0], table[:, 4:]
     areas = np.prod(xyxy[:, 2:] - xyxy[:, :2], axis=1)
     overlaps = np.tril(box_overlaps(xyxy, xyxy), -1)
     shared = overlaps / (1 + overlaps) * np.add.outer(areas, areas)
     return xyxy, {
+        "agreement": table[:, 3],
         "score": score,
         "behind_best": score - score.max(initial=NOTHING),
         "lead_over_other_nouns": np.clip(table[:, 1], -3, 1),
