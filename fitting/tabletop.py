@@ -2,9 +2,12 @@
 
 Scenes vary in surface (plain, cloth, wood, chequered, tiled), camera height, light, exposure, cast, blur
 and noise. Beside solids they hold fruit, tools, coins and paper shapes, sometimes on a plate.
+
+    python fitting/tabletop.py fixtures/table.jpg
 """
 
 import colorsys
+import sys
 from dataclasses import dataclass
 
 import cv2
@@ -229,6 +232,29 @@ def photograph(things, rng, *, surface=_surface, elevation_deg=60, size=(480, 36
     return cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB), owner.reshape(height, width)
 
 
+def still_life():
+    """The picture in fixtures/table.jpg: five solids on wood, in dim warm light."""
+    rng = np.random.default_rng(4)
+    layout = [
+        ("cube", (-2.5, 1.4), 1.0, (200, 35, 35)),
+        ("cylinder", (0.2, 1.7), 1.0, (40, 90, 200)),
+        ("sphere", (2.6, 1.1), 0.9, (245, 220, 40)),
+        ("sphere", (-1.3, -1.4), 0.6, (200, 35, 35)),
+        ("cube", (1.4, -1.3), 0.85, (50, 160, 70)),
+    ]
+    things = [
+        Thing(kind, build(kind, xy, radius, rng), (np.array(rgb) / 255) ** 2.2, gloss=0.3)
+        for kind, xy, radius, rgb in layout
+    ]
+
+    def wood(rng, xy):
+        grain = 0.1 * _noise(rng, xy @ [[0.03, 0.2], [-0.02, 1]], 9)
+        return np.array([0.6, 0.46, 0.32]) * np.exp(grain)[..., None], None
+
+    gain = np.array([0.85, 0.8, 0.72])
+    return photograph(things, rng, surface=wood, elevation_deg=48, size=(640, 440), gain=gain)[0]
+
+
 def random_scene(seed, kinds, radii):
     """A picture, and the kind, box (x0, y0, x1, y1) and area of each object that shows in it."""
     rng = np.random.default_rng(seed)
@@ -246,3 +272,7 @@ def random_scene(seed, kinds, radii):
         if thing.kind != "plate" and w * h >= 36:
             objects.append((thing.kind, (x, y, x + w, y + h), int(np.sum(owner == index))))
     return image, objects
+
+
+if __name__ == "__main__":
+    cv2.imwrite(sys.argv[1], still_life()[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 85])

@@ -8,7 +8,7 @@ import numpy as np
 
 from singleout.vision.measure import measure
 from singleout.vision.measurements import NAMED, Measurements
-from singleout.vision.photo.color import light_gains, surface_colors
+from singleout.vision.photo.color import in_white_light, surface_colors
 from singleout.vision.photo.patches import Patches
 from singleout.vision.photo.solids import SOLIDS, fit_solids
 from singleout.vision.region import Floats, Image, Region
@@ -21,11 +21,14 @@ OUTLINE_OF_A_SOLID = 0.8
 
 def measure_photo(image_rgb: Image, regions: Sequence[Region]) -> Measurements:
     """Measurements of the regions, in the order given."""
-    measured, gains = measure(image_rgb, regions), light_gains(image_rgb)
-    starts = range(0, len(regions), BATCH)
-    batches = [Patches.of(image_rgb, regions[start : start + BATCH]) for start in starts]
-    rgb = np.vstack([np.empty((0, 3)), *(surface_colors(batch, gains) for batch in batches)])
-    return replace(measured, rgb=rgb, fits=_Fits(measured.fits, batches))
+    measured = measure(image_rgb, regions)
+    assert measured.rgb is not None
+    rgb, batches = measured.rgb.copy(), []
+    for start in range(0, len(regions), BATCH):
+        rows = slice(start, start + BATCH)
+        batches.append(Patches.of(image_rgb, regions[rows]))
+        rgb[rows] = surface_colors(batches[-1], rgb[rows])
+    return replace(measured, rgb=in_white_light(rgb, image_rgb), fits=_Fits(measured.fits, batches))
 
 
 class _Fits(Mapping[str, Floats]):

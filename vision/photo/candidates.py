@@ -8,8 +8,8 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from singleout.vision.photo.outlines import area, bounds, resample, snap
-from singleout.vision.photo.view import Array, View, sample
+from singleout.vision.photo.outlines import area, bounds, box_overlaps, resample, snap
+from singleout.vision.photo.view import PLAIN_EDGE, Array, View, sample
 
 POINTS = 32
 # Bounds the time spent on gravel or noise. The outlines on the strongest edges are kept.
@@ -27,6 +27,8 @@ MIN_COMPACTNESS = 0.08
 MIN_EDGE = 3.5
 # Closer thresholds than this would trace the noise.
 MIN_LEVEL_STEP = 9
+# A threshold that is crossed more often than this, per pixel, runs through a surface's grain.
+MAX_SPECKLE = 0.09
 # A cut may be this many times as long as the two notches that it joins are deep.
 MAX_CUT_PER_DEPTH = 4
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -58,8 +60,7 @@ def propose(view: View) -> Candidates:
     coarse = [2 * contour for mask in _coarse_masks(view) for contour in _contours(mask)]
     near_edges = cv2.dilate(view.edges, _SQUARE)
     whole = _distinct([(contour, 0) for contour in fine + coarse], near_edges)
-    notched = [contour for contour in whole.contours if len(contour) >= 2 * MIN_OUTLINE_PX]
-    pieces = [piece for contour in notched[:MAX_CUT_OUTLINES] for piece in _pieces(contour)]
+    pieces = [piece for contour in _worth_cutting(whole, near_edges) for piece in _pieces(contour)]
     cut = _distinct(pieces, near_edges)
     points = np.concatenate([whole.points, cut.points])
     if not len(points):
@@ -76,13 +77,15 @@ def _fine_masks(view: View) -> Iterator[Array]:
     red, green, blue = cv2.split(view.rgb)
     chroma = cv2.subtract(cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue))
     yield from _levels(chroma, 4)
-    yield view.edges > 12
-    yield view.edges > 21
-    yield view.color_edges > 13
+    # Most of a picture is not an edge, so the median edge is its grain, which walls must top.
+    grain = float(np.median(view.edges[::8, ::8]))
+    yield view.edges > max(12, 2.5 * grain)
+    yield view.edges > max(21, 4 * grain)
+    yield view.color_edges > max(13, 2.5 * grain)
     ridges = _ridges(view.edges)
-    yield ridges > 1.8
-    yield ridges > 4
-    yield _ridges(view.color_edges) > 3
+    yield ridges > max(1.8, 1.0 * grain)
+    yield ridges > max(4, 1.7 * grain)
+    yield _ridges(view.color_edges) > max(3, 1.2 * grain)
 
 
 def _coarse_masks(view: View) -> Iterator[Array]:
@@ -107,7 +110,10 @@ def _levels(plane: Array, count: int) -> Iterator[Array]:
     low, high, _, _ = cv2.minMaxLoc(plane)
     step = max(MIN_LEVEL_STEP, (high - low) / count)
     for level in np.arange(low + 0.7 * step, high - 0.4 * step, step).tolist():
-        yield plane > int(level)
+        mask = plane > int(level)
+        rows = mask[::4]
+        if np.count_nonzero(rows[:, 1:] != rows[:, :-1]) <= MAX_SPECKLE * rows.size:
+            yield mask
 
 
 def _ridges(edges: Array) -> Array:
@@ -148,6 +154,18 @@ def _distinct(outlines: list[tuple[Array, int]], edges: Array) -> Candidates:
     return Candidates([contours[row] for row in rows.tolist()], points[rows], cuts)
 
 
+def _worth_cutting(found: Candidates, edges: Array) -> list[Array]:
+    """Outlines on plain edges, and of those that are roughly the same only the first two."""
+    if not len(found):
+        return []
+    rows = np.flatnonzero(np.sort(sample(edges, found.points), axis=1)[:, POINTS // 4] > PLAIN_EDGE)
+    lengths = np.array([len(contour) for contour in found.contours])
+    rows = rows[lengths[rows] >= 2 * MIN_OUTLINE_PX][:MAX_CUT_OUTLINES]
+    boxes = bounds(found.points[rows])
+    repeats = np.tril(box_overlaps(boxes, boxes) > 0.85, -1).sum(axis=1)
+    return [found.contours[row] for row in rows[repeats < 2].tolist()]
+
+
 def _pieces(contour: Array, cuts: int = 1) -> Iterator[tuple[Array, int]]:
     """Cut an outline between notches that face each other, as where objects touch, then again."""
     neck = _neck(contour) if len(contour) >= 2 * MIN_OUTLINE_PX and cuts <= MAX_CUTS else None
@@ -173,7 +191,9 @@ def _neck(contour: Array) -> tuple[int, int, int] | None:
     if defects is None:
         return None
     least = 256 * max(1.5, len(contour) / 150)
-    deep = sorted((depth, at) for *_, at, depth in defects.reshape(-1, 4).tolist() if depth > least)
+    deep = sorted([(row[3], row[2]) for row in defects.reshape(-1, 4).tolist() if row[3] > least])
+    if len(deep) < 2:
+        return None
     notches = sorted((at, depth / 256, contour[at, 0].tolist()) for depth, at in deep[-4:])
     best, neck = float(MAX_CUT_PER_DEPTH), None
     for (start, depth_a, a), (end, depth_b, b) in combinations(notches, 2):

@@ -10,13 +10,11 @@ import numpy as np
 from singleout.vision.photo.candidates import POINTS, Candidates
 from singleout.vision.photo.outlines import ahead, area, normals, solidity
 from singleout.vision.photo.scorecard import Cues
-from singleout.vision.photo.view import NEUTRAL, Array, View, sample
+from singleout.vision.photo.view import NEUTRAL, PLAIN_EDGE, Array, View, sample
 
 QUARTER, HALF = POINTS // 4, POINTS // 2
 # How far in the core is sampled, point by point, in girths.
 _CORE_DEPTHS = np.tile(np.array([0.75, 0.35, 0.55, 0.3], np.float32), QUARTER)
-# An edge that a person would notice at a glance.
-PLAIN_EDGE = 10
 
 
 def outline_cues(found: Candidates, view: View) -> tuple[Cues, Array]:

@@ -12,6 +12,7 @@ from singleout.vision.region import Image, Region
 SIDE = 48
 # The object's longer side, which leaves room for its shadow.
 SPAN = 36
+_DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,7 @@ class Patches:
             cv2.resize(cover.reshape(-1, fine) * np.uint8(255), half).reshape(-1, SIDE, SIDE),
         )
 
-    def interior(self, margin: int) -> Array:
-        """The pixels at least `margin` inside each object, or all of it where it is thinner."""
-        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * margin + 1,) * 2)
-        inner = cv2.erode(self.cover.reshape(-1, SIDE), disc).reshape(self.cover.shape)
-        thick = (inner > 127).sum(axis=(1, 2), keepdims=True) >= 16
-        most = self.cover.max(axis=(1, 2), keepdims=True)
-        return np.where(thick, inner > 127, self.cover == most)
+    def interior(self) -> Array:
+        """The pixels that lie well inside each object, clear of any blend with its surroundings."""
+        inner = cv2.erode(self.cover.reshape(-1, SIDE), _DISC)
+        return inner.reshape(self.cover.shape) > 127

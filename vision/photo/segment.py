@@ -9,11 +9,11 @@ from singleout.vision.measure import reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.photo.appearance import measure_photo
 from singleout.vision.photo.candidates import propose
-from singleout.vision.photo.cues import PLAIN_EDGE, outline_cues
+from singleout.vision.photo.cues import outline_cues
 from singleout.vision.photo.outlines import as_xy, bounds, normals, resample, smooth, snap
 from singleout.vision.photo.scorecard import chance, scorecards
 from singleout.vision.photo.selection import MIN_CHANCE, disjoint, judge_alone, rival_cues
-from singleout.vision.photo.view import Array, View
+from singleout.vision.photo.view import PLAIN_EDGE, Array, View
 from singleout.vision.region import Floats, Image, Region
 
 # The fitted chance is that of this very outline being the best one, which is stricter than there
@@ -25,6 +25,8 @@ TIDY, CLUTTERED = 0.12, 0.17
 # In clutter an outline may be a patch of anything, so only one this likely is vouched for.
 CHANCES_IN_CLUTTER = (0.8, 0.92)
 DOUBTFUL = 0.35
+# A narrower picture has no room for an object and a surface around it.
+MIN_SIDE_PX = 8
 OUTLINE_POINTS = 96
 # Inlets narrower than this share of an object's girth are its texture, not its outline.
 INLET_SHARE = 0.4
@@ -51,6 +53,8 @@ def segment(image_rgb: Image) -> tuple[list[Region], Floats]:
 
 
 def _find(view: View) -> tuple[list[Array], Floats]:
+    if min(view.size) < MIN_SIDE_PX:
+        return [], np.empty(0)
     found, cards = propose(view), scorecards("objects")
     if not len(found):
         return [], np.empty(0)

@@ -18,6 +18,8 @@ WORKING_AREA_PX = 150_000
 DARK_OFFSET = 24
 # The level of grey on the two colour planes.
 NEUTRAL = 128
+# An edge that a person would notice at a glance.
+PLAIN_EDGE = 10
 _LOG = (255 * np.log1p(np.arange(256) / DARK_OFFSET) / np.log1p(255 / DARK_OFFSET)).astype(np.uint8)
 
 
