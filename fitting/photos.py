@@ -107,13 +107,11 @@ def fit_solids(cases):
             cues = solid_cues(Patches.of(case.image, regions))
             seen.append((cues, shapes, np.full(len(shapes), WEIGHTS[case.source])))
     cues, shapes, weights = pooled(seen)
-    solid = np.isin(shapes, SOLIDS)
-    cards = {name: fit_card(cues, 1.0 * (shapes == name), weights * solid) for name in SOLIDS}
+    targets = {name: 1.0 * (shapes == name) for name in SOLIDS}
     # An egg is neither a ball nor plainly not one.
-    cards["solid"] = fit_card(cues, 1.0 * solid + 0.4 * (shapes == "egg"), weights)
-    write_cards(
-        "solids", "Is an object one of the three solids, and which? See solids.py.", cards, CREDIT
-    )
+    targets["sphere"] += 0.4 * (shapes == "egg")
+    cards = {name: fit_card(cues, targets[name], weights, stiffness=0.7) for name in SOLIDS}
+    write_cards("solids", "Is an object this solid? See solids.py.", cards, CREDIT)
 
 
 def report(cases):

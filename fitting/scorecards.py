@@ -10,8 +10,6 @@ from singleout.vision.photo.scorecard import Scorecard
 
 PACKAGE = Path(__file__).resolve().parent.parent / "vision" / "photo"
 KNOT_QUANTILES = (0.01, 0.12, 0.35, 0.65, 0.88, 0.99)
-# How hard the neighbouring knots of a curve are pulled together.
-STIFFNESS = 2.5
 
 
 def pooled(rows):
@@ -21,8 +19,8 @@ def pooled(rows):
     return cues, np.concatenate(first), np.concatenate(second)
 
 
-def fit_card(cues, targets, weights):
-    """Penalised maximum likelihood."""
+def fit_card(cues, targets, weights, *, stiffness=2.5):
+    """Penalised maximum likelihood. `stiffness` pulls neighbouring knots of a curve together."""
     # Knots follow the rare class as much as the common one.
     balanced = weights * (targets / np.average(targets, weights=weights) + 1)
     knots, columns, penalties = {}, [], []
@@ -34,7 +32,7 @@ def fit_card(cues, targets, weights):
         columns += [np.interp(values, at, hat).astype(np.float32) for hat in hats]
         slopes = np.diff(hats, axis=0)
         bends = np.diff(slopes, axis=0)
-        penalties.append(STIFFNESS * (slopes.T @ slopes + 2 * bends.T @ bends + 0.01 * hats))
+        penalties.append(stiffness * (slopes.T @ slopes + 2 * bends.T @ bends + 0.01 * hats))
     design = np.stack([*columns, np.ones(len(targets), np.float32)], axis=1)
     penalty = sparse.block_diag([*penalties, [[1e-6]]]).toarray()
     adds = _newton(design, targets, weights, penalty)

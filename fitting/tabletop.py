@@ -1,7 +1,7 @@
 """Ray-trace random objects on a table, with exact masks, to fit and test the photo segmenter.
 
-Scenes vary in surface (plain, cloth, wood, chequered, tiled), camera height, light, exposure, cast, blur
-and noise. Beside solids they hold fruit, tools, coins and paper shapes, sometimes on a plate.
+Scenes vary in surface (plain, cloth, wood, chequered, tiled), camera height, light, exposure,
+cast, blur and noise. They hold solids, fruit, tools, coins and paper shapes, sometimes on a plate.
 
     python fitting/tabletop.py fixtures/table.jpg
 """

@@ -75,6 +75,11 @@ class _Masks:
         else:
             encoded = {"size": list(shape), "counts": segmentation.counts}
             if isinstance(segmentation.counts, list):
+                if sum(segmentation.counts) != shape[0] * shape[1]:
+                    raise ValueError(
+                        f"mask {index} of {self.picture.file_name} has runs of "
+                        f"{sum(segmentation.counts)} pixels in all, which do not fill its picture"
+                    )
                 encoded = coco.frPyObjects(encoded, *shape)
         mask: Mask = coco.decode(encoded) > 0
         return mask

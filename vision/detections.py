@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measure import measure
 from singleout.vision.measurements import Measurements
-from singleout.vision.photo.foreground import foreground
 from singleout.vision.photo.appearance import measure_photo
+from singleout.vision.photo.foreground import foreground
 from singleout.vision.region import MAX_OBJECTS, Box, Floats, Image, Mask, Region
 
 # Detectors and trackers overshoot the frame. A box with less than this share inside it more likely

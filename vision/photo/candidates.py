@@ -83,7 +83,7 @@ def _fine_masks(view: View) -> Iterator[Array]:
     yield view.edges > max(21, 4 * grain)
     yield view.color_edges > max(13, 2.5 * grain)
     ridges = _ridges(view.edges)
-    yield ridges > max(1.8, 1.0 * grain)
+    yield ridges > max(1.8, grain)
     yield ridges > max(4, 1.7 * grain)
     yield _ridges(view.color_edges) > max(3, 1.2 * grain)
 
@@ -190,8 +190,10 @@ def _neck(contour: Array) -> tuple[int, int, int] | None:
     defects = cv2.convexityDefects(contour, hull)
     if defects is None:
         return None
+    # Depths come in 256ths of a pixel.
     least = 256 * max(1.5, len(contour) / 150)
-    deep = sorted([(row[3], row[2]) for row in defects.reshape(-1, 4).tolist() if row[3] > least])
+    rows: list[list[int]] = defects.reshape(-1, 4).astype(int).tolist()
+    deep = sorted([(depth, at) for _, _, at, depth in rows if depth > least])
     if len(deep) < 2:
         return None
     notches = sorted((at, depth / 256, contour[at, 0].tolist()) for depth, at in deep[-4:])

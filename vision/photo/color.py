@@ -45,7 +45,9 @@ def in_white_light(rgb: Floats, image_rgb: Image) -> Floats:
     value = np.maximum.reduce(list(pixels))
     bright = np.sort(value)[int(BRIGHT_QUANTILE * len(value))]
     saturation = 1 - np.minimum.reduce(list(pixels)) / value
-    neutral = np.interp(saturation, NEUTRAL_SATURATIONS, [1, 0]) * np.minimum(value / bright, 1) ** 2
+    neutral = (
+        np.interp(saturation, NEUTRAL_SATURATIONS, [1, 0]) * np.minimum(value / bright, 1) ** 2
+    )
     light = (pixels / value) @ neutral + WHITE_LIGHT_SHARE * len(value)
     rgb = rgb * (light.max() / light) ** ADAPTATION * np.clip(WHITE / bright, 1, MAX_GAIN)
     # Clipping one channel alone would shift the hue.

@@ -112,5 +112,5 @@ def _cells(tones: Array) -> Array:
 def _rarity(cells: Array) -> Array:
     """For each cell of the grid, minus the log of the share of `cells` in or near it."""
     shares = np.bincount(cells.ravel(), minlength=32 * 32 * 16).astype(np.float32) / cells.size
-    shares = cv2.GaussianBlur(shares.reshape(32, 32, 16), (3, 3), 0.6)
-    return np.asarray(-np.log(shares.ravel() + 3e-4))
+    blurred = cv2.GaussianBlur(shares.reshape(32, 32, 16), (3, 3), 0.6)
+    return np.asarray(-np.log(blurred.ravel() + 3e-4))

@@ -16,7 +16,7 @@ def resample(contours: Sequence[Array], count: int) -> Array:
     picks = (np.cumsum(lengths) - lengths)[:, None] + lengths[:, None] * np.arange(count) // count
     pixels = np.concatenate(contours).reshape(-1, 2).take(picks, axis=0)
     points = pixels.astype(np.float32).view(np.complex64)[..., 0]
-    return np.where(area(points)[:, None] < 0, points[:, ::-1], points)
+    return np.asarray(np.where(area(points)[:, None] < 0, points[:, ::-1], points))
 
 
 def ahead(points: Array, steps: int) -> Array:
@@ -37,7 +37,7 @@ def bounds(points: Array) -> Array:
     """Each outline's box, N x 4."""
     # NumPy reduces across rows much faster than along short ones.
     x, y = np.ascontiguousarray(points.real.T), np.ascontiguousarray(points.imag.T)
-    return np.stack([x.min(0), y.min(0), x.max(0), y.max(0)], axis=1) + 0.5
+    return np.asarray(np.stack([x.min(0), y.min(0), x.max(0), y.max(0)], axis=1) + 0.5)
 
 
 def box_overlaps(a: Array, b: Array) -> Array:

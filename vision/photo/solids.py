@@ -26,14 +26,14 @@ POINTS = 64
 # Rings that each stand for the same area, as shares of the way from the centre to the outline.
 _RINGS = np.sqrt(np.linspace(0.03, 0.95, 8)).tolist()
 # The chances of being one of the solids that map to fits of 0, 0.5 and 1.
-_SOLID_CHANCES = (0.1, 0.35, 0.7)
+_SOLID_CHANCES = (0.05, 0.3, 0.65)
 
 
 def fit_solids(patches: Patches) -> Floats:
     """Each object's fit, in [0, 1], to each of SOLIDS: 3 x N."""
     cues, cards = solid_cues(patches), scorecards("solids")
     chances = np.array([chance(cards[name](cues)) for name in SOLIDS]) + 1e-9
-    solid = np.interp(chance(cards["solid"](cues)), _SOLID_CHANCES, [0, 0.5, 1])
+    solid = np.interp(chances.sum(axis=0), _SOLID_CHANCES, [0, 0.5, 1])
     return np.asarray(solid * chances / chances.max(axis=0))
 
 
@@ -121,7 +121,17 @@ def _light_cues(view: View, points: Array) -> Cues:
     near, far = (sample(light, points + reach * outward) for reach in (2.5, 6))
     beside = np.sort(near, axis=1)
     rim = np.sort(sample(light, rim_at) - usual, axis=1)
+    core = np.sort(sample(light, inside[:, : 3 * POINTS]), axis=1)
+    relief = np.log(core[:, -12] - core[:, 12] + 0.01)
+    shadow = np.log(beside[:, 40] - beside[:, 6] + 0.02)
+    # A curved surface slopes the same way over a distance, unlike a face, a crease or a texture.
+    inner = slope[:, : 3 * POINTS].reshape(len(slope), 6, -1)
+    gentle = inner / np.maximum(np.abs(inner), 1.5)
+    curved = (gentle[:, 2:] * gentle[:, :-2].conj()).real.reshape(len(slope), -1)
     return {
+        "relief": relief,
+        "relief_or_shadow": np.maximum(relief, shadow),
+        "curved": np.sort(curved, axis=1)[:, 48],
         "gentlest_shading": steepness[:, 50],
         "usual_shading": steepness[:, half],
         "steepest_shading": steepness[:, -12],
@@ -140,7 +150,7 @@ def _light_cues(view: View, points: Array) -> Cues:
         "domed": -np.mean(radial / (steep + 0.3), axis=1),
         "dark_rim": np.log(0.02 + np.maximum(-rim[:, 6], 0)),
         "bright_rim": np.log(0.02 + np.maximum(rim[:, -6], 0)),
-        "shadow": np.log(beside[:, 40] - beside[:, 6] + 0.02),
+        "shadow": shadow,
         "shadow_fades": np.sort(far - near, axis=1)[:, -12],
         "brightness": usual[:, 0],
     }

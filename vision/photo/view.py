@@ -37,7 +37,8 @@ class View:
         return cls.whole(cv2.GaussianBlur(reduce(image_rgb, WORKING_AREA_PX), (3, 3), 0))
 
     @classmethod
-    def whole(cls, rgb: Image) -> "View":
+    def whole(cls, rgb: Array) -> "View":
+        """The planes of a picture that is small and smooth already."""
         red, green, blue = cv2.split(cv2.LUT(rgb, _LOG))
         red_green = cv2.addWeighted(red, 0.7, green, -0.7, NEUTRAL)
         yellow_blue = cv2.addWeighted(

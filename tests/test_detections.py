@@ -1,0 +1,172 @@
+import json
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+import singleout
+from singleout.vision.coco import read_coco
+from singleout.vision.detections import survey
+
+SIZE = 200, 120
+BOXES = np.array([[120, 30, 180, 90], [20, 30, 80, 90]], float)
+
+
+@pytest.fixture
+def masks():
+    """A disc on the right and a triangle on the left, each filling its box."""
+    drawn = np.zeros((2, 120, 200), np.uint8)
+    cv2.circle(drawn[0], (150, 60), 29, 1, cv2.FILLED)
+    cv2.fillPoly(drawn[1], [np.array([[20, 89], [79, 89], [50, 30]])], 1)
+    return drawn > 0
+
+
+@pytest.fixture
+def image(masks):
+    drawn = np.full((120, 200, 3), (40, 160, 60), np.uint8)
+    drawn[masks[0]], drawn[masks[1]] = (220, 30, 30), (30, 60, 220)
+    return drawn
+
+
+def test_boxes_alone_keep_their_order_and_have_no_pixels():
+    measured = survey(None, boxes=BOXES, labels=["cup", None], size=SIZE)
+    assert measured.centroid_xy.tolist() == [[150, 60], [50, 60]]
+    assert measured.area_px.tolist() == [3600, 3600]
+    assert measured.labels == ["cup", None]
+    assert measured.rgb is None and measured.masks is None and not measured.fits
+
+
+@pytest.mark.parametrize("kind", ["flat", "photo"])
+def test_the_color_in_a_box_is_the_foregrounds(image, kind):
+    # Half of the triangle's box is green.
+    red, blue = survey(image, boxes=BOXES, kind=kind).rgb
+    assert red[0] > 5 * red[1] and blue[2] > 3 * blue[1]
+
+
+def test_boxes_on_flat_art_get_flat_shapes(image):
+    measured = survey(image, boxes=BOXES)
+    assert [measured.shape(0), measured.shape(1)] == ["circle", "triangle"]
+
+
+def test_masks_may_cover_the_picture_or_the_box_or_stand_alone(image, masks):
+    areas = masks.sum(axis=(1, 2)).tolist()
+    cropped = [masks[0, 30:90, 120:180], masks[1, 30:90, 20:80]]
+    for boxes, given in (BOXES, masks), (BOXES, cropped), (None, masks), (BOXES, masks * 255):
+        assert survey(image, boxes=boxes, masks=given).area_px.tolist() == areas
+
+
+def test_a_thin_mask_keeps_its_own_color():
+    picture, cable = np.full((900, 900, 3), 240, np.uint8), np.eye(900, dtype=bool)
+    picture[cable] = 200, 0, 0
+    measured = survey(picture, boxes=None, masks=[cable], kind="photo")
+    assert measured.rgb[0] == pytest.approx([200, 0, 0], abs=2)
+
+
+def test_a_supervision_result_is_read_by_its_fields(image, masks):
+    names, ids = np.array(["ball", "tent"]), np.array([7, 9])
+    result = SimpleNamespace(xyxy=BOXES, mask=masks, tracker_id=ids, data={"class_name": names})
+    scene = singleout.analyze(image, boxes=result)
+    assert scene.resolve("the blue tent").object.track_id == 9
+    assert scene.objects[0].area == masks[0].sum()
+
+
+def test_an_ultralytics_result_is_read_by_its_fields(image):
+    torch = pytest.importorskip("torch")
+    outlines = [np.empty((0, 2)), np.array([[20, 89], [79, 89], [50, 30]], np.float32)]
+    result = SimpleNamespace(
+        boxes=SimpleNamespace(xyxy=torch.tensor(BOXES), cls=torch.tensor([5.0, 0.0]), id=None),
+        masks=SimpleNamespace(xy=outlines, data=torch.zeros(2, 384, 640)),
+        names={0: "tent", 5: "ball"},
+        orig_shape=(120, 200),
+    )
+    measured = survey(image, boxes=[result])
+    assert measured.labels == ["ball", "tent"]
+    assert measured.area_px == pytest.approx([3600, 1800], rel=0.03)
+    with pytest.raises(ValueError, match=r"made on a picture of size \(200, 120\)"):
+        survey(image[:100], boxes=result)
+
+
+def test_a_box_that_overshoots_the_frame_is_clipped():
+    assert survey(None, boxes=[[-5, 100, 30, 125]], size=SIZE).xyxy.tolist() == [[0, 100, 30, 120]]
+
+
+def test_no_boxes_make_an_empty_scene(image):
+    assert len(survey(image, boxes=[], labels=[], kind="photo")) == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"boxes": np.ones((3, 5))}, r"shape \(3, 5\); drop the score"),
+        ({"boxes": [1, 2, 3, 4]}, "put a single box in a list"),
+        ({"boxes": [[1, 2, 3, 4], [1, 2]]}, "N x 4"),
+        ({"boxes": "boxes.json"}, "N x 4"),
+        ({"boxes": [[0, 0, 9, np.nan]]}, "box 0 .* not finite"),
+        ({"boxes": [[0, 0, 9, 9], [50, 50, 20, 20]]}, r"box 1 .* \(x, y, width, height\)"),
+        ({"boxes": [[300, 0, 400, 50]]}, "outside the 200 x 120 picture"),
+        ({"boxes": [[0.1, 0.2, 0.5, 0.9]]}, "normalized"),
+        ({"boxes": np.tile(BOXES, (5001, 1))}, "limit is 10,000"),
+        ({"boxes": BOXES, "labels": ["cup"]}, "each of the 2 boxes, got 1"),
+        ({"boxes": BOXES, "labels": "ab"}, "got a str"),
+        ({"boxes": BOXES, "labels": [3, 4]}, "not class ids"),
+        ({"boxes": BOXES, "masks": np.ones((2, 28, 28))}, r"mask 0 .* shape \(28, 28\)"),
+        ({"boxes": None, "masks": np.zeros((1, 120, 200))}, "mask 0 is empty"),
+    ],
+)
+def test_bad_detections_are_refused_with_the_cause(image, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        survey(image, **arguments)
+
+
+def test_masks_out_of_order_are_refused(image, masks):
+    with pytest.raises(ValueError, match="same order"):
+        survey(image, boxes=BOXES, masks=masks[::-1])
+
+
+@pytest.mark.parametrize("size", [None, (0, 5), (5,), (np.nan, 5), "ab"])
+def test_boxes_without_pixels_need_a_size(size):
+    with pytest.raises(ValueError, match="size must be"):
+        survey(None, boxes=BOXES, size=size)
+
+
+def write_coco(path, segmentation, category_id=1):
+    annotation = {"image_id": 4, "category_id": category_id, "bbox": [20, 30, 60, 60]}
+    content = {
+        "images": [
+            {"id": 4, "file_name": "a.png", "width": 200, "height": 120},
+            {"id": 5, "file_name": "empty.png", "width": 200, "height": 120},
+        ],
+        "annotations": [annotation | {"segmentation": segmentation}],
+        "categories": [{"id": 1, "name": "tent"}],
+    }
+    path.write_text(json.dumps(content), "utf-8-sig")
+    return path
+
+
+def test_coco_polygons_and_both_run_length_forms_give_the_mask(image, tmp_path):
+    coco = pytest.importorskip("pycocotools.mask")
+    column = {"size": [120, 200], "counts": [50 * 120 + 40, 30, 150 * 120 - 70]}
+    packed = column | {"counts": coco.frPyObjects(column, 120, 200)["counts"].decode()}
+    square = [[20, 30, 40, 30, 40, 50, 20, 50]]
+    for segmentation, area in (square, 400), (column, 30), (packed, 30), ([], 3600):
+        pictures = read_coco(write_coco(tmp_path / "coco.json", segmentation))
+        measured = survey(image, boxes=pictures["a.png"])
+        assert (measured.labels, measured.area_px.tolist()) == (["tent"], [area])
+        assert len(survey(image, boxes=pictures["empty.png"])) == 0
+
+
+def test_a_broken_coco_file_names_the_fault(image, tmp_path):
+    with pytest.raises(ValueError, match="category_id 2"):
+        read_coco(write_coco(tmp_path / "coco.json", [], category_id=2))
+    (tmp_path / "coco.json").write_text('{"images": []}')
+    with pytest.raises(ValueError, match="missing required field `annotations`"):
+        read_coco(tmp_path / "coco.json")
+
+
+@pytest.mark.parametrize("counts", [[10, 10**6], [10, 20]])
+def test_run_lengths_that_do_not_fill_the_picture_are_refused(image, tmp_path, counts):
+    pytest.importorskip("pycocotools")
+    path = write_coco(tmp_path / "coco.json", {"size": [120, 200], "counts": counts})
+    with pytest.raises(ValueError, match=r"mask 0 of a\.png"):
+        survey(image, boxes=read_coco(path)["a.png"])
