@@ -117,10 +117,16 @@ def _read(path: Path, callers: tuple[Path, ...]) -> dict[str, Any]:
 
 def _overlay(tables: dict[str, Any], newer: dict[str, Any]) -> None:
     for key, value in newer.items():
-        if isinstance(value, dict) and isinstance(tables.get(key), dict):
-            # The newer entries go last, so that their words win.
-            value = {k: v for k, v in tables[key].items() if k not in value} | value
-        tables[key] = value
+        if not (isinstance(value, dict) and isinstance(tables.get(key), dict)):
+            tables[key] = value
+            continue
+        for name, entry in value.items():
+            if isinstance(entry, list) and isinstance(tables[key].get(name), list):
+                tables[key][name] += entry
+            else:
+                # A redefined entry moves to the end, so that its words win.
+                tables[key].pop(name, None)
+                tables[key][name] = entry
 
 
 def _validated(tables: dict[str, Any], source: object) -> Vocabulary:

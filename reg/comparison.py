@@ -50,7 +50,9 @@ class Rivals:
         if name == "sequence_among":
             return x if spans[0] >= spans[1] else y
         across, down = (np.abs(v - statistics.median(v[self.core].tolist())) for v in (x, y))
-        return np.asarray((spans[0] * across + spans[1] * down) / (max(spans) or 1.0))
+        # The middle of a row is the middle from left to right, even if the row is crooked.
+        sideways, upward = ((span / (max(spans) or 1.0)) ** 6 for span in spans)
+        return np.asarray(sideways * across + upward * down)
 
     def lead(self, levels: Floats, weights: Degrees | None = None) -> Degrees:
         """How nearly no member is ahead of each object; `levels` are in noticeable steps."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from singleout.fuzzy import NORMS, Degrees, Ramp, hedge, negate
 from singleout.fuzzy.membership import Floats
 from singleout.fuzzy.operators import disjoin
+from singleout.fuzzy.term import SWATCH_CHANNELS
 from singleout.reg import expression as x
 from singleout.reg import relations
 from singleout.reg.comparison import Rivals
@@ -19,7 +20,8 @@ from singleout.reg.verdict import GOOD_FIT
 # How well "small" fits a candidate that has nothing of its kind to be smaller than.
 LONE_FIT = 0.7
 # Over the share of a garment's band that has the colour.
-COVERAGE = Ramp(0.05, 0.4)
+COVERAGE = Ramp(0.1, 0.45)
+CHANNEL_STEPS = 25.0
 # Readings are kept until they hold about this many degrees.
 MEMORY = 400_000
 
@@ -249,5 +251,10 @@ class Evaluator:
     def _compares(
         self, name: str, sign: int, these: NDArray[np.intp], those: NDArray[np.intp]
     ) -> Degrees:
-        levels, tolerance = self.levels(name), self.domain.term(name).tolerance
-        return relations.compares(levels[these] - levels[those], sign, tolerance)
+        term, levels = self.domain.term(name), self.levels(name)
+        lead = levels[these] - levels[those]
+        if sign == 0 and term.kind == "tone":
+            # Two objects are the same shade only if every channel agrees.
+            channels = [self.domain.columns[channel] for channel in SWATCH_CHANNELS]
+            lead = CHANNEL_STEPS * np.max([np.abs(c[these] - c[those]) for c in channels], axis=0)
+        return relations.compares(lead, sign)

@@ -100,9 +100,9 @@ def _names_object(cursor: Cursor) -> bool:
 
 
 def _is_tint(cursor: Cursor) -> bool:
-    """Whether only colour words come next, as in "with a hint of green"."""
+    """Whether only qualities come next, as in "with a hint of green"."""
     kinds = {cursor.term_kind(offset) for offset in range(cursor.skip((*_DESCRIBING, "not")))}
-    return bool(kinds - {None}) and kinds <= {None, "color", "tone"}
+    return bool(kinds - {None}) and kinds <= {None, "color", "tone", "size"}
 
 
 def _has_place_ahead(cursor: Cursor) -> bool:

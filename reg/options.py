@@ -32,7 +32,7 @@ COSTS = {
     "ordinal": 0.62,
     "relation": 0.7,
 }
-COST_PER_RANK = 0.03
+COST_PER_RANK = 0.05
 # A speaker wants a word to be clearly true, not just more true than false.
 CLEARLY_TRUE = 0.6
 # Even "the bluest" must be a little blue.

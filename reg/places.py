@@ -49,7 +49,12 @@ def place(cursor: Cursor, token: Token, draft: Draft) -> None:
     run = _read(cursor, token, loose=draft.role == "companion")
     # In "a dot, and to its left is a smaller one", the place is that of the dot to come.
     presents = cursor.kind() == "is" and cursor.kind(1) != "the" and cursor.starts_landmark(1)
-    if run.relation in ("closest", "farthest"):
+    if run.relation and not run.landmark and (second := _or_else(cursor)):
+        landmark = cursor.landmark()
+        relate(cursor, draft, token, x.Relation(run.relation, landmark))
+        draft.either = True
+        relate(cursor, draft, token, x.Relation(second, landmark))
+    elif run.relation in ("closest", "farthest"):
         draft.add(x.Closest(cursor.landmark(), run.relation == "farthest"))
     elif run.relation and run.landmark:
         sharpened = hedge if hedge == "directly" else None
@@ -63,6 +68,18 @@ def place(cursor: Cursor, token: Token, draft: Draft) -> None:
         cursor.unknown.append(token.text)
     else:
         _position(cursor, run, hedge, token, draft)
+
+
+def _or_else(cursor: Cursor) -> str | None:
+    """The second relation of "above or below the square", whose landmark serves both."""
+    start, ahead = cursor.at, cursor.skip(GLUE, 1)
+    if cursor.kind() == "or" and (cursor.kind(ahead) == "relation" or cursor.is_position(ahead)):
+        cursor.at += ahead
+        run = _read(cursor, cursor.take(), loose=False)
+        if run.landmark:
+            return run.relation
+    cursor.at = start
+    return None
 
 
 def _position(cursor: Cursor, run: Place, hedge: str | None, token: Token, draft: Draft) -> None:

@@ -16,6 +16,7 @@ DISTANCE_STEPS = 150.0
 FAR_FIT = 0.6
 # Over the steps by which an object leads on a scale.
 MORE = SoftRamp(-0.5, 2.5)
+SAME = 3.5
 # Over the cosine of the angle that two landmarks make at the object.
 OPPOSED = SoftRamp(-0.2, -0.8)
 # Of many landmarks, only an object's nearest few can be the ones that it lies between.
@@ -58,9 +59,9 @@ def _least(levels: Floats, among: NDArray[np.bool_], pairs: Pairs) -> Degrees:
     return np.asarray(1 / (1 + np.maximum(levels - least[landmarks], 0) ** 2))
 
 
-def compares(levels: Floats, sign: int, tolerance: float) -> Degrees:
+def compares(levels: Floats, sign: int) -> Degrees:
     """How well a lead of `levels` steps fits "more" (`sign` 1), "less" (-1) or "as much" (0)."""
-    return MORE(sign * levels) if sign else 1 / (1 + (levels / tolerance) ** 4)
+    return MORE(sign * levels) if sign else 1 / (1 + (levels / SAME) ** 4)
 
 
 def between(first: Pairs, second: Pairs) -> Degrees:

@@ -27,6 +27,7 @@ MAX_COST = 1.5
 HELPS = 0.1
 CLEAR_CUT = 0.85
 LANDMARKS = 3
+EXTRA_WORD = 0.03
 SIMPLE_LANDMARK = 0.13
 PLAIN_RELATIONS = ("left of", "right of", "above", "below", "inside")
 Enough = Callable[[Degrees, int], bool]
@@ -188,8 +189,11 @@ class Speaker:
                 cost = price + found.loss
                 for name in names:
                     if holds[name][other] >= GOOD_FIT:
-                        yield Option(x.Relation(name, found.phrase), cost)
-                yield Option(x.Closest(found.phrase), cost + 0.02)
+                        relation = x.Relation(name, found.phrase)
+                        yield Option(relation, cost)
+                        if "directly" in domain.vocabulary.hedges:
+                            yield Option(x.Hedged("directly", relation), cost + EXTRA_WORD)
+                yield Option(x.Closest(found.phrase), cost + EXTRA_WORD)
 
     def _landmark(self, index: int, avoid: frozenset[str], *, unique: bool) -> Found | None:
         """A short description of a landmark, with no landmark of its own."""

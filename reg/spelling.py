@@ -38,6 +38,8 @@ def correction(word: str, lexicon: Lexicon) -> str | None:
     slips = 2 if len(word) >= TWO_SLIPS else 1
     near = process.extract(word, _spellings(lexicon), scorer=OSA.distance, score_cutoff=slips)
     readings = [known for known, distance, _ in near if distance == near[0][1]]
+    # People seldom get the first letter wrong: "yelow" is yellow, not below.
+    readings = [known for known in readings if known[0] == word[0]] or readings
     if not readings:
         halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 2))
         readings = [f"{a} {b}" for a, b in halves if a in lexicon.entries and b in lexicon.entries]

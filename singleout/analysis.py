@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from singleout.domains import stated_domain
-from singleout.fuzzy import Vocabulary, load_vocabulary
+from singleout.domains import checked_vocabulary, stated_domain
+from singleout.fuzzy import Vocabulary
 from singleout.scene import Scene
 from singleout.vision import flat
 from singleout.vision.measurements import Measurements
@@ -51,12 +51,14 @@ def analyze(
         raise ValueError("labels need boxes or masks to go with; to find things, use nouns=")
     if (depth is None) != (intrinsics is None):
         raise ValueError("depth and intrinsics go together: give both or neither")
-    words = load_vocabulary(vocabulary)
+    words = checked_vocabulary(vocabulary)
     picture = read_image(image, channels=channels)
     if given:
         from singleout.vision import detections
 
-        measured = detections.survey(picture.rgb, boxes=boxes, masks=masks, labels=labels)
+        measured = detections.survey(
+            picture.rgb, boxes=boxes, masks=masks, labels=labels, kind=kind
+        )
     elif roi is None:
         measured = _find(picture, kind, nouns, model, text)
     else:
@@ -93,7 +95,7 @@ def from_boxes(
     from singleout.vision import detections
 
     measured = detections.survey(None, boxes=xyxy, labels=labels, size=size)
-    return Scene(None, measured, load_vocabulary(vocabulary))
+    return Scene(None, measured, checked_vocabulary(vocabulary))
 
 
 def from_attributes(
@@ -110,7 +112,7 @@ def from_attributes(
     >>> from_attributes(things, relations=[(1, "on", 0)]).describe(1).text
     'the ball on the cube'
     """
-    words = load_vocabulary(vocabulary)
+    words = checked_vocabulary(vocabulary)
     return Scene(None, None, words, stated_domain(list(objects), relations, words))
 
 

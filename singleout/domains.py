@@ -2,18 +2,38 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from numbers import Integral, Real
+from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from singleout.columns import Columns, color_columns
-from singleout.fuzzy import Vocabulary
-from singleout.reg.domain import Domain, Layout, Palette
+from singleout.columns import MAKERS, Columns, color_columns
+from singleout.fuzzy import Vocabulary, load_vocabulary
+from singleout.reg.domain import DERIVED, Domain, Layout, Palette
 from singleout.vision import details
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import MAX_OBJECTS, Floats, Image
+
+
+def checked_vocabulary(source: str | PathLike[str] | Vocabulary) -> Vocabulary:
+    """Load a vocabulary, and refuse one that reads a column that no scene has."""
+    return _checked(load_vocabulary(source))
+
+
+@lru_cache(maxsize=16)
+def _checked(vocabulary: Vocabulary) -> Vocabulary:
+    of_objects = MAKERS.keys() | {name for name in DERIVED if name.endswith("_among")}
+    of_pairs = MAKERS.keys() | (DERIVED.keys() - of_objects)
+    for name, term in vocabulary.terms.items():
+        known = of_pairs if term.kind == "relation" else of_objects
+        if strange := term.columns - known:
+            raise ValueError(
+                f"vocabulary term {name!r}: a {term.kind} has no column {min(strange)!r};"
+                f" the columns are {', '.join(sorted(known))}"
+            )
+    return vocabulary
 
 
 def measured_domain(image: Image | None, measured: Measurements, vocabulary: Vocabulary) -> Domain:

@@ -7,7 +7,7 @@ from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image
 
 # From the top of a standing or seated figure's box to its bottom.
-BANDS = {"head": (0.0, 0.2), "upper": (0.2, 0.6), "lower": (0.55, 0.9), "whole": (0.0, 1.0)}
+BANDS = {"head": (0.0, 0.2), "upper": (0.2, 0.52), "lower": (0.55, 0.9), "whole": (0.0, 1.0)}
 SIDE = 12
 # A box's flanks are often background, so its middle counts for more.
 CENTRALITY = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE) ** 2

@@ -1,0 +1,24 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _strictly((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    return _strictly((yield))
+
+
+def _strictly(report):
+    """A user's machine may lack an extra, but with every extra installed nothing may be skipped."""
+    if report.skipped and os.environ.get("SINGLEOUT_NO_SKIPS"):
+        report.outcome = "failed"
+    return report
