@@ -69,6 +69,11 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
             read_corpus(path)
 
 
+def test_whole_numbers_may_have_a_point(tmp_path):
+    (entry,) = read_corpus(written(tmp_path, saying(target=1.0) | {"version": 1.0}))
+    assert entry.targets == [1]
+
+
 def test_a_reference_gives_its_whole_phrase_its_referent_and_its_times(tmp_path):
     said = {"text": "a dot", "phrase": "a dot on top", "matches": [1], "listeners": [1, 0]}
     line = {"objects": PAIR, "references": [said, said | {"matches": [0, 1], "seconds": 2}]}

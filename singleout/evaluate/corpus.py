@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 
 from singleout.text import cause
 
+VERSION = 1
 Index = Annotated[int, Meta(ge=0)]
 Side = Annotated[float, Meta(gt=0)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
@@ -81,10 +82,12 @@ class Entry(Struct, frozen=True):
     width: Annotated[int, Meta(gt=0)] | None = None
     height: Annotated[int, Meta(gt=0)] | None = None
     background: Color | None = None
-    version: Literal[1] = 1
+    version: int = VERSION
     place: str = ""
 
     def __post_init__(self) -> None:
+        if self.version != VERSION:
+            raise ValueError(f"this singleout reads version {VERSION}, not {self.version}")
         numbers = [n for thing in self.objects for ns in thing.relations.values() for n in ns]
         for reference in self.references:
             numbers += [reference.target or 0, *(reference.matches or ()), *reference.listeners]

@@ -48,7 +48,7 @@ def mean(values: Floats, scenes: Ints) -> Estimate:
     """The mean of the values that are not NaN."""
     known = ~np.isnan(values)
     kept = values[known]
-    return bootstrap(lambda weights: _ratio(np.vdot(weights, kept), weights.sum()), scenes[known])
+    return bootstrap(lambda weights: _ratio((weights * kept).sum(), weights.sum()), scenes[known])
 
 
 def auc(values: Floats, right: Flags, scenes: Ints) -> Estimate:
