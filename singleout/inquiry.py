@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from singleout.accessibility import Finding
     from singleout.vision.detections import Detections
 
+# Each description weighs every object, so the time for all of them grows with the square.
+MAX_DESCRIBED = 1000
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -129,6 +132,14 @@ class Inquiry:
         if found.verdict in ("unique", "ambiguous") and not self._nouns:
             raise ValueError(f"{missing}; singleout describe lists the objects")
         return replace(answer, target_missing=True, notes=(*answer.notes, missing))
+
+    def describe_all(self) -> list[Answer]:
+        if (count := len(self.scene.objects)) > MAX_DESCRIBED:
+            raise ValueError(
+                f"the picture has {count:,} objects, and at most {MAX_DESCRIBED:,} are described at"
+                " once; choose some with --roi, or one with describe --target or --at"
+            )
+        return [self.describe(index) for index in range(count)]
 
     def describe(self, index: int) -> Answer:
         """The answer to the best phrase for an object; with `settings.cvd`, best for everyone."""

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from commands import HOSTILE, PROGRAM, draw_shapes, run
 from PIL import Image
@@ -79,6 +80,13 @@ def test_score_takes_its_target_by_number_point_or_box(shapes, target):
 def test_click_points_and_the_roi_are_in_css_pixels(shapes):
     found = answer("find", shapes, "the circle", "--scale", "2", "--roi", "50,0,150,50")
     assert found["object"]["click"] == pytest.approx([75, 25], abs=1)
+
+
+def test_a_crowd_is_described_one_object_at_a_time(tmp_path):
+    cell = np.pad(np.zeros((10, 10), np.uint8), 4, constant_values=255)
+    Image.fromarray(np.tile(cell, (32, 32))).save(crowd := tmp_path / "crowd.png")
+    assert "has 1,024 objects" in run("describe", crowd).stderr
+    assert run("describe", crowd, "--target", "1023").exit_code == 0
 
 
 def test_a_blank_picture_is_an_empty_scene(tmp_path):

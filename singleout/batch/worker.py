@@ -44,7 +44,7 @@ def _answered(job: Job, case: Case, inquiry: Inquiry) -> list[Result]:
     if case.phrase is not None:
         answers = [inquiry.ask(case.phrase, case.target)]
     else:
-        answers = [inquiry.describe(each.index) for each in inquiry.scene.objects]
+        answers = inquiry.describe_all()
     if not answers:
         empty = {"expect": "no_match", "verdict": "no_match", "passed": True, "objects": 0}
         return [job.result(case, notes="no objects were found", **empty)]

@@ -40,12 +40,12 @@ def describe(
         raise ValueError("--detect takes its nouns from a phrase; to describe things, use --nouns")
     inquiry = _inquiry(image, settings, plot)
     scene = inquiry.scene
-    indices = list(range(len(scene.objects)))
-    if only is not None:
-        if (index := locate(scene, only, scale=settings.scale)) is None:
-            raise ValueError("no object was found there; without --at, describe lists them all")
-        indices = [index]
-    described = {index: inquiry.describe(index) for index in indices}
+    if only is None:
+        described = dict(enumerate(inquiry.describe_all()))
+    elif (index := locate(scene, only, scale=settings.scale)) is None:
+        raise ValueError("no object was found there; without --at, describe lists them all")
+    else:
+        described = {index: inquiry.describe(index)}
     if plot:
         from singleout.plots import draw_scene
 

@@ -61,7 +61,7 @@ def answer(answer: Answer) -> Iterator[str]:
         )
     yield from (f"Fails with {finding}" for finding in answer.findings)
     yield from map(str, answer.advice)
-    if score is None and found.question:
+    if score is None and found.verdict == "ambiguous" and found.question:
         yield f"Ask: {found.question}"
     if answer.suggestion and not answer.findings:
         whose = f", for object {found.ranking[0]}" if score is None else ""
