@@ -56,6 +56,8 @@ class ClusterCrew:
         self.size: int = max(1, sum(self._client.nthreads().values()))
 
     def submit(self, work: Callable[[Job], Done], job: Job) -> Any:
+        if self._client.status != "running":
+            raise CancelledError
         return self._client.submit(work, job, pure=False)
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """batch: many pictures and phrases."""
 
+import logging
 import sys
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,8 @@ def batch(cases: Path, output: Path | None, settings: Settings, **options: Any) 
     from singleout.batch import run_batch
     from singleout.batch.progress import shown_progress
 
+    # Dask logs tracebacks for what a batch recovers from, or reports in one line.
+    logging.getLogger("distributed.client").disabled = True
     with shown_progress(stdout_is_used=output is None) as progress:
         destination = output or sys.stdout.buffer
         summary = run_batch(cases, destination, settings, progress=progress, **options)
