@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from singleout import study
 from singleout.cli import app
@@ -53,7 +53,7 @@ def without(*columns):
 
 def analyze(*paths):
     out = paths[0].parent / "report"
-    return CliRunner().invoke(app, ["study", "analyze", *map(str, paths), "--out", str(out)])
+    return CliRunner().invoke(app, ["study", "analyze", *map(str, paths), "--output", str(out)])
 
 
 @pytest.mark.parametrize(("number", "row"), LME4_FITS)
@@ -109,6 +109,7 @@ def test_the_command_writes_every_table_and_figure_and_says_what_is_simulated(tm
         (lambda row: row | {"correct": "maybe"}, "line 2: correct: 'maybe' must be 1 or 0"),
         (lambda row: row | {"membership": "3"}, "line 2: membership: '3' must be a degree"),
         (lambda row: row | {"time_ms": "-5"}, "line 2: time_ms"),
+        (lambda row: row | {"time_ms": "1.392"}, "'1.392' looks like seconds or thousands"),
         (lambda row: row | {"version": "2"}, "version 2"),
         (lambda row: row | {"order": "0"}, "two people share that code"),
     ],

@@ -7,7 +7,7 @@ import shutil
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import singleout
 from singleout import study

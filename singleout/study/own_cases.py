@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from singleout.batch.cases import Case, read_cases
-from singleout.inquiry import Inquiry, check, listed
+from singleout.inquiry import Inquiry, listed
 from singleout.objects import SceneObject
 from singleout.results import Score
 from singleout.settings import Settings
@@ -33,7 +33,6 @@ def trials_from(
 ) -> tuple[list[Trial], list[str]]:
     """The trials, with their pictures saved in `folder`, and notes on the cases."""
     alphas = checked_thresholds(thresholds, PROPERTIES)
-    check(settings)
     coco = read_coco(settings.coco) if settings.coco else {}
     by_picture: dict[Path, list[Case]] = defaultdict(list)
     notes = []

@@ -18,10 +18,12 @@ from singleout.vision.region import Floats
 
 VERSION = 1
 REQUIRED = ("participant", "item", "correct", "membership", "distractor")
-ALIASES = {"subject": "participant", "id_time": "time_ms", "rt": "time_ms", "accuracy": "correct"}
+ALIASES = {"subject": "participant", "accuracy": "correct"}
 TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 # How R and pandas write a missing value.
 MISSING = ("", "na", "nan", "n/a")
+# Nobody answers faster, so a smaller time with decimals is in some other unit.
+FASTEST_MS = 100
 Value = TypeVar("Value")
 
 
@@ -179,6 +181,8 @@ def _degree(text: str) -> float:
 def _time(text: str) -> float:
     if (time_ms := number(text)) <= 0:
         raise ValueError(f"{text!r} must be above 0; leave the cell empty if there is no time")
+    if time_ms < FASTEST_MS and not time_ms.is_integer():
+        raise ValueError(f"{text!r} looks like seconds or thousands; write milliseconds, as 1392")
     return time_ms
 
 
