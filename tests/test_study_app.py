@@ -6,8 +6,8 @@ import shutil
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
 from click.testing import CliRunner
+from PIL import Image, ImageDraw
 
 import singleout
 from singleout import study

@@ -39,7 +39,9 @@ def study() -> None:
     metavar="PROPERTY=GAP",
     help="How close in degree a similar distractor is, as in color=0.3. By default, 0.2.",
 )
-@click.option("--pause", default=700, metavar="MS", help="The time between trials. By default, 700.")
+@click.option(
+    "--pause", default=700, metavar="MS", help="The time between trials. By default, 700."
+)
 @options.with_settings
 def build(
     folder: Path,
@@ -56,7 +58,12 @@ def build(
     from singleout.study import building
 
     built = building.build(
-        folder, cases=cases, settings=settings, seed=seed, thresholds=dict(thresholds), pause_ms=pause
+        folder,
+        cases=cases,
+        settings=settings,
+        seed=seed,
+        thresholds=dict(thresholds),
+        pause_ms=pause,
     )
     _say(built.notes)
     page = printable(str(folder / "index.html"))

@@ -50,7 +50,7 @@ def stimulus_sheet(stimuli: Sequence[Stimulus], *, columns: int = 4) -> Figure:
         axes = figure.add_subplot(rows, columns, number, xticks=[], yticks=[])
         axes.imshow(render(stimulus.shapes), extent=(0, 1, 1, 0))
         target = stimulus.shapes[stimulus.target]
-        axes.plot(target.x, target.y, "k+")
+        axes.plot(target.x, target.y, "P", color="white", markeredgecolor="black")
         axes.set_title(stimulus.phrase(), fontsize=9)
         axes.set_xlabel(f"a1 = {stimulus.membership:g}, a2 = {stimulus.distractor:g}", fontsize=9)
     return figure
