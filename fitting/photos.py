@@ -141,6 +141,9 @@ def traced_cases(cache):
         scenes = [random_scene(seed, KINDS, (0.22, 1.3)) for seed in range(400)]
         scenes += [random_scene(seed, TOOLS, (0.6, 1.7)) for seed in range(400, 530)]
         scenes += [random_scene(seed, FLAT, (0.4, 1.2)) for seed in range(530, 660)]
+        scenes += [
+            random_scene(seed, KINDS | TOOLS, (0.6, 1.6), marked=True) for seed in range(660, 840)
+        ]
         if cache:
             cache.write_bytes(pickle.dumps(scenes))
     return [traced(seed, scene) for seed, scene in enumerate(scenes)]

@@ -60,6 +60,7 @@ class Thing:
     albedo: np.ndarray
     gloss: float = 0.0
     mottle: float = 0.0
+    marks: tuple = ()
 
 
 def _unit(vectors):
@@ -149,7 +150,20 @@ def _surface(rng, xy):
     return albedo * np.exp(pattern)[..., None], albedo
 
 
-def _scatter(rng, ground, kinds, radii):
+def _marks(rng, kind, part, radius):
+    """Balls of paint (centre, radius, albedo): a tool's handle, or labels and pips."""
+    albedo = _paint(rng, 0.6, (0.4, 0.95))
+    if kind in ("hammer", "wrench", "rod"):
+        along = part.axes[:, np.linalg.norm(part.axes, axis=0).argmax()]
+        return ((part.centre - along, radius * rng.uniform(0.9, 1.6), albedo),)
+    count = rng.choice([1, 1, 3, 6])
+    towards = _unit(rng.normal(0, 0.5, (count, 3)) + [0, -0.3, 0.8])
+    reach = 9 - part.hit(part.centre + 9 * towards, -towards)[0][:, None]
+    size = radius * rng.uniform(0.2, 0.5) / count**0.4
+    return tuple((at, size, albedo) for at in part.centre + reach * towards)
+
+
+def _scatter(rng, ground, kinds, radii, marked):
     radius = np.exp(rng.uniform(*np.log(radii)))
     count = rng.integers(1, 2 + min(3.5 / radius**1.3, 22))
     reach = rng.uniform(0.5, 1) * (3.3 - radius)
@@ -172,7 +186,9 @@ def _scatter(rng, ground, kinds, radii):
             kind = str(rng.choice(np.repeat(list(kinds), list(kinds.values()))))
             gloss, mottle = rng.choice([0, 0, 0.3, 1]), rng.choice([0, 0, 0.05, 0.25])
             mottle = rng.uniform(0.1, 0.5) if kind == "coin" else mottle
-            things.append(Thing(kind, build(kind, xy, r, rng), albedo, gloss, mottle))
+            parts = build(kind, xy, r, rng)
+            marks = _marks(rng, kind, parts[0], r) if marked and rng.random() < 0.7 else ()
+            things.append(Thing(kind, parts, albedo, gloss, mottle, marks))
             placed.append((xy, r))
     return things
 
@@ -213,6 +229,8 @@ def photograph(things, rng, *, surface=_surface, elevation_deg=60, size=(480, 36
     gloss = np.array([thing.gloss for thing in things] + [0])[owner]
     for index, thing in enumerate(things):
         albedo[owner == index] = thing.albedo * np.exp(thing.mottle * speckle[owner == index])
+        for centre, radius, paint in thing.marks:
+            albedo[(owner == index) & (np.linalg.norm(points - centre, axis=1) < radius)] = paint
 
     diffuse, shine = rng.uniform(0.15, 0.45) * (0.7 + 0.3 * normals[:, 2]), 0
     for power in (rng.uniform(0.4, 0.8), rng.uniform(0.05, 0.3)):
@@ -255,14 +273,14 @@ def still_life():
     return photograph(things, rng, surface=wood, elevation_deg=48, size=(640, 440), gain=gain)[0]
 
 
-def random_scene(seed, kinds, radii):
+def random_scene(seed, kinds, radii, *, marked=False):
     """A picture, and the kind, box (x0, y0, x1, y1) and area of each object that shows in it."""
     rng = np.random.default_rng(seed)
 
     def surface(_, xy):
         return _surface(np.random.default_rng([seed, 1]), xy)
 
-    things = _scatter(rng, surface(rng, np.zeros((1, 1, 2)))[1], kinds, radii)
+    things = _scatter(rng, surface(rng, np.zeros((1, 1, 2)))[1], kinds, radii, marked)
     gain = rng.uniform(0.5, 1.4) * np.exp(rng.normal(0, 0.08, 3))
     elevation_deg = rng.choice([rng.uniform(30, 70), rng.uniform(60, 90)])
     image, owner = photograph(things, rng, surface=surface, elevation_deg=elevation_deg, gain=gain)

@@ -79,7 +79,10 @@ def _embed(processor: Any, network: Any, nouns: tuple[str, ...]) -> Any:
 def _load(model: str) -> tuple[Any, Any, Any]:
     require("torch", extra="detect", purpose="Finding objects by noun")
     transformers = require("transformers", extra="detect", purpose="Finding objects by noun")
+    logging = transformers.utils.logging
+    showed_progress = logging.is_progress_bar_enabled()
     try:
+        logging.disable_progress_bar()
         kind = transformers.AutoConfig.from_pretrained(model, trust_remote_code=False).model_type
         if kind != "owlvit":
             raise ValueError(f"it is a {kind} model, not OWL-ViT")
@@ -88,5 +91,8 @@ def _load(model: str) -> tuple[Any, Any, Any]:
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise OSError(f"cannot load the detector {model!r}: {cause}") from error
+    finally:
+        if showed_progress:
+            logging.enable_progress_bar()
     network.eval().requires_grad_(False)
     return processor, network, _embed(processor, network, tuple(EVERYDAY_NOUNS.split()))
