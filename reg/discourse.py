@@ -25,9 +25,9 @@ KINDS = ("type", "text", "color", "size", "position", "relation")
 
 
 class Discourse:
-    def __init__(self, domain: Domain) -> None:
+    def __init__(self, domain: Domain, whole: Evaluator | None = None) -> None:
         self.domain = domain
-        self.evaluator = Evaluator(domain)
+        self.evaluator = Evaluator(domain, whole)
         self.listener = Listener(self.evaluator)
         self.lexicon = lexicon(domain)
 
@@ -46,7 +46,7 @@ class Discourse:
 
     def among(self, degrees: Degrees) -> "Discourse":
         """The same scene once talk has narrowed it to objects with these degrees."""
-        return Discourse(replace(self.domain, presence=degrees))
+        return Discourse(replace(self.domain, presence=degrees), self.evaluator.whole or self.evaluator)
 
     def phrases(
         self,

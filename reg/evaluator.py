@@ -55,8 +55,9 @@ class Reading:
 class Evaluator:
     """Reads phrases in one domain, remembering what it has worked out."""
 
-    def __init__(self, domain: Domain) -> None:
+    def __init__(self, domain: Domain, whole: "Evaluator | None" = None) -> None:
         self.domain = domain
+        self.whole = whole  # of the scene before talk narrowed it, where landmarks are found
         self._norm = NORMS[domain.vocabulary.norm]
         presence = np.ones(domain.count) if domain.presence is None else domain.presence
         self._root = Reading(domain, (), (), presence)
@@ -242,7 +243,7 @@ class Evaluator:
         """Each object against its possible landmarks, "a darker one" being darker than that object."""
         against = [part for part in landmark if isinstance(part, x.Compared) and part.than is None]
         plain = tuple(part for part in landmark if part not in against)
-        pairs = Pairs(self.domain, self.read(plain).degrees, inverse=inverse)
+        pairs = Pairs(self.domain, (self.whole or self).read(plain).degrees, inverse=inverse)
         for part in against:
             compares = self._compares(part.name, part.sign, pairs.landmarks, pairs.objects)
             pairs.fit = self._norm(pairs.fit, compares)

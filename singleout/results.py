@@ -14,7 +14,6 @@ from singleout.reg.attributes import attributes
 from singleout.reg.discourse import Discourse
 from singleout.reg.evaluator import Reading
 from singleout.reg.expression import Phrase
-from singleout.reg.lexicon import key
 from singleout.reg.parser import Parse
 from singleout.reg.verdict import Verdict, candidates, verdict
 
@@ -43,6 +42,7 @@ class Resolution:
     _reading: Reading
     _answers: tuple[str, ...] = ()
     _either_or: bool = True
+    _unanswered: "Resolution | None" = None
 
     @classmethod
     def of(cls, scene: "Scene", phrase: str, discourse: Discourse) -> "Resolution":
@@ -147,8 +147,12 @@ class Resolution:
         from singleout.reg.dialogue import ask
 
         if self.verdict != "ambiguous":
-            return None
-        return ask(self.scene.discourse.speaker, self.candidates, either_or=self._either_or)
+            return None if self._unanswered is None else self._unanswered._question
+        speaker, narrowed = (
+            self.scene.discourse.speaker,
+            self._discourse is not self.scene.discourse,
+        )
+        return ask(speaker, self.candidates, either_or=self._either_or, narrowed=narrowed)
 
     @property
     def question(self) -> str | None:
@@ -156,34 +160,31 @@ class Resolution:
         return self._question.text if self._question else None
 
     def answer(self, reply: str) -> "Resolution":
-        """Narrow the candidates by a phrase, or by yes or no to `question`."""
-        from singleout.reg.dialogue import NO, YES
+        """Narrow the candidates by a phrase, or by yes or no to `question`.
 
-        question, said = self._question, key(reply) if isinstance(reply, str) else ""
-        history = {"phrase": self.phrase, "_answers": (*self._answers, reply)}
+        A reply that is not understood, or fits nothing, rules nothing out: answer again.
+        """
+        from singleout.reg.dialogue import hear_reply
+
+        if not isinstance(reply, str):
+            raise ValueError(
+                f'a reply must be words, such as "yes" or "the left one", got {reply!r}'
+            )
         if self.verdict == "not_understood" and not self._answers:
             raise ValueError("the phrase was not understood, so resolve a new one instead")
-        if said in YES | NO:
-            if question is None:
-                raise ValueError(f"there is no question to answer: the verdict is {self.verdict}")
-            if question.names:
-                # "Yes" to "this one or that one?" chooses neither, so ask about one of them.
-                return replace(self, _either_or=False, **history)  # type: ignore[arg-type]
-            kept, reply = question.first if said in YES else question.second, "the one"
-        else:
-            kept = tuple(self.candidates)
-            if (
-                question
-                and question.names
-                and not (heard := self._discourse.hear(reply)[0]).unknown_words
-            ):
-                groups = dict(zip(question.names, (question.first, question.second), strict=True))
-                if heard.phrase in groups:
-                    kept, reply = groups[heard.phrase], "the one"
-        degrees = np.zeros(len(self._reading.degrees))
-        degrees[list(kept)] = self._reading.degrees[list(kept)].clip(min=0.5)
-        narrowed = Resolution.of(self.scene, reply, self._discourse.among(degrees))
-        return replace(narrowed, **history)  # type: ignore[arg-type]
+        asked = self if self._unanswered is None else self._unanswered
+        answers = (*self._answers, reply)
+        heard = hear_reply(reply, asked._question, asked._discourse)
+        if heard is None:
+            return replace(asked, _either_or=False, _answers=answers)
+        kept, rest = list(heard[0] or asked.candidates), heard[1]
+        degrees = np.zeros(len(asked._reading.degrees))
+        degrees[kept] = asked._reading.degrees[kept].clip(min=0.5)
+        narrowed = Resolution.of(self.scene, rest, asked._discourse.among(degrees))
+        failed = narrowed.verdict in ("no_match", "not_understood")
+        return replace(
+            narrowed, phrase=self.phrase, _answers=answers, _unanswered=asked if failed else None
+        )
 
 
 def _replay(scene: "Scene", phrase: str, answers: tuple[str, ...]) -> Resolution:
