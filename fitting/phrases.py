@@ -9,6 +9,7 @@ start. The last quarter of each corpus is never fitted; its figures are printed.
 """
 
 import argparse
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from dataclasses import replace as replace_field
@@ -34,12 +35,10 @@ FEWEST_USES = 12
 # The pulls on the fit, beside one nat for each trial.
 TRUE_OF_TARGET, FALSE_OF_OTHERS, SURVEY, START = 0.8, 0.15, 2500.0, 6.0
 NUDGE = 0.02
-# These relations mean what they say whatever people's habits, so only their weight is fitted.
-LITERAL = {"touching", "inside", "containing", "on", "holding"}
 # Size and place words must keep judging an object against its rivals.
-LEAST_RELATIVE = {"size": 0.35, "position": 0.35}
+LEAST_RELATIVE = {"size": 0.55, "position": 0.4}
 # Which kind of part each number of [tuning] bears on; the others bear on every phrase.
-BEARS_ON = {"blend": x.Blend, "noun": x.Noun, "extreme": x.Extreme, "negation": x.Not}
+BEARS_ON = {"blend": x.Blend, "extreme": x.Extreme, "negation": x.Not}
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ def parameters(vocabulary, trials):
         for part in x.walk(trial.phrase):
             uses[type(part)].add(index)
             if isinstance(part, x.Word | x.Extreme | x.Relation | x.Compared):
-                uses["terms", part.name].add(index)
+                uses["terms", min(part.name, twin(part.name))].add(index)
             if isinstance(part, x.Hedged):
                 uses["hedges", part.hedge].add(index)
     everywhere = range(len(trials))
@@ -91,8 +90,10 @@ def parameters(vocabulary, trials):
     for name in vocabulary.hedges:
         free["hedges", name, "power"] = uses["hedges", name]
     for name, term in vocabulary.terms.items():
-        fields = ["weight"] if name in LITERAL else ["weight", *edges(term)]
-        fields += ["relative", "tolerance"] * bool(term.relative and term.when)
+        # Relations and clock hours mean what they say, so only their weight is fitted.
+        geometric = term.kind == "relation" or "bearing" in term.when
+        fields = ["weight"] if geometric else ["weight", *edges(term)]
+        fields += ["relative", "tolerance"] * bool(term.relative and term.when and not geometric)
         fields += [("scale", column) for column in term.scale] * (term.kind == "tone")
         fields += ["acuity"] * (term.kind == "color")
         free |= {("terms", name, field): uses["terms", name] for field in fields}
@@ -111,11 +112,32 @@ def stepped(owner, steps):
             )
         elif field in ("relative", "dilution", "alternatives_weight"):
             least = LEAST_RELATIVE.get(getattr(owner, "kind", None), 0.02)
-            value = np.clip(getattr(owner, field) + 0.3 * step, least, 0.97)
+            value = np.clip(
+                getattr(owner, field) + 0.3 * step, min(least, getattr(owner, field)), 0.97
+            )
             owner = replace(owner, **{field: float(value)})
         else:
             owner = replace(owner, **{field: float(getattr(owner, field) * np.exp(step))})
     return owner
+
+
+def twin(name):
+    """The term that means the same in a mirror."""
+    if hour := re.fullmatch(r"(\d+) o'clock", name):
+        return f"{(12 - int(hour[1])) or 12} o'clock"
+    return re.sub("left|right", lambda side: "left" if side[0] == "right" else "right", name)
+
+
+def reflected(term, other):
+    """`other`, with the fitted numbers of its twin `term`; a term may be its own twin."""
+    when = dict(other.when if term.kind == "relation" or "bearing" in term.when else term.when)
+    if "x" in when:
+        flipped = 1 - np.array(when["x"])
+        when["x"] = tuple(
+            (flipped if len(flipped) == 2 else (flipped[::-1] + when["x"]) / 2).tolist()
+        )
+    shared = {field: getattr(term, field) for field in ("weight", "relative", "tolerance")}
+    return replace(other, when=when, **shared)
 
 
 def varied(vocabulary, steps):
@@ -128,6 +150,12 @@ def varied(vocabulary, steps):
             changes[table][name] = stepped(changes[table][name], own)
         else:
             changes[table] = stepped(getattr(vocabulary, table), own)
+    # A mirror must swap left and right and change nothing else.
+    for table, name in grouped:
+        if table == "terms" and changes[table][name].kind in ("position", "relation"):
+            changes[table][twin(name)] = reflected(
+                changes[table][name], vocabulary.terms[twin(name)]
+            )
     return replace(vocabulary, **changes)
 
 
@@ -197,7 +225,8 @@ def write(vocabulary, free):
     """Put the fitted entries back into the files, keeping their comments and order."""
     for path in BUILT_IN / "english.toml", BUILT_IN / "colors.toml":
         document = tomlkit.parse(path.read_text("utf-8"))
-        for table, name, field in free:
+        twins = {(table, twin(name), field): None for table, name, field in free}
+        for table, name, field in free | twins:
             holder = document.get(table, {})
             if not holder or (name and name not in holder):
                 continue

@@ -28,7 +28,6 @@ class Tuning(Struct, frozen=True, forbid_unknown_fields=True):
     blend_head: Positive = 0.5
     doubt: Positive = 0.03
     dilution: Share = 0.0
-    noun_weight: Positive = 1.5
     blend_weight: Positive = 1.0
     extreme_weight: Positive = 1.0
     ordinal_weight: Positive = 1.0

@@ -26,8 +26,9 @@ class Rivals:
         shares = degrees / best if best else degrees + 1
         self.members = (shares > FRINGE).nonzero()[0]
         self.weights = np.minimum((shares[self.members] - FRINGE) / (1 - 2 * FRINGE), 1.0)
-        self.core = (shares >= 0.5).nonzero()[0]
-        self.known: dict[str, tuple[Degrees, Degrees]] = {}
+        self.is_core = shares >= 0.5
+        self.core = self.is_core.nonzero()[0]
+        self.known: dict[str, tuple[Degrees, Degrees, Degrees | float]] = {}
         self._domain = domain
 
     @cached_property

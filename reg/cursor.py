@@ -20,7 +20,7 @@ class Draft:
     """A noun phrase being read, with the small words that wait for the next meaningful one.
 
     `role` is "main", "negated", "landmark", or "companion" for the second dot in "a dot with a
-    darker one below it", whose `link` says where it lies. `article` is "the", "a" or something else.
+    darker one below it", whose `link` says where it lies. `article` is its first token's kind.
     """
 
     role: str

@@ -10,12 +10,14 @@ import numpy as np
 
 from singleout.fuzzy import Degrees, Measure, success
 from singleout.reg import expression as x
+from singleout.reg.attributes import attributes
 from singleout.reg.domain import DERIVED, Domain
+from singleout.reg.english import say
 from singleout.reg.evaluator import Evaluator, Reading
 from singleout.reg.lexicon import lexicon, normal
 from singleout.reg.listener import Listener
 from singleout.reg.parser import Parse, parse
-from singleout.reg.verdict import GOOD_FIT
+from singleout.reg.verdict import GOOD_FIT, singles_out
 
 if TYPE_CHECKING:
     from singleout.reg.search import Speaker
@@ -40,13 +42,17 @@ class Discourse:
     def hear(self, text: str) -> tuple[Parse, Reading]:
         parsed = parse(text, self.lexicon, self.domain)
         if self.domain.holes is not None and (blind := self._hinging_on_holes(parsed.phrase)):
-            parsed = replace(parsed, unknown_words=(*parsed.unknown_words, *blind))
-            parsed = replace(parsed, needs=parsed.needs | {"depth"})
+            names = {"closest": "front", "farthest": "back"}
+            typed = [t.text for t in parsed.tokens if names.get(t.kind, t.value) in blind]
+            unknown = (*parsed.unknown_words, *(typed or blind))
+            parsed = parsed._replace(unknown_words=unknown, needs=parsed.needs | {"depth"})
         return parsed, self.evaluator.read(parsed.phrase)
 
     def among(self, degrees: Degrees) -> "Discourse":
         """The same scene once talk has narrowed it to objects with these degrees."""
-        return Discourse(replace(self.domain, presence=degrees), self.evaluator.whole or self.evaluator)
+        return Discourse(
+            replace(self.domain, presence=degrees), self.evaluator.whole or self.evaluator
+        )
 
     def phrases(
         self,
@@ -60,7 +66,7 @@ class Discourse:
     ) -> Iterator[x.Phrase]:
         """Descriptions of `target`, best first. The classic algorithms give just one."""
         from singleout.reg.classic import ALGORITHMS
-        from singleout.reg.search import Speaker, singles_out
+        from singleout.reg.search import Speaker
 
         if algorithm != "search" and algorithm not in ALGORITHMS:
             raise ValueError(
@@ -88,13 +94,12 @@ class Discourse:
         self, phrase: x.Phrase, target: int, *, avoid: Collection[str] = ()
     ) -> x.Phrase | None:
         """The phrase that works and keeps the most of `phrase`; None if no phrase works."""
-        barred, true = self._barred(avoid), ()
-        from singleout.reg.attributes import attributes
-
+        barred = self._barred(avoid)
+        true: x.Phrase = ()
         for part in phrase:
             allowed = barred.isdisjoint(map(normal, attributes((part,), self.domain)))
             if allowed and self.evaluator.read((*true, part)).fits[-1][target] >= GOOD_FIT:
-                true += (part,)  # type: ignore[assignment]
+                true += (part,)
         for keep in dict.fromkeys([true, true[:-1], ()]):
             for found in itertools.islice(self.speaker.search(target, avoid=barred, keep=keep), 3):
                 if found.works and self._survives(found.phrase, target):
@@ -103,9 +108,6 @@ class Discourse:
 
     def _survives(self, phrase: x.Phrase, target: int) -> bool:
         """Whether a phrase with a user's own parts still works once said and heard."""
-        from singleout.reg.english import say
-        from singleout.reg.search import singles_out
-
         parsed, reading = self.hear(say(phrase, self.domain))
         return not parsed.unknown_words and singles_out(reading.degrees, target)
 

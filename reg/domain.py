@@ -57,6 +57,12 @@ class Domain:
     def known_labels(self) -> frozenset[str]:
         return frozenset(filter(None, (*self.labels, *self.sought)))
 
+    @property
+    def abilities(self) -> tuple[object, ...]:
+        """Everything but the lexicon that decides how a phrase is parsed."""
+        measured = "hue" in self.columns, "depth" in self.columns, self.palette is None
+        return *measured, self.layout is None, *self.fits, self.sought, "person" in self.labels
+
     def term(self, name: str) -> Term:
         """The term, or its metric twin where the scene has depth."""
         term = self.vocabulary.terms.get(name) or Term(swatch=name)

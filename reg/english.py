@@ -63,7 +63,8 @@ def ordinal(rank: int) -> str:
     """
     if rank <= len(ORDINALS):
         return ORDINALS[rank - 1]
-    return f"{rank}{'th' if 10 < rank % 100 < 14 else 'th st nd rd th'.split()[min(rank % 10, 4)]}"
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
+    return f"{rank}{'th' if 10 < rank % 100 < 14 else ending}"
 
 
 def superlative(name: str) -> str:
@@ -129,7 +130,7 @@ def _attribute(name: str, words: str) -> Piece:
         return HEAD, words
     if words.startswith(f"{name} "):
         return PLACE, f"at {words}"
-    return {"size": SIZE, "color": COLOR, "colour": COLOR}.get(name, TONE), words
+    return {"size": SIZE, "color": COLOR, "colour": COLOR}.get(name.casefold(), CAPTION), words
 
 
 def _comparative(name: str, sign: int) -> str:

@@ -63,7 +63,6 @@ class Evaluator:
         self._root = Reading(domain, (), (), presence)
         self._readings: dict[x.Phrase, Reading] = {}
         self._absolute: dict[str, Degrees] = {}
-        self._plausibility: dict[str, Degrees] = {}
         self._levels: dict[str, Floats] = {}
 
     def read(self, phrase: x.Phrase) -> Reading:
@@ -99,12 +98,12 @@ class Evaluator:
         return self._levels[name]
 
     @cached_property
-    def salience(self) -> Degrees:
-        """How readily each object draws the eye, the best having 1."""
-        term, columns = self.domain.vocabulary.salience, self.domain.columns
-        if term is None or not all(column in columns for column in term.columns):
-            return np.ones(self.domain.count)
-        degrees = term.degrees(columns.__getitem__)
+    def salience(self) -> Degrees | None:
+        """How readily each labelled thing draws the eye, the best having 1; shapes all do."""
+        term = self.domain.vocabulary.salience
+        if term is None or not self.domain.known_labels:
+            return None
+        degrees = term.degrees(self.domain.columns.__getitem__)
         return np.asarray(degrees / degrees.max(initial=1e-12))
 
     def lines(self, axis: int, within: Reading) -> tuple[NDArray[np.intp], bool]:
@@ -150,39 +149,35 @@ class Evaluator:
                 numbers, _ = self.lines(0 if name in ("left", "right") else 1, within)
                 last = numbers.max()
                 if rank == 0:
-                    return (np.abs(numbers - (last + 1) / 2) < 1) * (numbers > 0) * 1.0
+                    return np.where(numbers, np.abs(numbers - (last + 1) / 2) < 1, 0.0)
                 wanted = rank if name in ("left", "top") else last + 1 - rank
-                return (numbers == wanted) * (numbers > 0) * 1.0
+                return np.where(numbers, numbers == wanted, 0.0)
         return self._by_landmark(part, within)
 
     def _word(self, name: str, within: Reading) -> Degrees:
-        """Partly absolute fit and partly being ahead of the rivals, as the term's `relative` says."""
+        """Partly absolute fit, and partly being ahead of the rivals."""
         term = self.domain.term(name)
         if not (term.relative or term.by_class):
             return self.absolute(name)
-        base, floor = self._among_kin(name, within.up_to(x.ABSOLUTE))
+        kin = within.up_to(x.ABSOLUTE) if term.by_class else self._root
+        base, plausible, floor = kin.rivals.known.get(name) or self._among_kin(name, kin)
         if not term.relative:
             return base
         levels, rivals = self.levels(name, within) / term.tolerance, within.rivals
         lead = rivals.lead(levels, self.salience if term.kind == "position" else None)
-        lead *= np.maximum(self._plausible(name), rivals.contrast(levels))
+        lead *= np.maximum(plausible, rivals.contrast(levels))
         return np.maximum((1 - term.relative) * base + term.relative * lead, floor)
 
-    def _among_kin(self, name: str, kin: Reading) -> tuple[Degrees, Degrees | float]:
-        """A term's fit among all that the noun admits, and its least fit if they hardly differ."""
-        term = self.domain.term(name)
-        if not term.by_class:
-            return self.absolute(name), 0.0
-        if name not in kin.rivals.known:
-            contrast = kin.rivals.contrast(self.levels(name, kin) / term.tolerance)
-            floor = LONE_FIT * (1 - contrast) * self._plausible(name)
-            kin.rivals.known[name] = term.degrees(kin.rivals.column), floor
-        return kin.rivals.known[name]
-
-    def _plausible(self, name: str) -> Degrees:
-        if name not in self._plausibility:
-            self._plausibility[name] = self.domain.term(name).plausible(self._column)
-        return self._plausibility[name]
+    def _among_kin(self, name: str, kin: Reading) -> tuple[Degrees, Degrees, Degrees | float]:
+        """A term's fit among `kin`, its plausibility, and its least fit if they hardly differ."""
+        term, rivals = self.domain.term(name), kin.rivals
+        plausible = term.plausible(rivals.column)
+        floor: Degrees | float = 0.0
+        if term.by_class and term.relative:
+            contrast = rivals.contrast(self.levels(name, kin) / term.tolerance)
+            floor = LONE_FIT * (1 - contrast) * plausible
+        rivals.known[name] = term.degrees(rivals.column), plausible, floor
+        return rivals.known[name]
 
     def _caption(self, text: str, within: Reading) -> Degrees:
         from singleout.reg.captions import caption_degrees
@@ -240,7 +235,7 @@ class Evaluator:
         return np.asarray(self._norm(holds, pairs.fit).max(axis=1))
 
     def _pairs(self, landmark: x.Phrase, *, inverse: bool = False) -> Pairs:
-        """Each object against its possible landmarks, "a darker one" being darker than that object."""
+        """Each object against its landmarks; "a darker one" is darker than that object."""
         against = [part for part in landmark if isinstance(part, x.Compared) and part.than is None]
         plain = tuple(part for part in landmark if part not in against)
         pairs = Pairs(self.domain, (self.whole or self).read(plain).degrees, inverse=inverse)

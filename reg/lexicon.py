@@ -96,7 +96,7 @@ def _stems(word: str) -> Iterator[tuple[str, str]]:
 
 @lru_cache(maxsize=16)
 def _general(vocabulary: Vocabulary) -> Lexicon:
-    entries = {}
+    entries: dict[str, Token] = {}
     for table in vocabulary.shapes, vocabulary.nouns:
         for name, words in table.items():
             entries |= {key(word): Token("noun", word) for word in (*words, name)}
@@ -119,18 +119,23 @@ def _general(vocabulary: Vocabulary) -> Lexicon:
 
 def lexicon(domain: Domain) -> Lexicon:
     """The vocabulary's words, with the scene's own labels, attributes and relations over them."""
-    general = _general(domain.vocabulary)
-    own = {key(label): Token("noun", label) for label in domain.known_labels}
+    if not (domain.attributes or domain.links):
+        return _labelled(domain.vocabulary, domain.known_labels)
+    general, own = _general(domain.vocabulary), {}
     for name, value in domain.attributes:
         for words in attribute_words(name, value, domain), f"{name} {value}":
             own[key(words)] = Token("attribute", value, name)
     own |= {key(name): Token("relation", name) for name in domain.links}
-    if domain.attributes:
-        # A synonym of a stated value means that value: "big" for "large", "box" for "cube".
-        stated = {general.entries[k]: t for k, t in own.items() if k in general.entries}
-        meaningful = {t: meaning for t, meaning in stated.items() if t.value}
-        own = {k: meaningful[t] for k, t in general.entries.items() if t in meaningful} | own
-    return Lexicon(own, general) if own else general
+    # A synonym of a stated value means that value: "big" for "large".
+    stated = {general.entries[k]: token for k, token in own.items() if k in general.entries}
+    synonyms = {k: stated[t] for k, t in general.entries.items() if t.value and t in stated}
+    return Lexicon(synonyms | own, general)
+
+
+@lru_cache(maxsize=64)
+def _labelled(vocabulary: Vocabulary, labels: frozenset[str]) -> Lexicon:
+    own = {key(label): Token("noun", label) for label in sorted(labels)}
+    return Lexicon(own, _general(vocabulary)) if own else _general(vocabulary)
 
 
 def attribute_words(name: str, value: str, domain: Domain) -> str:

@@ -16,6 +16,12 @@ from singleout.reg.evaluator import Evaluator, Reading
 
 # When no degree reaches this, the phrase is plainly false of everything and chances shrink.
 PLAINLY_FALSE = 0.005
+# An object that the phrase is plainly false of keeps at most this share of its odds.
+SLIP = 0.03
+# A noun is crisp, so clicks on colours and vague labels say little about its weight.
+NOUN_WEIGHT = 1.5
+# The odds of the least conspicuous thing in a picture, beside the most.
+UNOBTRUSIVE = 0.01
 # How well a speaker can always do by saying more than one plain colour word.
 LONGER_PHRASES = 0.3
 # The colour names that come to mind at once cost no more than this.
@@ -37,6 +43,7 @@ class Listener:
         weights = np.array([self._weight(part) for part in reading.phrase])
         heard = weights @ np.log(np.array(reading.fits) + self._doubt)
         evidence = heard / len(weights) ** tuning.dilution + self._prior
+        evidence += np.log(np.minimum(reading.degrees / PLAINLY_FALSE, 1.0) + SLIP)
         if tuning.alternatives_weight and any(map(self._names_color, reading.phrase)):
             evidence -= tuning.alternatives_weight * self._nameability
         return np.asarray(evidence)
@@ -49,10 +56,11 @@ class Listener:
 
     @cached_property
     def _prior(self) -> Floats:
-        salience = self._vocabulary.salience
-        eye = np.log(self.evaluator.salience + 1e-9) * (salience.weight if salience else 0.0)
-        presence = np.log(self.evaluator.read(()).degrees + self._doubt)
-        return np.asarray(eye + self._vocabulary.tuning.noun_weight * presence)
+        term, salience = self._vocabulary.salience, self.evaluator.salience
+        prior = NOUN_WEIGHT * np.log(self.evaluator.read(()).degrees + self._doubt)
+        if term is not None and salience is not None:
+            prior += np.log(salience**term.weight + UNOBTRUSIVE)
+        return prior
 
     @cached_property
     def _nameability(self) -> Floats:
@@ -84,7 +92,7 @@ class Listener:
             case x.Line():
                 return tuning.ordinal_weight
             case x.Noun() | x.Caption():
-                return tuning.noun_weight
+                return NOUN_WEIGHT
             case x.Blend():
                 return tuning.blend_weight
             case x.Not():

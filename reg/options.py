@@ -108,7 +108,10 @@ class Options:
         ]
 
     def attribute_cost(self, name: str) -> float:
-        return self.costs.get(normal(name), self.costs["other"])
+        """A stated attribute's cost. People put off numbers and places, as they do in pictures."""
+        numbered = any(value.isdigit() for own, value in self._domain.attributes if own == name)
+        place = numbered or normal(name) == "location"
+        return self.costs.get(normal(name), self.costs["position" if place else "other"])
 
     def _stated(self, attribute: str, _: Reading, target: int) -> Iterator[Option]:
         for (name, value), degrees in self._domain.attributes.items():

@@ -13,6 +13,8 @@ from singleout.reg.domain import Domain
 NEAREST = 64
 # Outlines are compared only where boxes are this close; farther off, the boxes' gap is enough.
 CONTACT_PX = 8.0
+# The share of their range by which two touching objects may differ in depth.
+THICKNESS = 0.05
 # A landmark this much worse than the best adds nothing.
 NEGLIGIBLE = 0.02
 
@@ -32,8 +34,8 @@ class Pairs:
             centers, k = domain.layout.centers, min(NEAREST, len(likely))
             self.landmarks = likely[KDTree(centers[likely]).query(centers, range(1, k + 1))[1]]
         self.fit = landmarks[self.landmarks] * (self.objects != self.landmarks)
-        pair = self.objects, self.landmarks
-        self.figure, self.ground = pair[::-1] if inverse else pair
+        self.figure = self.landmarks if inverse else self.objects
+        self.ground = self.objects if inverse else self.landmarks
 
     def column(self, name: str) -> Floats:
         if name.endswith("_lead"):
@@ -64,7 +66,7 @@ class Pairs:
         own, other, _ = self._boxes
         beyond = np.maximum(np.abs(self.offset) - np.abs(own - other) / 2, 0)
         vector = np.sign(self.offset) * beyond + 0.02 * self.offset
-        return np.degrees(np.arctan2(vector[..., 0], -vector[..., 1]))
+        return np.asarray(np.degrees(np.arctan2(vector[..., 0], -vector[..., 1])))
 
     @cached_property
     def _gap_px(self) -> Floats:
@@ -75,7 +77,11 @@ class Pairs:
     def gap(self) -> Floats:
         """Between the boxes, as a share of the picture's diagonal."""
         assert self._domain.layout is not None
-        return self._gap_px / self._domain.layout.diagonal
+        across = self._gap_px / self._domain.layout.diagonal
+        if "depth" not in self._domain.columns:
+            return across
+        # Depth is logarithmic, so a lead is a share of the range, as a gap is of the view.
+        return np.hypot(across, np.maximum(np.abs(self.column("depth_lead")) - THICKNESS, 0))
 
     @cached_property
     def distance(self) -> Floats:

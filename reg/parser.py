@@ -1,7 +1,7 @@
 """From tokens to a phrase. One pass with no backtracking, so that any text parses quickly."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from singleout.reg import expression as x
 from singleout.reg import landmarks, places, qualities
@@ -11,24 +11,41 @@ from singleout.reg.lexicon import Lexicon, Token
 from singleout.reg.tokens import tokenize
 
 MAX_DEPTH = 8
+REMEMBERED = 512
+_remembered: dict[object, "Parse"] = {}
 
 
-@dataclass(frozen=True)
-class Parse:
+class Parse(NamedTuple):
     """A phrase without its unknown words, which are listed as typed."""
 
     phrase: x.Phrase
-    unknown_words: tuple[str, ...] = ()
-    corrections: dict[str, str] = field(default_factory=dict)
-    needs: frozenset[str] = frozenset()
+    unknown_words: tuple[str, ...]
+    corrections: dict[str, str]
+    needs: frozenset[str]
+    tokens: tuple[Token, ...]
 
 
 def parse(text: str, lexicon: Lexicon, domain: Domain) -> Parse:
+    """Parse once for all scenes that can check the same words, such as the frames of a video."""
+    if not isinstance(text, str) or not text.strip():
+        raise ValueError(f'the phrase must be some words, such as "the red circle", got {text!r}')
+    if domain.texts is not None:
+        return _parse(text, lexicon, domain)
+    key = text, lexicon, domain.abilities
+    parsed = _remembered.get(key)
+    if parsed is None:
+        if len(_remembered) > REMEMBERED:
+            _remembered.clear()
+        parsed = _remembered[key] = _parse(text, lexicon, domain)
+    return parsed
+
+
+def _parse(text: str, lexicon: Lexicon, domain: Domain) -> Parse:
     found = tokenize(text, lexicon, domain)
     cursor = Cursor(found.tokens, domain, _noun_phrase)
     phrase = cursor.phrase(cursor.draft("main"))
     unknown = tuple(dict.fromkeys(cursor.unknown))
-    return Parse(phrase, unknown, found.corrections, frozenset(found.needs))
+    return Parse(phrase, unknown, found.corrections, frozenset(found.needs), tuple(found.tokens))
 
 
 def _noun_phrase(cursor: Cursor, role: str) -> Draft:

@@ -122,6 +122,8 @@ def _read(cursor: Cursor, first: Token, *, loose: bool) -> Place:
     """Read the run that `first` opens. A `loose` run goes on past commas and "it"."""
     if first.kind in ("closest", "farthest"):
         return _extreme(cursor, first)
+    if first.value == "near" and cursor.kind(-2) == "the":
+        return Place(("front",))
     if first.value in _VECTORS and (first.kind == "term" or first.value in RELATIONS):
         return _directions(cursor, first, loose)
     if first.kind == "term":
@@ -156,7 +158,7 @@ def _extreme(cursor: Cursor, first: Token) -> Place:
         cursor.at += ahead
         place = _read(cursor, cursor.take(), loose=False)
         return Place(place.terms, degree="most" if toward else "least")
-    if linked and cursor.is_color(linked) and not cursor.kind(linked + 1) in ("noun", "thing"):
+    if linked and cursor.is_color(linked) and cursor.kind(linked + 1) not in ("noun", "thing"):
         cursor.at += linked + 1
         return Place((cursor.peek(-1).value,), degree="most" if toward else "least")
     if (linked or cursor.kind() == "the") and cursor.starts_landmark(linked):

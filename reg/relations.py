@@ -34,6 +34,7 @@ def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:
     degrees = term.degrees(pairs.column)
     if term.relative:
         nearest = closeness(pairs, rivals, DISTANCE_STEPS / term.tolerance)
+        nearest *= term.plausible(pairs.column)
         return (1 - term.relative) * degrees + term.relative * nearest
     if "gap" in term.columns or "direction" not in term.columns:
         return degrees
@@ -42,12 +43,12 @@ def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:
 
 def closeness(pairs: Pairs, rivals: Rivals, steps: float = DISTANCE_STEPS) -> Degrees:
     """How nearly each object is the rival closest to each landmark; farthest if `steps` < 0."""
-    return _least(pairs.distance * steps, np.isin(pairs.objects, rivals.core), pairs)
+    return _least(pairs.distance * steps, rivals.is_core[:, None], pairs)
 
 
 def next_of(degrees: Degrees, pairs: Pairs, rivals: Rivals) -> Degrees:
     """`degrees`, kept only for the nearest rival of which the relation holds."""
-    among = np.isin(pairs.objects, rivals.core) & (degrees >= GOOD_FIT)
+    among = rivals.is_core[:, None] & (degrees >= GOOD_FIT)
     return degrees * _least(pairs.gap * DISTANCE_STEPS, among, pairs)
 
 

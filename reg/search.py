@@ -19,7 +19,7 @@ from singleout.reg.evaluator import Reading
 from singleout.reg.listener import Listener
 from singleout.reg.options import COSTS, Option, Options, Slot
 from singleout.reg.pairs import Pairs
-from singleout.reg.verdict import GOOD_FIT, candidates
+from singleout.reg.verdict import GOOD_FIT, singles_out
 
 # Nobody says more than this much; it also bounds the search where nothing works.
 MAX_COST = 1.5
@@ -37,10 +37,6 @@ class Found(NamedTuple):
     loss: float
     phrase: x.Phrase
     works: bool
-
-
-def singles_out(degrees: Degrees, target: int) -> bool:
-    return candidates(degrees) == [target]
 
 
 class Speaker:
@@ -127,7 +123,7 @@ class Speaker:
         named = any(isinstance(part, x.Noun) for part in keep)
         for slot in slots:
             always = slot.floor < 0 and not (named and slot.kind == "type")
-            is_color = slot.scales == "color" and slot.floor <= COSTS["color"]
+            is_color = slot.kind == "color" and slot.floor <= COSTS["color"]
             if not (always or (is_color and self._useful(slot, phrase))):
                 continue
             option = min(slot.options(read(phrase), target), key=lambda o: o.cost, default=None)
@@ -140,8 +136,11 @@ class Speaker:
 
     def _clear_cut(self, reading: Reading, target: int) -> bool:
         """Whether the last word, a colour, leaves only objects of just the target's colour."""
-        if self.evaluator.domain.texts is not None or reading.fits[-1][target] < CLEAR_CUT:
+        domain, fits = self.evaluator.domain, reading.fits[-1]
+        if domain.texts is not None or fits[target] < CLEAR_CUT:
             return False
+        if domain.layout is None:
+            return bool(fits.min() < FRINGE)
         others = reading.degrees[reading.degrees < reading.degrees[target] - HELPS]
         varies = self.options.standings.varies
         return not (varies("color", reading) or varies("tone", reading) or (others > FRINGE).any())

@@ -65,7 +65,7 @@ class Standings:
         for kind in "color", "tone", "size", "position":
             own = {n: t for n, t in self.terms.items() if t.kind == kind}
             names = [
-                n for n, t in own.items() if not (t.scaled_by_class or kind == "color" and t.cost)
+                n for n, t in own.items() if not (t.scaled_by_class or (kind == "color" and t.cost))
             ]
             table = np.array([self._evaluator.levels(name) for name in names])
             table = table.reshape(len(names), self._evaluator.domain.count)
@@ -76,7 +76,7 @@ class Standings:
         return scales
 
     def _ladder(self, kind: str, reading: Reading) -> list[Ladder]:
-        """Each scale on which the class differs, with every object's level and the members' sorted."""
+        """Each scale on which the class differs: all levels, and the members' in order."""
         ladder = self._ladders.get((kind, reading))
         if ladder is None:
             (names, table, by_class), core = self._scales[kind], reading.rivals.core

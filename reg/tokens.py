@@ -37,8 +37,6 @@ class Tokens:
 
 
 def tokenize(text: str, lexicon: Lexicon, domain: Domain) -> Tokens:
-    if not isinstance(text, str) or not text.strip():
-        raise ValueError(f'the phrase must be some words, such as "the red circle", got {text!r}')
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"the phrase has {len(text)} characters; the limit is {MAX_CHARACTERS}")
     pieces = list(_PIECE.finditer(text if text.isascii() else text.translate(_QUOTES)))

@@ -8,24 +8,28 @@ Verdict = Literal["unique", "ambiguous", "no_match", "not_understood"]
 
 # The phrase is more true than false of an object from here up.
 GOOD_FIT = 0.5
-# Even a poor fit is a rival if it has this share of the best one's degree.
-CLOSE_SHARE = 0.6
+# A rival is any object with this share of the best one's degree, which every good fit has.
+CLOSE_SHARE = 0.38
 
 
 def candidates(degrees: Degrees) -> list[int]:
     """The objects that a listener could take the phrase to mean, in index order.
 
     >>> import numpy as np
-    >>> candidates(np.array([0.9, 0.45, 0.0])), candidates(np.array([0.6, 0.45, 0.0]))
+    >>> candidates(np.array([0.9, 0.3, 0.0])), candidates(np.array([0.6, 0.3, 0.0]))
     ([0], [0, 1])
     """
     best = degrees.item(degrees.argmax()) if len(degrees) else 0.0
     if best < GOOD_FIT:
         return []
-    found: list[int] = (degrees >= min(GOOD_FIT, CLOSE_SHARE * best)).nonzero()[0].tolist()
+    found: list[int] = (degrees >= CLOSE_SHARE * best).nonzero()[0].tolist()
     return found
 
 
 def verdict(degrees: Degrees) -> Verdict:
     count = len(candidates(degrees))
     return "no_match" if count == 0 else "unique" if count == 1 else "ambiguous"
+
+
+def singles_out(degrees: Degrees, target: int) -> bool:
+    return candidates(degrees) == [target]

@@ -1,6 +1,7 @@
 """From measurements, or from stated attributes, to the domain that language works on."""
 
 import math
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from numbers import Integral, Real
@@ -12,6 +13,7 @@ import numpy as np
 from singleout.columns import MAKERS, Columns, color_columns
 from singleout.fuzzy import Vocabulary, load_vocabulary
 from singleout.reg.domain import DERIVED, Domain, Layout, Palette
+from singleout.reg.lexicon import TYPE, normal
 from singleout.vision import details
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import MAX_OBJECTS, Floats, Image
@@ -65,13 +67,20 @@ def stated_domain(
     count = len(objects)
     if count > MAX_OBJECTS:
         raise ValueError(f"there are {count:,} objects; the limit is {MAX_OBJECTS:,}")
+    spellings = {TYPE: TYPE}
+
+    def spelled(word: object) -> str:
+        """ "Red", "red " and "red" are one word, in the spelling first seen."""
+        tidy = unicodedata.normalize("NFKC", str(word)).strip().rstrip(".")
+        return spellings.setdefault(normal(tidy), tidy)
+
     attributes: dict[tuple[str, str], Floats] = {}
     for index, stated in enumerate(objects):
         if not isinstance(stated, Mapping):
             raise ValueError(f"object {index} must map attributes to values, got {stated!r}")
         for name, value in stated.items():
             for word, degree in _graded(name, value).items():
-                degrees = attributes.setdefault((str(name), str(word)), np.zeros(count))
+                degrees = attributes.setdefault((spelled(name), spelled(word)), np.zeros(count))
                 degrees[index] = _degree(degree, f"object {index}'s {name}")
     links: dict[str, Floats] = {}
     for relation in relations:
@@ -81,7 +90,7 @@ def stated_domain(
                     raise ValueError(
                         f"relation {relation} names an object outside 0 to {count - 1}"
                     )
-                table = links.setdefault(name, np.zeros((count, count)))
+                table = links.setdefault(spelled(name), np.zeros((count, count)))
                 table[int(a), int(b)] = _degree(degree[0] if degree else 1, f"relation {relation}")
             case _:
                 raise ValueError(f'a relation must be like (1, "on", 0), got {relation!r}')

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from singleout.scene import Scene
 
 BASIC_COLORS = (
-    "black white gray red orange yellow green cyan blue purple magenta pink brown".split()
+    *("black", "white", "gray", "red", "orange", "yellow", "green"),
+    *("cyan", "blue", "purple", "magenta", "pink", "brown"),
 )
 
 

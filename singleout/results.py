@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from singleout.scene import Scene
 
 HINTS = {
-    "text": 'Captions and widgets need text=True (--text), with the ocr extra: pip install ".[ocr]"',
+    "text": 'Captions and widgets need text=True (--text) and the ocr extra: pip install ".[ocr]"',
     "detector": "Nouns for things need labels, or nouns=[...] (--detect) with the detect extra: "
     'pip install ".[detect]"',
     "pixels": "This scene has no measurements to check that against",
@@ -85,7 +85,7 @@ class Resolution:
     @property
     def corrections(self) -> dict[str, str]:
         """Each typo, with the word that it was read as."""
-        return self.parse.corrections
+        return dict(self.parse.corrections)
 
     @property
     def needs(self) -> frozenset[str]:

@@ -62,7 +62,7 @@ class Scene:
         measure: str | Measure = "m2",
         avoid: Collection[str] = (),
     ) -> Score:
-        """Does `phrase` single out object `target`? The suggestion uses no word of a kind in `avoid`."""
+        """Does `phrase` single out object `target`? `avoid` applies to the suggestion."""
         as_measure(measure)
         kinds = (avoid,) if isinstance(avoid, str) else tuple(avoid)
         return Score(self.resolve(phrase), self._checked(target), measure, kinds)

@@ -8,7 +8,8 @@ from toy import BLACK, BLUE, GRAY, GREEN, RED
 
 import singleout
 from singleout.reg.expression import conjoin
-from singleout.reg.search import MAX_COST, singles_out
+from singleout.reg.search import MAX_COST
+from singleout.reg.verdict import singles_out
 
 COLORS = [RED, GREEN, BLUE, BLACK, GRAY, (20, 90, 30), (120, 180, 250)]
 things = st.lists(
@@ -133,6 +134,13 @@ def test_stated_values_may_be_graded():
     assert scene.resolve("the red fan").degrees == pytest.approx([0.9, 0.2])
     assert scene.describe(1).attributes == {"type": "fan", "colour": "blue"}
     assert scene.resolve("the green fan").verdict == "no_match"
+
+
+def test_stated_values_that_differ_only_in_case_or_spacing_are_one():
+    scene = singleout.from_attributes(
+        [{"Type": "cup", "Colour": "Red "}, {"type": "cup", "color": "red"}]
+    )
+    assert scene.resolve("the red cup").verdict == "ambiguous"
 
 
 def test_stated_values_answer_to_synonyms_and_superlatives():
