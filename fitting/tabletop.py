@@ -157,7 +157,7 @@ def _marks(rng, kind, part, radius):
         along = part.axes[:, np.linalg.norm(part.axes, axis=0).argmax()]
         return ((part.centre - along, radius * rng.uniform(0.9, 1.6), albedo),)
     count = rng.choice([1, 1, 3, 6])
-    towards = _unit(rng.normal(0, 0.5, (count, 3)) + [0, -0.3, 0.8])
+    towards = _unit(rng.normal([0, -0.3, 0.8], 0.5, (count, 3)))
     reach = 9 - part.hit(part.centre + 9 * towards, -towards)[0][:, None]
     size = radius * rng.uniform(0.2, 0.5) / count**0.4
     return tuple((at, size, albedo) for at in part.centre + reach * towards)

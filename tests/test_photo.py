@@ -99,11 +99,17 @@ def test_a_flat_disc_is_a_circle_and_a_ball_is_a_sphere():
     assert 0.5 < measured.fits["circle"][ball] < measured.fits["sphere"][ball]
 
 
-@pytest.mark.parametrize("gain", [0.45, np.array([0.9, 0.7, 0.5]), np.array([0.55, 0.65, 0.9])])
+@pytest.mark.parametrize("gain", [0.2, np.array([0.9, 0.7, 0.5]), np.array([0.55, 0.65, 0.9])])
 def test_dim_or_tinted_light_does_not_change_color_names(gain):
     layout = ("sphere", (-2, 0), 0.9, YELLOW), ("cube", (2, 0), 0.9, RED)
     image, _ = shoot(*layout, gain=gain)
     assert [o.color for o in singleout.analyze(image, kind="photo").objects] == ["yellow", "red"]
+
+
+def test_a_black_table_is_not_taken_for_dim_light():
+    layout = ("egg", (-1, 0), 0.4, YELLOW), ("egg", (1, 0), 0.4, (120, 72, 35))
+    image, _ = shoot(*layout, table=(30, 30, 30))
+    assert [o.color for o in singleout.analyze(image, kind="photo").objects] == ["yellow", "brown"]
 
 
 def test_all_24_coins_of_a_real_photograph_are_found():

@@ -11,7 +11,9 @@ THUMBNAIL_PX = 2500
 # The eye takes the brightest large part of a scene for nearly white, so a dim yellow is not olive.
 BRIGHT_QUANTILE, WHITE = 0.97, 235
 # Beyond this the scene is more likely dark than dim.
-MAX_GAIN = 1.6
+MAX_GAIN = 2.4
+# Small bright objects on a black table show that the exposure is right: none is lifted past this.
+BRIGHTEST_OBJECT = 275
 # Surfaces paler than the first saturation show the light's colour; beyond the second, their own.
 NEUTRAL_SATURATIONS = (0.2, 0.35)
 # White light is assumed for this share of the picture, which decides where nothing is neutral.
@@ -49,7 +51,8 @@ def in_white_light(rgb: Floats, image_rgb: Image) -> Floats:
         np.interp(saturation, NEUTRAL_SATURATIONS, [1, 0]) * np.minimum(value / bright, 1) ** 2
     )
     light = (pixels / value) @ neutral + WHITE_LIGHT_SHARE * len(value)
-    rgb = rgb * (light.max() / light) ** ADAPTATION * np.clip(WHITE / bright, 1, MAX_GAIN)
+    exposure = min(WHITE / bright, BRIGHTEST_OBJECT / rgb.max(initial=1))
+    rgb = rgb * (light.max() / light) ** ADAPTATION * np.clip(exposure, 1, MAX_GAIN)
     # Clipping one channel alone would shift the hue.
     return np.asarray(rgb * 255 / np.maximum(rgb.max(axis=1, keepdims=True), 255))
 
