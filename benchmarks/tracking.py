@@ -144,7 +144,7 @@ def flicker(rng, trials):
                 heard = []
                 for scene in singleout.track(frames, roi=(0, 0, 1120, 720)):
                     found = [scene.resolve(phrase) for phrase in phrases]
-                    heard.append([(f.verdict, f and f.object.track_id or None) for f in found])
+                    heard.append([(f.verdict, f.object and f.object.track_id) for f in found])
                 changes += sum(before != after for before, after in pairwise(heard))
                 closest += sum(abs(f.degrees.max(initial=0) - 0.5) < 0.05 for f in found)
             name = f"{style}, {'beside motion' if busy else 'still'}: verdict changes in 300 frames"

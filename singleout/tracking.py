@@ -23,6 +23,8 @@ from singleout.vision.video.identities import Tracker
 # Flat art and photographs are measured differently, so a video with objects in it changes kind only
 # while none of them is still, and once this many searches running have said that it should.
 DISSENT = 10
+# How much the box of a still object varies, as a share of its side.
+DETECTED_JITTER, FOLLOWED_JITTER = 0.03, 0.002
 
 
 def track(
@@ -74,9 +76,8 @@ def track(
                 if frame.measurements is None:
                     raise ValueError("a scene made from attributes has no places to track")
                 glance = None if frame.image is None else watcher.glance(frame.image)
-                yield Scene(
-                    frame.image, tracker.update(frame.measurements, glance), frame.vocabulary
-                )
+                steadied = tracker.update(frame.measurements, glance, jitter=DETECTED_JITTER)
+                yield Scene(frame.image, steadied, frame.vocabulary)
                 continue
             image, depth = _unpacked(frame, intrinsics)
             rgb = read_image(image, channels=channels).rgb
@@ -84,7 +85,7 @@ def track(
             measured = follower.see(rgb, glance)
             if depth is not None:
                 measured = locate(measured, depth, intrinsics)
-            yield Scene(rgb, tracker.update(measured, glance), words)
+            yield Scene(rgb, tracker.update(measured, glance, jitter=FOLLOWED_JITTER), words)
 
     return scenes()
 

@@ -21,7 +21,16 @@ distributions = st.lists(degree, max_size=6).map(np.array)
 
 
 def test_the_eight_measures_match_values_worked_by_hand():
-    expected = dict(m1=0.5, m2=0.625, m3=0.4, m4=0.5, m5=0.56, m6=0.7, m7=0.7, m8=0.875)
+    expected = {
+        "m1": 0.5,
+        "m2": 0.625,
+        "m3": 0.4,
+        "m4": 0.5,
+        "m5": 0.56,
+        "m6": 0.7,
+        "m7": 0.7,
+        "m8": 0.875,
+    }
     assert specificity(np.array([0.3, 0.8, 0.1])) == pytest.approx(expected)
 
 

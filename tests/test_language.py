@@ -195,7 +195,23 @@ def test_the_colour_of_a_shirt_is_looked_for_on_the_upper_body():
 
 WORDS = sorted(SHAPES.discourse.lexicon.entries)
 STRUCTURE = [w for w in WORDS if SHAPES.discourse.lexicon.entries[w].kind not in ("term", "noun")]
-COMMON = "red small circle square left top middle darker largest second row of the and 2".split()
+COMMON = [
+    "red",
+    "small",
+    "circle",
+    "square",
+    "left",
+    "top",
+    "middle",
+    "darker",
+    "largest",
+    "second",
+    "row",
+    "of",
+    "the",
+    "and",
+    "2",
+]
 word_salad = st.lists(st.one_of(*map(st.sampled_from, (WORDS, STRUCTURE, COMMON))), max_size=14)
 
 

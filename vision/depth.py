@@ -1,6 +1,7 @@
 """Positions and sizes in metres, from a depth image that is aligned with the picture."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -37,7 +38,7 @@ def locate(measured: Measurements, depth: Any, intrinsics: Any) -> Measurements:
     """
     depth = _checked_depth(depth, measured.size)
     fx, fy, cx, cy = _checked_intrinsics(intrinsics, measured.size)
-    masks = measured.masks or [None] * len(measured)
+    masks: Sequence[Mask | None] = measured.masks or [None] * len(measured)
     objects = zip(measured.xyxy, measured.centroid_xy, masks, strict=True)
     z = np.array([_distance_m(depth, *each) for each in objects])
     # Calibration puts the middle of the first pixel at 0, where we put its corner.

@@ -13,6 +13,5 @@ def require(module: str, *, extra: str, purpose: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
-        raise MissingExtraError(
-            f'{purpose} needs the {extra} extra: run pip install ".[{extra}]" in singleout\'s folder'
-        ) from error
+        remedy = f'run pip install ".[{extra}]" in singleout\'s folder'
+        raise MissingExtraError(f"{purpose} needs the {extra} extra: {remedy}") from error

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import importlib
 import io
 import os
 import sys
@@ -36,9 +37,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        from singleout.cli.bridge import load
-
-        return load(COMMANDS[cmd_name], cmd_name)
+        module = importlib.import_module(f"singleout.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
 
     def invoke(self, ctx: click.Context) -> Any:
         """Run a command. Bad input gives one line on stderr, and never the status of a verdict."""

@@ -12,14 +12,20 @@ from singleout.vision.region import Floats, Image, Mask
 
 GLANCE_PX = 80_000  # frames are halved down to this area, which averages noise away
 LIGHT_CELLS = 7  # light and soft shadows vary little over this many cells of a glance
-# A cell has changed when it is this many levels off, or six sigmas if the camera is noisier.
-FAINTEST, NOISIEST, SIGMAS = 14.0, 40.0, 6.0
+# A cell has changed when it is this many levels off, or five sigmas if the camera is noisier.
+FAINTEST, NOISIEST, SIGMAS = 8.0, 40.0, 5.0
+TREMOR_PX = 0.9  # an edge that moves less than this has only been shaken
 FEWEST_CELLS = 3  # fewer changed cells are a hot pixel or a compression artefact
-# Light that jumps by the first factor in a frame, or drifts by the second, or whose colour drifts by
-# the third, is another light: a lamp was switched on, or the camera has only now set its exposure.
+GLINT_SHARE = 0.12  # an object that moves changes more cells than this share of its perimeter
+DEEPEST_SHADOW = 0.5  # of the light
+# Light that jumps by the first factor in a frame, or drifts by the second, or whose colour drifts
+# by the third, is another light: a lamp came on, or the camera has only now set its exposure.
 JUMP, DRIFT, CAST = 1.25, 1.9, 1.35
+# After another light has come, any drift by this factor within this many frames is more of it.
+UNSETTLED, SETTLING = 1.05, 10
 AGREEMENT = 0.04  # cells whose gain is this near the median show the light alone
 _GRID = (32, 18)
+_AROUND = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class Glance:
 
     def changes(self, earlier: "Glance") -> Mask:
         """The cells that differ by more than light and noise explain."""
-        return _residual(self.cells, earlier.cells) > self.threshold
+        return _residual(self.cells, earlier.cells, self.step) > self.threshold
 
 
 @dataclass(frozen=True)
@@ -56,11 +62,16 @@ class Patch:
     window: tuple[slice, slice]
     era: int
 
-    def is_unchanged(self, glance: Glance) -> bool:
+    def is_unchanged(self, glance: Glance, *, but_for_shade: bool = False) -> bool:
+        """`but_for_shade` also lets pass a shadow with a sharp edge, and so anything grey."""
         if glance.era != self.era or not self.cells.size:
             return False
-        changed = _residual(glance.cells[self.window], self.cells) > glance.threshold
-        return bool(np.count_nonzero(changed) < min(FEWEST_CELLS, changed.size / 10))
+        now = glance.cells[self.window]
+        changed = _residual(now, self.cells, glance.step) > glance.threshold
+        if but_for_shade:
+            # Shade is no pure dimming where the bright side is overexposed.
+            changed[changed] = unshaded(now[changed], self.cells[changed]) > 3 * glance.threshold
+        return bool(np.count_nonzero(changed) < GLINT_SHARE * 2 * sum(changed.shape))
 
 
 class Watcher:
@@ -70,6 +81,7 @@ class Watcher:
         self._last: Glance | None = None
         self._shape: tuple[int, ...] = ()
         self._reference = np.empty((0, 3))
+        self._unsettled = 0
 
     def glance(self, image: Image) -> Glance:
         small, step = _reduced(image)
@@ -79,6 +91,7 @@ class Watcher:
         gain = self._gain(grid, last.gain) if last and image.shape == self._shape else None
         if last is None or gain is None:
             self._reference, self._shape = grid, image.shape
+            self._unsettled = SETTLING if last else 0
             self._last = Glance(cells, step, np.ones(3), last.era + 1 if last else 0, FAINTEST)
             return self._last
         cells = np.asarray(cv2.transform(cells, np.diag(1 / gain)), np.float32)
@@ -96,12 +109,20 @@ class Watcher:
         moved = np.abs(ratios / gain - 1).max(axis=1) > AGREEMENT
         if (
             np.abs(np.log(gain / before)).max() > math.log(JUMP)
-            or np.abs(np.log(gain)).max() > math.log(DRIFT)
+            or np.abs(np.log(gain)).max() > math.log(UNSETTLED if self._unsettled else DRIFT)
             or gain.max() > CAST * gain.min()
         ):
             return None
         self._reference[moved] = grid[moved] / gain
+        self._unsettled = max(self._unsettled - 1, 0)
         return gain
+
+
+def unshaded(now: NDArray[Any], then: NDArray[Any]) -> NDArray[Any]:
+    """How far each row of `now` is from any shading of that row of `then`."""
+    light = np.vecdot(now, then) / (np.vecdot(then, then) + 1)
+    lit = then * light.clip(DEEPEST_SHADOW, 1 / DEEPEST_SHADOW)[:, None]
+    return np.asarray(np.abs(now - lit).max(axis=1))
 
 
 def _reduced(image: Any) -> tuple[Image, int]:
@@ -113,12 +134,18 @@ def _reduced(image: Any) -> tuple[Image, int]:
     return image, step
 
 
-def _residual(now: NDArray[np.float32], then: NDArray[np.float32]) -> NDArray[Any]:
+def _residual(now: Any, then: Any, step: int) -> NDArray[Any]:
     """How far each cell is from its old colour, once that is lit as its neighbours are now."""
     size = LIGHT_CELLS, LIGHT_CELLS
+    bright_now: Any
     bright_now, bright_then = (
         cv2.blur(cv2.cvtColor(cells, cv2.COLOR_RGB2GRAY), size) + 1 for cells in (now, then)
     )
     light = cv2.cvtColor(bright_now / bright_then, cv2.COLOR_GRAY2RGB)
-    red, green, blue = cv2.split(cv2.absdiff(now, then * light))
+    edges = cv2.min(
+        *(cv2.morphologyEx(cells, cv2.MORPH_GRADIENT, _AROUND) for cells in (now, then))
+    )
+    red, green, blue = cv2.split(
+        cv2.scaleAdd(edges, -TREMOR_PX / step, cv2.absdiff(now, then * light))
+    )
     return np.maximum(np.maximum(red, green), blue)

@@ -29,6 +29,7 @@ PLAIN_BODY, PATIENCE = 0.85, 8
 # An object that lies this much within another is hidden, unless this much of its own edge shows.
 HIDDEN_SHARE, OWN_EDGE = 0.72, 0.75
 SAME_SHARE = 0.6  # of the smaller of two outlines, lying within the other
+TRAY_SHARE = 0.4  # a find with less of a still object's area may be lying on it
 # A find with less of its outline in changed pixels was passed over before, so it has to be found in
 # this many looks running.
 NEW_SHARE, PROBATION = 0.25, 5
@@ -52,7 +53,11 @@ class _Sighting:
 
     def follow(self, image: Image, glance: Glance) -> bool:
         """Move to this frame; False if the object is not in it."""
-        self.still = self.patch.is_unchanged(glance)
+        if self.patch.is_unchanged(glance):
+            self.still = not self.template.has_faded(image)
+        elif self.still:
+            in_place = self.template.is_in_place(image, glance.gain)
+            self.still = in_place and self.patch.is_unchanged(glance, but_for_shade=True)
         if self.still:
             self.row, self.body, self.edge, self.missed = self.found, 1.0, 1.0, 0
             self.shift_xy = self.velocity_xy = np.zeros(2)
@@ -113,7 +118,10 @@ class Follower:
         still = [sighting.still for sighting in before]
         restless = unexplained >= FEWEST_CELLS or self._doubted or not all(still)
         due = restless and self._since_look >= LOOK_EVERY
-        if due or surprise or len(self._sightings) < len(before):
+        lost = set(before).difference(self._sightings)
+        for sighting in lost:
+            changed[glance.window(sighting.row.xyxy)] = True  # so that it is welcome back
+        if due or surprise or lost:
             self._look(image, glance, changed, still)
 
     def _look(self, image: Image, glance: Glance, changed: Mask | None, still: list[bool]) -> None:
@@ -125,29 +133,44 @@ class Follower:
         shared = _shared_px(rows, [sighting.row for sighting in old])
         areas, old_areas = _areas(rows), _areas([sighting.row for sighting in old])
         same = shared > SAME_SHARE * np.minimum.outer(areas, old_areas)
-        plain = np.array([s.body >= PLAIN_BODY and s.missed < PATIENCE for s in old], bool)
-        kept = np.array([sighting.still for sighting in old], bool) | plain & ~same.any(axis=0)
-        for holds, area, overlaps in zip(same & plain, areas, shared, strict=True):
-            if overlaps[holds].sum() > PLAIN_BODY * area > overlaps.max(initial=0):
-                kept |= holds  # objects that have met, and were found as one
+        kept = _kept(old, areas, shared, same)
         self._sightings = [sighting for sighting, keep in zip(old, kept, strict=True) if keep]
         for sighting in self._sightings:
             sighting.missed += 1
+        at_rest = np.array([sighting.still for sighting in old], bool)
         doubted, self._doubted = self._doubted, []
         for row, area, overlaps, twins in zip(rows, areas, shared, same, strict=True):
-            if overlaps[kept].sum() > SAME_SHARE * area:
+            trays = at_rest & (TRAY_SHARE * old_areas > area)
+            if overlaps[kept & ~trays].sum() > SAME_SHARE * area:
                 continue
             template = Template.of(image, row.xyxy[:2], _mask(row), glance.gain)
             sighting = _Sighting(row, row, glance.patch(row.xyxy), template)
             if (replaced := twins & ~kept).any():
                 sighting.velocity_xy = old[(overlaps * replaced).argmax()].velocity_xy
-            elif changed is not None and not _has_changed(template, changed, glance.step):
-                earlier = _shared_px([row], [each for each, _ in doubted])[0] > SAME_SHARE * area
-                looks = 1 + (doubted[earlier.argmax()][1] if earlier.any() else 0)
-                if looks < PROBATION:
-                    self._doubted.append((row, looks))
-                    continue
+            elif (
+                changed is not None
+                and not _has_changed(template, changed, glance.step)
+                and ((twins & trays).any() or not self._has_served_probation(row, doubted))
+            ):
+                continue
             self._sightings.append(sighting)
+
+    def _has_served_probation(self, row: Row, doubted: list[tuple[Row, int]]) -> bool:
+        same = _shared_px([row], [each for each, _ in doubted])[0] > SAME_SHARE * row.area_px
+        looks = 1 + (doubted[same.argmax()][1] if same.any() else 0)
+        if looks < PROBATION:
+            self._doubted.append((row, looks))
+        return looks >= PROBATION
+
+
+def _kept(old: list[_Sighting], areas: Floats, shared: Floats, same: Mask) -> Mask:
+    """Which sightings are better than a look's finds: the still, the missed and the merged."""
+    plain = np.array([each.body >= PLAIN_BODY and each.missed < PATIENCE for each in old], bool)
+    kept = np.array([each.still for each in old], bool) | plain & ~same.any(axis=0)
+    for holds, area, overlaps in zip(same & plain, areas, shared, strict=True):
+        if overlaps[holds].sum() > PLAIN_BODY * area > overlaps.max(initial=0):
+            kept |= holds
+    return np.asarray(kept)
 
 
 def _unhidden(sightings: list[_Sighting]) -> list[_Sighting]:

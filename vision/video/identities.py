@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
@@ -28,10 +27,10 @@ LEARNING = 0.1
 
 
 class _Track:
-    def __init__(self, number: int, first: Row, glance: Glance | None) -> None:
+    def __init__(self, number: int, first: Row, glance: Glance | None, jitter: float) -> None:
         self.number = number
         self.motion = Motion(first.xyxy)
-        self.smoother = Smoother(first, glance)
+        self.smoother = Smoother(first, glance, jitter)
         self.area_px = float(first.area_px)
         self.unseen = 0
 
@@ -53,8 +52,13 @@ class Tracker:
         self._numbers = count()
         self._size = 0, 0
 
-    def update(self, measured: Measurements, glance: Glance | None = None) -> Measurements:
-        """The same objects in the same order, steadied, with `track_ids`. Given ids are kept."""
+    def update(
+        self, measured: Measurements, glance: Glance | None, *, jitter: float
+    ) -> Measurements:
+        """The same objects in the same order, steadied, with `track_ids`. Given ids are kept.
+
+        `jitter` is how much a still object's box is expected to vary, as a share of its side.
+        """
         if measured.size != self._size:
             self._tracks, self._size = [], measured.size
         self._tracks = [track for track in self._tracks if track.unseen <= self._memory]
@@ -73,7 +77,7 @@ class Tracker:
                 pairs[index].update(row, glance, crowded=pairs[index] in crowded)
             else:
                 number = next(self._numbers) if row.track_ids is None else row.track_ids
-                pairs[index] = _Track(number, row, glance)
+                pairs[index] = _Track(number, row, glance, jitter)
                 tracks.append(pairs[index])
         present = [pairs[index] for index in range(len(rows))]
         steadied = join([track.smoother.row for track in present], measured)
@@ -130,10 +134,7 @@ def _tones(rows: list[Row]) -> Floats:
 
 
 def _crowded(tracks: list[_Track]) -> set[_Track]:
-    """The tracks that are expected to overlap another, which they move against."""
+    """The tracks whose boxes are expected to overlap another's."""
     centers, sides = _boxes(tracks)
-    near: NDArray[np.bool_] = (
-        np.abs(centers[:, None] - centers) < (sides[:, None] + sides) / 2
-    ).all(2)
-    np.fill_diagonal(near, False)
-    return {track for track, is_near in zip(tracks, near.any(axis=1), strict=True) if is_near}
+    near = (np.abs(centers[:, None] - centers) < (sides[:, None] + sides) / 2).all(axis=2)
+    return {tracks[index] for index in np.flatnonzero(np.sum(near, axis=1) > 1)}

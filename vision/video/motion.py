@@ -1,5 +1,7 @@
 """Where an object is heading: a constant-velocity Kalman filter on the edges of its box."""
 
+import math
+
 import numpy as np
 
 from singleout.vision.region import Floats
@@ -8,6 +10,7 @@ from singleout.vision.region import Floats
 FIRST_SPEED, ACCELERATION, JITTER = 0.3, 0.004, 0.03
 # A miss of more sigmas than this is a bounce or a push, after which the old speed says little.
 SWERVE_SIGMAS = 4.0
+CROWDED = 4.0  # times the jitter, for a box that may be cut by a neighbour or take it in
 # A box shrinks when its object is hidden, so it is slower believed than one that grows.
 GROWTH, SHRINKAGE = 0.25, 0.03
 
@@ -24,7 +27,7 @@ class Motion:
 
     @property
     def side_px(self) -> float:
-        return max(float(self.sides_xy[0] * self.sides_xy[1]), 16.0) ** 0.5
+        return math.sqrt(max(self.sides_xy[0] * self.sides_xy[1], 16.0))
 
     @property
     def variance(self) -> float:
@@ -52,9 +55,6 @@ class Motion:
         if not crowded:
             growth = xyxy[2:] - xyxy[:2] - self.sides_xy
             self.sides_xy = self.sides_xy + np.where(growth > 0, GROWTH, SHRINKAGE) * growth
-
-
-CROWDED = 4.0
 
 
 def miss(center_xy: Floats, sides_xy: Floats, xyxy: Floats) -> Floats:

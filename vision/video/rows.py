@@ -1,5 +1,6 @@
 """Measurements taken apart by object, so that each can be carried to a later frame."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -29,7 +30,7 @@ class Row:
 
     @property
     def side_px(self) -> float:
-        return max(float(self.area_px), 1.0) ** 0.5
+        return math.sqrt(max(self.area_px, 1.0))
 
 
 _COLUMNS = Row.__slots__[1:]

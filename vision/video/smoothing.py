@@ -8,33 +8,37 @@ import numpy as np
 from singleout.vision.region import Floats
 from singleout.vision.video.change import Glance, Patch
 from singleout.vision.video.rows import Row
-from singleout.vision.video.steady import SETTLING, Steady
+from singleout.vision.video.steady import RATE, SETTLING, Steady
 
-# Each dead band is (least, first guess at the noise, most).
 PLACE_FLOOR_PX = 1.2
-PLACE_NOISE, PLACE_CEILING = 0.03, 0.25  # in sides of the object
+WORST_JITTER = 8.0  # the widest dead band for a box, in multiples of its expected jitter
+# The other dead bands, as (least, first guess at the noise, most).
 METRIC_BAND = (0.002, 0.001, 0.05)  # in shares of its distance
 COLOR_BAND = (8.0, 2.0, 30.0)  # in levels
 DEGREE_BAND = (0.15, 0.05, 0.45)
+# While its size changes by less than this share, and its colour by fewer levels, an object looks as
+# it did, and a different reading of its shape is most likely an error that earns only this weight.
+RESIZED, RECOLORED, DOUBTING_RATE = 0.1, 25.0, 0.03
 
 
 class Smoother:
-    """`row` is the object as it is reported."""
+    """`row` is the object as it is reported. `jitter` is its box's expected noise, in sides."""
 
-    def __init__(self, first: Row, glance: Glance | None) -> None:
-        self.row = first
+    def __init__(self, first: Row, glance: Glance | None, jitter: float) -> None:
+        self.row, self._jitter = first, jitter
         side = np.array(first.side_px)
         self._place = Steady(
             _place(first),
             floor=np.array(PLACE_FLOOR_PX),
-            guess=PLACE_NOISE * side,
-            ceiling=PLACE_FLOOR_PX + PLACE_CEILING * side,
+            guess=jitter * side,
+            ceiling=PLACE_FLOOR_PX + WORST_JITTER * jitter * side,
             prompt=True,
         )
         self._metric: Steady | None = None
         self._look = _steady_look(first)
         self._patch: Patch | None = glance.patch(first.xyxy) if glance else None
-        self._calm = SETTLING
+        self._calm = self._alike = SETTLING
+        self._likeness = first
         self._measure_in_metres(first)
 
     def update(self, seen: Row, glance: Glance | None, *, whole: bool) -> None:
@@ -49,7 +53,10 @@ class Smoother:
             self._fit_box(place[:4])
         self.row = replace(self.row, centroid_xy=place[4:6], area_px=place[6] ** 2)
         if self._may_look_different(glance) and whole:
-            self._look.update(_look(seen))
+            self._alike += 1
+            if not _is_alike(seen, self._likeness):
+                self._likeness, self._alike = seen, 0
+            self._look.update(_look(seen), RATE if self._alike < SETTLING else DOUBTING_RATE)
         look = self._look.shown
         self.row = replace(
             self.row,
@@ -92,11 +99,17 @@ class Smoother:
             self._metric.update(reading)
         else:
             floor, guess, ceiling = np.multiply(METRIC_BAND, reading[2])
-            guess += PLACE_NOISE * reading[3] * np.array([1, 1, 0, 1])
+            guess = guess * np.array([0, 0, 1, 0]) + self._jitter * reading[3]
             self._metric = Steady(reading, floor=floor, guess=guess, ceiling=ceiling, prompt=True)
         if self._metric:
             shown = self._metric.shown
             self.row = replace(self.row, position_m=shown[:3], extent_m=shown[3])
+
+
+def _is_alike(one: Row, other: Row) -> bool:
+    sizes = [[*(row.xyxy[2:] - row.xyxy[:2]), row.side_px] for row in (one, other)]
+    resized = np.abs(np.diff(sizes, axis=0)).max() > 2 + RESIZED * one.side_px
+    return not resized and bool(np.abs(_look(one)[:3] - _look(other)[:3]).max() < RECOLORED)
 
 
 def _place(row: Row) -> Floats:

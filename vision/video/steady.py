@@ -15,7 +15,7 @@ class Steady:
     """Readings that are `shown` unchanged until their running mean leaves a band.
 
     The band is `floor` plus a multiple of the noise, which starts as `guess` and is then learned,
-    but at most `ceiling`. If `prompt`, a reading outside the band is motion, and is believed at once.
+    but at most `ceiling`. If `prompt`, a reading outside the band is motion, and counts at once.
     """
 
     def __init__(
@@ -31,7 +31,7 @@ class Steady:
     def is_held(self) -> bool:
         return not self._loose
 
-    def update(self, reading: Floats) -> Floats:
+    def update(self, reading: Floats, rate: float = RATE) -> Floats:
         band = np.minimum(self._floor + SIGMAS * self._noise, self._ceiling)
         step = reading - self._last
         if self._step is not None:
@@ -41,7 +41,7 @@ class Steady:
             self._noise = self._noise + (sigma - self._noise) / self._count
         self._last, self._step = reading, step
         leap = self._prompt and (np.abs(reading - self._mean) > band).any()
-        self._mean = reading if leap else self._mean + RATE * (reading - self._mean)
+        self._mean = reading if leap else self._mean + rate * (reading - self._mean)
         if (np.abs(self._mean - self._anchor) > band).any():
             self._anchor, self._loose = self._mean, SETTLING
         if self._loose:

@@ -8,11 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from singleout.vision.region import Floats, Image, Mask
+from singleout.vision.video.change import unshaded
 
 RIM_POINTS, BODY_POINTS = 32, 32
 RIM_PX = 2.0  # how far to each side of the outline a colour is clear of the edge's blur
 # A colour is the object's own within half its contrast with the surroundings, between these levels.
 TOLERANCES = (12.0, 50.0)
+FADED = 0.3  # of its contrast, which is less than a shadow leaves
+STRAY_SHARE = 0.1  # of the outline, where noise or the edge of a shadow falls between its sides
 # Of equally good places, as inside a lookalike, the one nearest the expected one wins.
 PULL = 0.1
 _GRID = np.stack(np.meshgrid(*[np.arange(-3, 4)] * 2), axis=-1).reshape(-1, 2)
@@ -21,7 +24,7 @@ _GRID = _GRID[np.hypot(*_GRID.T).argsort(kind="stable")]
 
 @dataclass(frozen=True)
 class Match:
-    """Of the object's points, `body` is the share seen at `shift_xy`, and `edge` that of its edge."""
+    """The shares of the object's `body` and of its `edge` that are seen at `shift_xy`."""
 
     shift_xy: Floats
     body: float
@@ -33,10 +36,12 @@ class Template:
     """Points just outside the outline, just inside it and over the body, with the object's colours.
 
     An outside point has the colour of the inside one next to it, which it should not show.
+    `contrasts` are the differences between the two.
     """
 
     points_xy: NDArray[np.float32]
     colors: Floats
+    contrasts: Floats
     tolerance: float
     side_px: float
 
@@ -57,9 +62,27 @@ class Template:
         points = points.round().astype(np.float32)
         colors = _sample(image, points[None])[0] / gain
         outer, inner = colors[:RIM_POINTS], colors[RIM_POINTS : 2 * RIM_POINTS]
-        contrast = np.sort(np.abs(outer - inner).max(axis=1))[RIM_POINTS // 2]
+        contrasts = outer - inner
+        tolerance = np.clip(
+            np.sort(np.abs(contrasts).max(axis=1))[RIM_POINTS // 2] / 2, *TOLERANCES
+        )
         outer[:] = inner
-        return cls(points, colors, float(np.clip(contrast / 2, *TOLERANCES)), len(inside) ** 0.5)
+        return cls(points, colors, contrasts, float(tolerance), len(inside) ** 0.5)
+
+    def has_faded(self, image: Image) -> bool:
+        """Whether the outline has left its place, however faint it was."""
+        outer, inner = self._rim(image)
+        return bool(np.vdot(outer - inner, self.contrasts) < FADED * np.sum(self.contrasts**2))
+
+    def is_in_place(self, image: Image, gain: Floats) -> bool:
+        """Whether nearly all of the outline is as it was, but for shadows across it."""
+        inner = self.colors[:RIM_POINTS]
+        then = np.hstack([inner + self.contrasts, inner])
+        strays = unshaded(np.hstack([*self._rim(image) / gain]), then) > self.tolerance
+        return bool(strays.mean() <= STRAY_SHARE)
+
+    def _rim(self, image: Image) -> Floats:
+        return _sample(image, self.points_xy[: 2 * RIM_POINTS].reshape(2, -1, 2)).astype(float)
 
     def seek(self, image: Image, expected_xy: Floats, reach: float, gain: Floats) -> Match:
         """The best shift within `reach` sides of `expected_xy`, on ever finer grids."""
@@ -72,7 +95,7 @@ class Template:
                 shifts.astype(np.float32).view(np.complex64) + self.points_xy.view(np.complex64).T
             )
             seen = _sample(image, places.view(np.float32).reshape(len(shifts), -1, 2))
-            own = cv2.inRange(cv2.absdiff(seen, colors), (0, 0, 0), (self.tolerance,) * 3) > 0  # type: ignore[call-overload]
+            own = cv2.inRange(cv2.absdiff(seen, colors), (0, 0, 0), (self.tolerance,) * 3) > 0
             edge = own[:, RIM_POINTS : 2 * RIM_POINTS] > own[:, :RIM_POINTS]
             bodies, edges = own[:, RIM_POINTS:].mean(axis=1), edge.mean(axis=1)
             scores = bodies + edges / 2 - PULL * np.hypot(*(shifts - expected_xy).T) / self.side_px
@@ -85,4 +108,4 @@ class Template:
 
 
 def _sample(image: Image, points_xy: NDArray[np.float32]) -> NDArray[Any]:
-    return cv2.remap(image, points_xy, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_CONSTANT)  # type: ignore[call-overload, no-any-return]
+    return cv2.remap(image, points_xy, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
