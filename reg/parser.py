@@ -146,7 +146,10 @@ def _alternative(cursor: Cursor, _: Token, draft: Draft) -> None:
     head = cursor.skip(("the", "a", "term", "hedge"))
     described = cursor.kind(head - 1) in ("term", "the", "a")
     if draft.headed and described and cursor.kind(head) in ("noun", "thing"):
-        draft.parts = [x.Or(cursor.phrase(draft), cursor.landmark())]
+        first, second = cursor.phrase(draft), cursor.landmark()
+        # A side that says nothing admits everything, but one lost to unknown words does not.
+        rest = [*first, *second] if cursor.unknown else []
+        draft.parts = [x.Or(first, second)] if first and second else rest
     else:
         draft.either = True
 

@@ -76,7 +76,7 @@ def garment(cursor: Cursor, token: Token, draft: Draft) -> None:
     while cursor.term_kind(-2 - said) in ("color", "tone") or cursor.kind(-2 - said) == "and":
         said += 1
     recent = {cursor.peek(-2 - back).value for back in range(said)}
-    worn = [part for part in draft.parts if recent and _words(part) and _words(part) <= recent]
+    worn = [part for part in draft.parts if _is_made_of(part, recent)]
     draft.parts = [part for part in draft.parts if part not in worn]
     wear(cursor, worn, token, draft)
     named = any(isinstance(part, x.Noun) for part in draft.parts)
@@ -97,5 +97,11 @@ def wear(cursor: Cursor, colors: list[x.Expression], token: Token, draft: Draft)
         draft.add(x.Wearing(x.conjoin(each, vocabulary), token.value or None))
 
 
-def _words(part: x.Expression) -> set[str]:
-    return {each.name for each in x.walk((part,)) if isinstance(each, x.Word | x.Extreme)}
+def _is_made_of(part: x.Expression, names: set[str]) -> bool:
+    """Whether the part is a plain quality, such as a blend, that uses only these terms."""
+    return all(
+        each.name in names
+        if isinstance(each, x.Word | x.Extreme)
+        else isinstance(each, x.Hedged | x.Blend | x.Or)
+        for each in x.walk((part,))
+    )

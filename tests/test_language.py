@@ -190,28 +190,14 @@ def test_the_colour_of_a_shirt_is_looked_for_on_the_upper_body():
     scene = singleout.analyze(image, boxes=boxes, labels=["person"] * 2)
     assert scene.resolve("man in the red shirt").index == 0
     assert scene.resolve("red pants").index == 1
+    assert scene.resolve("man in a red shirt and red pants").verdict == "no_match"
     assert scene.resolve("man in a hat").unknown_words == ["hat"]
 
 
 WORDS = sorted(SHAPES.discourse.lexicon.entries)
 STRUCTURE = [w for w in WORDS if SHAPES.discourse.lexicon.entries[w].kind not in ("term", "noun")]
-COMMON = [
-    "red",
-    "small",
-    "circle",
-    "square",
-    "left",
-    "top",
-    "middle",
-    "darker",
-    "largest",
-    "second",
-    "row",
-    "of",
-    "the",
-    "and",
-    "2",
-]
+COMMON = ["red", "small", "circle", "square", "left", "top", "middle", "darker", "largest"]
+COMMON += ["second", "row", "of", "the", "and", "2", "shirt"]
 word_salad = st.lists(st.one_of(*map(st.sampled_from, (WORDS, STRUCTURE, COMMON))), max_size=14)
 
 
@@ -229,6 +215,12 @@ def test_no_text_crashes_the_parser_or_yields_a_bad_degree(text, scene):
     assert found.verdict in found.explain()
     suggestion = scene.score(text, 0).suggestion
     assert suggestion is None or scene.resolve(suggestion).index == 0
+
+
+def test_an_alternative_lost_to_an_unknown_noun_leaves_the_other_to_rank_by():
+    found = SHAPES.resolve("the cup or the green triangle")
+    assert (found.verdict, found.ranking[0]) == ("not_understood", 3)
+    assert "triangle" in found.explain()
 
 
 def test_overlong_and_overnested_phrases_are_refused():
