@@ -68,13 +68,14 @@ SYNONYMS = {
     "navy blue": "navy",
     "royal blue": "royal, cobalt",
     "grass green": "grass",
-    "army green": "army, camo",
+    "army green": "army, camo, military",
     "pea green": "pea",
     "moss green": "moss",
     "leaf green": "leaf",
     "forest green": "forest",
     "kelly green": "emerald",
-    "olive": "olive green",
+    "olive": "olive green, avocado",
+    "bright yellow": "canary, sunshine",
     "mint": "mint green",
     "sage": "sage green",
     "seafoam green": "seafoam, sea foam, sea foam green",
@@ -155,10 +156,13 @@ def first_guess(survey, name):
         elif column != "hue" and low < 0.05 and neutral:
             when[column] = when[column][:1:-1]
     if not neutral:
-        low = np.quantile(survey.columns["chroma"], 0.02, weights=weight, method="inverted_cdf")
-        high = np.quantile(survey.columns["lightness"], 0.98, weights=weight, method="inverted_cdf")
+        (low, _), (dark, light) = (
+            np.quantile(survey.columns[column], [0.02, 0.98], weights=weight, method="inverted_cdf")
+            for column in ("chroma", "lightness")
+        )
         when["chroma"] = (low - 0.1, low + 0.05)
-        when["lightness"] = (high + 0.25, high)
+        # Pure blue is as bright as any colour, so only lightness can tell it from light blue.
+        when["lightness"] = (dark - 0.15, dark + 0.05, light, light + 0.25)
     return when
 
 

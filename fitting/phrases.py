@@ -37,6 +37,8 @@ TRUE_OF_TARGET, FALSE_OF_OTHERS, SURVEY, START = 0.8, 0.15, 2500.0, 6.0
 NUDGE = 0.02
 # Size and place words must keep judging an object against its rivals.
 LEAST_RELATIVE = {"size": 0.55, "position": 0.4}
+# Beyond these, "very" would deny a good fit, and a false phrase would be given a real chance.
+CEILINGS = {"power": 2.5, "lapse": 0.03}
 # Which kind of part each number of [tuning] bears on; the others bear on every phrase.
 BEARS_ON = {"blend": x.Blend, "extreme": x.Extreme, "negation": x.Not}
 
@@ -49,10 +51,10 @@ class Trial:
     chosen: int
 
     def hear(self, vocabulary):
-        """The listener's evidence for each object, and each one's degree."""
+        """The log of each object's chance of being picked, and each one's degree."""
         evaluator = Evaluator(replace_field(self.domain, vocabulary=vocabulary))
         reading = evaluator.read(self.phrase)
-        return Listener(evaluator).evidence(reading), reading.degrees
+        return np.log(Listener(evaluator).choices(reading)), reading.degrees
 
     def ideal(self):
         """The degrees that a perfect phrase would have, and how much each one matters."""
@@ -117,7 +119,8 @@ def stepped(owner, steps):
             )
             owner = replace(owner, **{field: float(value)})
         else:
-            owner = replace(owner, **{field: float(getattr(owner, field) * np.exp(step))})
+            value = min(getattr(owner, field) * np.exp(step), CEILINGS.get(field, np.inf))
+            owner = replace(owner, **{field: float(value)})
     return owner
 
 
@@ -125,7 +128,7 @@ def twin(name):
     """The term that means the same in a mirror."""
     if hour := re.fullmatch(r"(\d+) o'clock", name):
         return f"{(12 - int(hour[1])) or 12} o'clock"
-    return re.sub("left|right", lambda side: "left" if side[0] == "right" else "right", name)
+    return re.sub(r"\b(left|right)\b", lambda side: "left" if side[0] == "right" else "right", name)
 
 
 def reflected(term, other):

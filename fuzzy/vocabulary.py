@@ -27,6 +27,7 @@ class Tuning(Struct, frozen=True, forbid_unknown_fields=True):
     blend_modifier: Positive = 0.5
     blend_head: Positive = 0.5
     doubt: Positive = 0.03
+    lapse: Share = 0.0
     dilution: Share = 0.0
     blend_weight: Positive = 1.0
     extreme_weight: Positive = 1.0

@@ -48,11 +48,20 @@ class Listener:
             evidence -= tuning.alternatives_weight * self._nameability
         return np.asarray(evidence)
 
-    def probabilities(self, reading: Reading) -> Degrees:
+    def beliefs(self, reading: Reading) -> Degrees:
+        """Each object's chance with a listener who pays attention, and who must choose."""
         evidence = self.evidence(reading)
         odds = np.exp(evidence - evidence.max(initial=-np.inf))
+        return np.asarray(odds / max(odds.sum(), 1.0))
+
+    def choices(self, reading: Reading) -> Degrees:
+        """The same for a real listener, who now and then picks at random."""
+        lapse = self._vocabulary.tuning.lapse
+        return (1 - lapse) * self.beliefs(reading) + lapse / max(len(reading.degrees), 1)
+
+    def probabilities(self, reading: Reading) -> Degrees:
         credible = min(1.0, reading.degrees.max(initial=0.0) / PLAINLY_FALSE)
-        return np.asarray(odds * (credible / max(odds.sum(), 1.0)))
+        return np.asarray(self.choices(reading) * credible)
 
     @cached_property
     def _prior(self) -> Floats:

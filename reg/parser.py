@@ -124,7 +124,9 @@ def _ordinal(_: Cursor, token: Token, draft: Draft) -> None:
 def _number(cursor: Cursor, token: Token, draft: Draft) -> None:
     """Nothing is counted, so only a number that restates the scene ("of the three") may pass."""
     restates = cursor.kind(-2) == "of" or (cursor.kind(-2), cursor.kind(-3)) == ("the", "of")
-    if not (restates or (token.value == "1" and cursor.kind(-2) not in ("noun", "thing"))):
+    if cursor.kind() == "from" and cursor.starts_place(0):  # "2 from left"
+        _ordinal(cursor, token, draft)
+    elif not (restates or (token.value == "1" and cursor.kind(-2) not in ("noun", "thing"))):
         _unknown(cursor, token, draft)
 
 

@@ -108,7 +108,9 @@ def line(cursor: Cursor, token: Token, draft: Draft) -> None:
     elif rank and cursor.kind() == "from" and origin and cursor.peek(origin).value in sides:
         name, cursor.at = cursor.peek(origin).value, cursor.at + origin + 1
     elif draft.parts and draft.parts[-1] == x.Word(cursor.peek(-2).value):
-        side = {"front": "bottom", "back": "top"}.get(cursor.peek(-2).value, cursor.peek(-2).value)
+        side = cursor.peek(-2).value
+        if side in ("front", "back"):  # such a row is one in depth, however it lies in the picture
+            return
         if side in (*sides, "middle"):
             draft.parts.pop()
             name, rank = (name, 0) if side == "middle" else (side, 1)
@@ -124,6 +126,10 @@ def _read(cursor: Cursor, first: Token, *, loose: bool) -> Place:
         return _extreme(cursor, first)
     if first.value == "near" and cursor.kind(-2) == "the":
         return Place(("front",))
+    if first.text.lower() == "far" and cursor.is_position(0) and cursor.peek().value in COMPASS:
+        return Place()
+    if first.value == "near" and _is_bare_quality(cursor, 0):
+        return Place((cursor.take().value,))
     if first.value in _VECTORS and (first.kind == "term" or first.value in RELATIONS):
         return _directions(cursor, first, loose)
     if first.kind == "term":
@@ -145,6 +151,12 @@ def _read(cursor: Cursor, first: Token, *, loose: bool) -> Place:
     return Place((), first.value, landmark=landmark, of_it=of_it)
 
 
+def _is_bare_quality(cursor: Cursor, offset: int) -> bool:
+    """Whether a shade is named, as in "close to gray", and not an object that has it."""
+    goes_on = cursor.kind(offset + 1) in ("noun", "thing", "term", "unchecked", "garment")
+    return cursor.term_kind(offset) in ("color", "tone") and not goes_on
+
+
 def _degree(token: Token) -> str:
     return token.form if token.form != "ish" else ""
 
@@ -158,7 +170,7 @@ def _extreme(cursor: Cursor, first: Token) -> Place:
         cursor.at += ahead
         place = _read(cursor, cursor.take(), loose=False)
         return Place(place.terms, degree="most" if toward else "least")
-    if linked and cursor.is_color(linked) and cursor.kind(linked + 1) not in ("noun", "thing"):
+    if linked and _is_bare_quality(cursor, linked):
         cursor.at += linked + 1
         return Place((cursor.peek(-1).value,), degree="most" if toward else "least")
     if (linked or cursor.kind() == "the") and cursor.starts_landmark(linked):

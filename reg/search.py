@@ -168,7 +168,7 @@ class Speaker:
         return True
 
     def loss(self, cost: float, reading: Reading, target: int) -> float:
-        return cost - math.log(self.listener.probabilities(reading)[target] + 1e-12)
+        return cost - math.log(self.listener.beliefs(reading)[target] + 1e-12)
 
     def _relations(self, reading: Reading, target: int, avoid: frozenset[str]) -> Iterator[Option]:
         domain, price = self.evaluator.domain, self.options.costs["relation"]

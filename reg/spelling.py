@@ -40,8 +40,10 @@ def correction(word: str, lexicon: Lexicon) -> str | None:
     readings = [known for known, distance, _ in near if distance == near[0][1]]
     # People seldom get the first letter wrong: "yelow" is yellow, not below.
     readings = [known for known in readings if known[0] == word[0]] or readings
-    if not readings:
+    # A lost space is one slip, so "topright" is not "stoplight".
+    if not near or near[0][1] > 1:
         halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 2))
-        readings = [f"{a} {b}" for a, b in halves if a in lexicon.entries and b in lexicon.entries]
+        pairs = [f"{a} {b}" for a, b in halves if a in lexicon.entries and b in lexicon.entries]
+        readings = pairs or readings
     meanings = {lexicon.find(reading) or reading for reading in readings}
     return readings[0] if len(meanings) == 1 and word not in english_words() else None

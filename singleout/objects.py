@@ -85,7 +85,7 @@ class SceneObject:
         terms, evaluator = self.scene.vocabulary.terms, self.scene.discourse.evaluator
 
         def fit(name: str) -> float:
-            return float(evaluator.absolute(name)[self.index]) - (terms[name].cost or 0.0)
+            return float(evaluator.absolute(name)[self.index])
 
         return max((name for name in BASIC_COLORS if name in terms), key=fit, default=None)
 
