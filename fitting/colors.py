@@ -209,11 +209,16 @@ def main():
     for name in sorted(survey.degrees, key=lambda name: (name not in COSTS, name)):
         entry = fit(survey, name)
         words = SYNONYMS[name].split(", ") if name in SYNONYMS else []
-        if code := css.pop(name.replace(" ", ""), None):
+        if code := css.get(joined := name.replace(" ", "")):
             swatch = color_columns(np.array([ImageColor.getrgb(code)], float))
-            if Term(**entry).degrees(swatch.__getitem__)[0] < 0.7:
-                entry |= {"swatch": code, "spread": 0.04}
-            words += [name.replace(" ", "")] * (" " in name)
+            agrees = Term(**entry).degrees(swatch.__getitem__)[0] >= 0.7
+            # CSS's darkgray is a light grey, so it stays a name of its own.
+            if joined == name:
+                entry |= {} if agrees else {"swatch": css[name], "spread": 0.04}
+                del css[name]
+            elif agrees:
+                words.append(joined)
+                del css[joined]
         entry |= {"cost": COSTS[name]} if name in COSTS else {}
         entry |= {"words": words} if words else {}
         lines.append(f"{tomlkit.key(name).as_string()} = {inline(entry)}\n")

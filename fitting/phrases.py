@@ -26,8 +26,8 @@ from singleout.evaluate.scenes import scene_of
 from singleout.fuzzy import load_vocabulary
 from singleout.fuzzy.vocabulary import BUILT_IN
 from singleout.reg import expression as x
-from singleout.reg.evaluator import Evaluator
 from singleout.reg.listener import Listener
+from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.verdict import candidates
 
 FITTED_SHARE = 0.75

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from singleout.reg import english
 from singleout.reg import expression as x
 from singleout.reg.discourse import Discourse
-from singleout.reg.evaluator import Evaluator
-from singleout.reg.lexicon import TYPE, key
-from singleout.reg.options import CLEARLY_TRUE
-from singleout.reg.search import Speaker
+from singleout.reg.generation import english
+from singleout.reg.generation.options import CLEARLY_TRUE
+from singleout.reg.generation.search import Speaker
+from singleout.reg.meaning.evaluator import Evaluator
+from singleout.reg.parsing.lexicon import TYPE, key
 
 YES = frozenset(
     {"yes", "y", "yeah", "yep", "yup", "sure", "correct", "exactly", "ok", "okay", "it is"}

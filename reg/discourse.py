@@ -10,17 +10,17 @@ import numpy as np
 
 from singleout.fuzzy import Degrees, Measure, success
 from singleout.reg import expression as x
-from singleout.reg.attributes import attributes
 from singleout.reg.domain import DERIVED, Domain
-from singleout.reg.english import say
-from singleout.reg.evaluator import Evaluator, Reading
-from singleout.reg.lexicon import lexicon, normal
+from singleout.reg.generation.attributes import attributes
+from singleout.reg.generation.english import say
 from singleout.reg.listener import Listener
-from singleout.reg.parser import Parse, parse
+from singleout.reg.meaning.evaluator import Evaluator, Reading
+from singleout.reg.parsing.lexicon import lexicon, normal
+from singleout.reg.parsing.parser import Parse, parse
 from singleout.reg.verdict import GOOD_FIT, singles_out
 
 if TYPE_CHECKING:
-    from singleout.reg.search import Speaker
+    from singleout.reg.generation.search import Speaker
 
 ALIASES = {"shape": "type", "noun": "type", "caption": "text", "landmark": "relation"}
 KINDS = ("type", "text", "color", "size", "position", "relation")
@@ -35,7 +35,7 @@ class Discourse:
 
     @cached_property
     def speaker(self) -> "Speaker":
-        from singleout.reg.search import Speaker
+        from singleout.reg.generation.search import Speaker
 
         return Speaker(self.listener)
 
@@ -65,8 +65,8 @@ class Discourse:
         costs: Mapping[str, float] | None = None,
     ) -> Iterator[x.Phrase]:
         """Descriptions of `target`, best first. The classic algorithms give just one."""
-        from singleout.reg.classic import ALGORITHMS
-        from singleout.reg.search import Speaker
+        from singleout.reg.generation.classic import ALGORITHMS
+        from singleout.reg.generation.search import Speaker
 
         if algorithm != "search" and algorithm not in ALGORITHMS:
             raise ValueError(

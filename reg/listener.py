@@ -12,7 +12,7 @@ import numpy as np
 from singleout.fuzzy import Degrees
 from singleout.fuzzy.membership import Floats
 from singleout.reg import expression as x
-from singleout.reg.evaluator import Evaluator, Reading
+from singleout.reg.meaning.evaluator import Evaluator, Reading
 
 # When no degree reaches this, the phrase is plainly false of everything and chances shrink.
 PLAINLY_FALSE = 0.005

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from singleout.reg import english
 from singleout.reg import expression as x
-from singleout.reg.attributes import attributes
+from singleout.reg.generation import english
+from singleout.reg.generation.attributes import attributes
 from singleout.reg.verdict import candidates
 from singleout.results import Resolution
 from singleout.scene import Scene

@@ -1,7 +1,7 @@
 """The nouns of a phrase, for a detector to look for."""
 
 from singleout.reg.discourse import Discourse
-from singleout.reg.tokens import tokenize
+from singleout.reg.parsing.tokens import tokenize
 
 _NAMING = ("noun", "unknown")
 _OPENING = ("the", "a", "relation", "of", "between", "closest", "farthest")

@@ -9,12 +9,12 @@ import numpy as np
 from singleout import fuzzy
 from singleout.fuzzy import Degrees, Measure
 from singleout.objects import SceneObject
-from singleout.reg import english
-from singleout.reg.attributes import attributes
 from singleout.reg.discourse import Discourse
-from singleout.reg.evaluator import Reading
 from singleout.reg.expression import Phrase
-from singleout.reg.parser import Parse
+from singleout.reg.generation import english
+from singleout.reg.generation.attributes import attributes
+from singleout.reg.meaning.evaluator import Reading
+from singleout.reg.parsing.parser import Parse
 from singleout.reg.verdict import Verdict, candidates, verdict
 
 if TYPE_CHECKING:

@@ -11,9 +11,9 @@ from singleout.domains import measured_domain
 from singleout.fuzzy import Measure, Vocabulary
 from singleout.fuzzy.specificity import as_measure
 from singleout.objects import SceneObject
-from singleout.reg import english
 from singleout.reg.discourse import Discourse
 from singleout.reg.domain import Domain
+from singleout.reg.generation import english
 from singleout.results import Description, Resolution, Score
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Image

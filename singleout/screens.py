@@ -9,7 +9,7 @@ import numpy as np
 from singleout.analysis import VocabularySource
 from singleout.fuzzy import load_vocabulary
 from singleout.objects import SceneObject
-from singleout.reg.bare_captions import names_a_caption
+from singleout.reg.parsing.bare_captions import names_a_caption
 from singleout.results import Resolution
 from singleout.scene import Scene
 from singleout.vision.extras import MissingExtraError

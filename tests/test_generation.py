@@ -8,7 +8,7 @@ from toy import BLACK, BLUE, GRAY, GREEN, RED
 
 import singleout
 from singleout.reg.expression import conjoin
-from singleout.reg.search import MAX_COST
+from singleout.reg.generation.search import MAX_COST
 from singleout.reg.verdict import singles_out
 
 COLORS = [RED, GREEN, BLUE, BLACK, GRAY, (20, 90, 30), (120, 180, 250)]

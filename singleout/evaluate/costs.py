@@ -18,9 +18,9 @@ from singleout.evaluate.scenes import scene_of
 from singleout.fuzzy import load_vocabulary
 from singleout.fuzzy.membership import Floats
 from singleout.reg.discourse import KINDS
-from singleout.reg.lexicon import key, normal
+from singleout.reg.generation.options import COSTS
 from singleout.reg.metrics import dice
-from singleout.reg.options import COSTS
+from singleout.reg.parsing.lexicon import key, normal
 from singleout.scene import Scene
 
 ALWAYS = -1.0

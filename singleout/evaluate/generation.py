@@ -15,7 +15,7 @@ from singleout.evaluate.statistics import Estimate, mean
 from singleout.fuzzy import Measure, load_vocabulary
 from singleout.fuzzy.specificity import as_measure
 from singleout.reg import metrics
-from singleout.reg.classic import ALGORITHMS as CLASSIC
+from singleout.reg.generation.classic import ALGORITHMS as CLASSIC
 from singleout.scene import Scene
 
 # A system describes a target, given its line of the corpus and that line's scene.

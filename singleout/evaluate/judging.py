@@ -9,7 +9,7 @@ from singleout.fuzzy import Measure, success
 from singleout.fuzzy.specificity import as_measure
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
-from singleout.reg.lexicon import key, normal
+from singleout.reg.parsing.lexicon import key, normal
 from singleout.reg.verdict import singles_out
 from singleout.results import Description
 from singleout.scene import Scene

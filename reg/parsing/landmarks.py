@@ -1,9 +1,9 @@
 """Grammar rules for nouns, and for the words that may bring in a second object."""
 
 from singleout.reg import expression as x
-from singleout.reg import qualities
-from singleout.reg.cursor import Cursor, Draft
-from singleout.reg.lexicon import TYPE, Token
+from singleout.reg.parsing import qualities
+from singleout.reg.parsing.cursor import Cursor, Draft
+from singleout.reg.parsing.lexicon import TYPE, Token
 
 _DESCRIBING = ("the", "a", "hedge", "term", "and", "more", "less", "most", "least")
 

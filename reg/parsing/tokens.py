@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from singleout.fuzzy.term import HEX_CODE
 from singleout.reg.domain import Domain
-from singleout.reg.lexicon import CARDINALS, TYPE, Lexicon, Token, key, normal
-from singleout.reg.spelling import correction
+from singleout.reg.parsing.lexicon import CARDINALS, TYPE, Lexicon, Token, key, normal
+from singleout.reg.parsing.spelling import correction
 
 MAX_CHARACTERS = 1000
 
@@ -43,7 +43,7 @@ def tokenize(text: str, lexicon: Lexicon, domain: Domain) -> Tokens:
     words = [normal(piece[0]) if not piece.lastgroup else "" for piece in pieces]
     printed: dict[int, tuple[int, str]] = {}
     if domain.texts is not None:
-        from singleout.reg.bare_captions import bare_captions
+        from singleout.reg.parsing.bare_captions import bare_captions
 
         printed = bare_captions(pieces, words, lexicon, domain)
     found, at = Tokens(), 0

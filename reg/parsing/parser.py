@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from singleout.reg import expression as x
-from singleout.reg import landmarks, places, qualities
-from singleout.reg.cursor import Cursor, Draft
 from singleout.reg.domain import Domain
-from singleout.reg.lexicon import Lexicon, Token
-from singleout.reg.tokens import tokenize
+from singleout.reg.parsing import landmarks, places, qualities
+from singleout.reg.parsing.cursor import Cursor, Draft
+from singleout.reg.parsing.lexicon import Lexicon, Token
+from singleout.reg.parsing.tokens import tokenize
 
 MAX_DEPTH = 8
 REMEMBERED = 512

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from singleout.fuzzy import Degrees, Ramp, SoftRamp, Term
 from singleout.fuzzy.membership import Floats
-from singleout.reg.comparison import Rivals
 from singleout.reg.domain import Domain
-from singleout.reg.pairs import Pairs
+from singleout.reg.meaning.comparison import Rivals
+from singleout.reg.meaning.pairs import Pairs
 from singleout.reg.verdict import GOOD_FIT
 
 # A change in distance of one part in this many of the picture's diagonal is just noticeable.

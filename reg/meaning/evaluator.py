@@ -11,10 +11,10 @@ from singleout.fuzzy.membership import Floats
 from singleout.fuzzy.operators import disjoin
 from singleout.fuzzy.term import SWATCH_CHANNELS
 from singleout.reg import expression as x
-from singleout.reg import relations
-from singleout.reg.comparison import Rivals
 from singleout.reg.domain import Domain
-from singleout.reg.pairs import Pairs
+from singleout.reg.meaning import relations
+from singleout.reg.meaning.comparison import Rivals
+from singleout.reg.meaning.pairs import Pairs
 from singleout.reg.verdict import GOOD_FIT
 
 # How well "small" fits a candidate that has nothing of its kind to be smaller than.
@@ -180,7 +180,7 @@ class Evaluator:
         return rivals.known[name]
 
     def _caption(self, text: str, within: Reading) -> Degrees:
-        from singleout.reg.captions import caption_degrees
+        from singleout.reg.meaning.captions import caption_degrees
 
         eligible = within.degrees >= GOOD_FIT
         degrees = caption_degrees(text, self.domain.texts or [None] * self.domain.count, eligible)

@@ -14,11 +14,11 @@ import numpy as np
 
 from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
-from singleout.reg.comparison import FRINGE
-from singleout.reg.evaluator import Reading
+from singleout.reg.generation.options import COSTS, Option, Options, Slot
 from singleout.reg.listener import Listener
-from singleout.reg.options import COSTS, Option, Options, Slot
-from singleout.reg.pairs import Pairs
+from singleout.reg.meaning.comparison import FRINGE
+from singleout.reg.meaning.evaluator import Reading
+from singleout.reg.meaning.pairs import Pairs
 from singleout.reg.verdict import GOOD_FIT, singles_out
 
 # Nobody says more than this much; it also bounds the search where nothing works.
@@ -26,6 +26,9 @@ MAX_COST = 1.5
 # A word earns its place only by lowering some rival's fit by this much.
 HELPS = 0.1
 CLEAR_CUT = 0.85
+LINGERS = 0.12
+CANDOR = 0.2
+RELIANCE = 0.6
 LANDMARKS = 3
 EXTRA_WORD = 0.03
 SIMPLE_LANDMARK = 0.13
@@ -97,13 +100,20 @@ class Speaker:
             reading = self.evaluator.read(phrase)
             if not self.worth_saying(reading, target, start):
                 continue
-            if step == "try" and enough(reading.degrees, target):
+            works = enough(reading.degrees, target)
+            if step == "try" and works:
                 push(self.loss(cost, reading, target), "report", cost, phrase, slot)
+                if self.is_close_call(reading, target):
+                    push_fills(cost, phrase, slot)
                 continue
-            if misses is not None:
+            if misses is not None and not works:
                 misses.append((cost, reading))
             if step == "try":
                 push_fills(cost, phrase, slot)
+                continue
+            if step == "fill" and slots[slot].is_place and not works:
+                cost += self.reliance(reading, target)
+                push(cost + slots[slot].floor, "place", cost, phrase, slot)
                 continue
             after = slot + 1 if slot < len(middle) else len(slots)
             for part, price, decisive in slots[slot].options(reading, target):
@@ -160,7 +170,8 @@ class Speaker:
         """Whether the phrase is true of the target, and each added part counts against a rival."""
         step = reading
         while step.before is not None and step.phrase != given:
-            own, rivals = step.fits[-1].item(target), step.fits[-1][step.before.rivals.members]
+            left = step.before.degrees >= LINGERS * step.before.degrees.item(target)
+            own, rivals = step.fits[-1].item(target), step.fits[-1][left]
             idle = step.phrase[-1] not in given and rivals.item(rivals.argmin()) > own - HELPS
             if own < GOOD_FIT or idle:
                 return False
@@ -168,7 +179,26 @@ class Speaker:
         return True
 
     def loss(self, cost: float, reading: Reading, target: int) -> float:
-        return cost - math.log(self.listener.beliefs(reading)[target] + 1e-12)
+        chance, degree = self.listener.beliefs(reading).item(target), reading.degrees.item(target)
+        return cost - math.log(chance * degree**CANDOR + 1e-12)
+
+    def is_close_call(self, reading: Reading, target: int) -> bool:
+        """Whether some rival still fits well enough for one more word to be welcome."""
+        return np.count_nonzero(reading.degrees >= LINGERS * reading.degrees.item(target)) > 1
+
+    def reliance(self, reading: Reading, target: int) -> float:
+        """What it costs to leave the rest of the work to places, which change with the view."""
+        domain = self.evaluator.domain
+        if domain.layout is None or "position" in map(self._kind, reading.phrase):
+            return 0.0
+        return RELIANCE * (1 - self.listener.beliefs(reading).item(target))
+
+    def _kind(self, part):
+        return (
+            "position"
+            if isinstance(part, x.Line)
+            else isinstance(part, x.Word) and self.evaluator.domain.term(part.name).kind
+        )
 
     def _relations(self, reading: Reading, target: int, avoid: frozenset[str]) -> Iterator[Option]:
         domain, price = self.evaluator.domain, self.options.costs["relation"]

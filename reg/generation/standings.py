@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from singleout.fuzzy.membership import Floats
-from singleout.reg.evaluator import Evaluator, Reading
+from singleout.reg import expression as x
+from singleout.reg.meaning.evaluator import Evaluator, Reading
 
 # Far from a colour, its tails still slope, but nobody would call one object more of it.
 TRACE = 0.02
@@ -81,9 +82,9 @@ class Standings:
         if ladder is None:
             (names, table, by_class), core = self._scales[kind], reading.rivals.core
             # The middle of a class exists only from three members up.
-            if by_class and len(core) > 2:
+            if by_class and len((kin := reading.up_to(x.RELATIVE)).rivals.core) > 2:
                 names = names + by_class
-                table = np.vstack([table, *(self._evaluator.levels(n, reading) for n in by_class)])
+                table = np.vstack([table, *(self._evaluator.levels(n, kin) for n in by_class)])
             rungs = table[:, core]
             rungs.sort()
             varying = (rungs[:, -1] - rungs[:, 0] > 1).nonzero()[0].tolist()

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from singleout.reg import expression as x
-from singleout.reg.cursor import GLUE, Cursor, Draft
-from singleout.reg.landmarks import relate
-from singleout.reg.lexicon import Token
-from singleout.reg.qualities import graded
+from singleout.reg.parsing.cursor import GLUE, Cursor, Draft
+from singleout.reg.parsing.landmarks import relate
+from singleout.reg.parsing.lexicon import Token
+from singleout.reg.parsing.qualities import graded
 
 COMPASS = {
     "top": (0, -1),

@@ -3,8 +3,8 @@
 import re
 
 from singleout.reg.domain import Domain
-from singleout.reg.lexicon import Lexicon, key
-from singleout.reg.spelling import correction
+from singleout.reg.parsing.lexicon import Lexicon, key
+from singleout.reg.parsing.spelling import correction
 from singleout.reg.verdict import GOOD_FIT
 
 LONGEST = 10
@@ -17,7 +17,7 @@ def bare_captions(
     pieces: list[re.Match[str]], words: list[str], lexicon: Lexicon, domain: Domain
 ) -> dict[int, tuple[int, str]]:
     """For each caption's first piece, the index after its last piece and its text."""
-    from singleout.reg.captions import caption_degrees  # rapidfuzz is slow to import.
+    from singleout.reg.meaning.captions import caption_degrees  # rapidfuzz is slow to import.
 
     kinds = [token.kind if (token := lexicon.find(word)) else "unknown" for word in words]
     kinds = ["quoted" if piece["caption"] else k for piece, k in zip(pieces, kinds, strict=True)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
-from singleout.reg.lexicon import Token
+from singleout.reg.parsing.lexicon import Token
 
 GLUE = ("the", "its", "at", "in", "from", "hedge", "and")
 _OPENERS = (

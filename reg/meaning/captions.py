@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from singleout.reg.spelling import english_words
+from singleout.reg.parsing.spelling import english_words
 
 # The ways to match, best first. Only the best way that occurs on the screen counts as a match.
 EXACT = 1.0

@@ -1,8 +1,8 @@
 """Grammar rules for what an object is like: adjectives, their degrees, and clothes."""
 
 from singleout.reg import expression as x
-from singleout.reg.cursor import Cursor, Draft
-from singleout.reg.lexicon import Token
+from singleout.reg.parsing.cursor import Cursor, Draft
+from singleout.reg.parsing.lexicon import Token
 
 DEGREES = ("more", "less", "most", "least")
 

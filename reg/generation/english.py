@@ -4,8 +4,8 @@ import re
 
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
-from singleout.reg.lexicon import ORDINALS, TYPE, attribute_words
-from singleout.reg.places import COMPASS
+from singleout.reg.parsing.lexicon import ORDINALS, TYPE, attribute_words
+from singleout.reg.parsing.places import COMPASS
 
 _SUPERLATIVES = {
     "left": "leftmost",

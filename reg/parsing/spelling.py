@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from singleout.reg.lexicon import Lexicon
+from singleout.reg.parsing.lexicon import Lexicon
 
 # Shorter strings are one slip away from too many words; longer ones can bear two slips.
 SHORTEST, TWO_SLIPS = 4, 8

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from singleout.reg import expression as x
-from singleout.reg.evaluator import Evaluator, Reading
-from singleout.reg.lexicon import TYPE, normal
-from singleout.reg.standings import Standings
+from singleout.reg.generation.standings import Standings
+from singleout.reg.meaning.evaluator import Evaluator, Reading
+from singleout.reg.parsing.lexicon import TYPE, normal
 from singleout.reg.verdict import GOOD_FIT
 
 # The order in which people reach for each kind of word. Colour is all but free, so it is added
@@ -22,16 +22,17 @@ COSTS = {
     "type": -1.0,
     "text": 0.001,
     "color": 0.001,
-    "size": 0.08,
-    "tone": 0.08,
-    "superlative": 0.14,
-    "other": 0.15,
-    "position": 0.36,
-    "extreme": 0.46,
-    "line": 0.5,
-    "ordinal": 0.62,
-    "relation": 0.7,
+    "size": 0.02,
+    "tone": 0.02,
+    "superlative": 0.08,
+    "other": 0.1,
+    "position": 0.12,
+    "extreme": 0.24,
+    "line": 0.26,
+    "ordinal": 0.38,
+    "relation": 0.46,
 }
+MODE = 0
 COST_PER_RANK = 0.05
 # A speaker wants a word to be clearly true, not just more true than false.
 CLEARLY_TRUE = 0.6
@@ -62,6 +63,10 @@ class Slot(NamedTuple):
     floor: float
     options: Callable[[Reading, int], Iterator[Option]]
     scales: str | None = None
+
+    @property
+    def is_place(self) -> bool:
+        return self.kind in ("position", "relation")
 
 
 class Options:
@@ -151,14 +156,23 @@ class Options:
 
     def _words(self, kind: str, reading: Reading, target: int) -> Iterator[Option]:
         said = self._said(reading)
-        for name, ahead, level, behind in self.standings.of(kind, reading, target):
+        # A word that only confirms is judged among the rivals that the last word ruled out.
+        contest = reading
+        while len(contest.rivals.core) == 1 and contest.before and contest.stage > x.NOUN:
+            contest = contest.before
+        for name, ahead, level, behind in self.standings.of(kind, contest, target):
             # "Dark" before "green" would be heard as the name "dark green".
             known = self._domain.vocabulary.terms
-            if kind == "tone" and any(" " in word or f"{name} {word}" in known for word in said):
+            if kind == "tone" and any(
+                " " in word or word in ("black", "white") or f"{name} {word}" in known
+                for word in said
+            ):
                 continue
-            if behind > ahead:
+            if behind > ahead if MODE == 0 else behind and behind >= ahead if MODE == 1 else behind:
                 cost = self.costs[kind] + (self._terms[name].cost or 0.0)
-                yield Option(x.Word(name), cost, decisive=not (ahead or level))
+                yield Option(
+                    x.Word(name), cost, decisive=contest is not reading or not (ahead or level)
+                )
 
     def _line(self, first: str, last: str, reading: Reading, target: int) -> Iterator[Option]:
         (columns, upright), (rows, level) = (

@@ -1,9 +1,9 @@
 """Which attributes a phrase uses, as REG corpora code them."""
 
-from singleout.reg import english
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
-from singleout.reg.lexicon import TYPE
+from singleout.reg.generation import english
+from singleout.reg.parsing.lexicon import TYPE
 
 
 def attributes(phrase: x.Phrase, domain: Domain) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""From a target to an expression tree, and from a tree to English."""

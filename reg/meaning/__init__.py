@@ -1,0 +1,1 @@
+"""From an expression tree to each object's degree."""
