@@ -5,7 +5,8 @@
 Run it after colors.py. It maximises the chance of each listener's click (or of the target, where
 there is none), by Gauss-Newton steps through the product's own evaluator. Words are also drawn
 toward being true of their targets, colours toward the xkcd survey, and every number toward its
-start. The last quarter of each corpus is never fitted; its figures are printed.
+start. Last, the chances are calibrated on real clicks alone. The last quarter of each corpus is
+never fitted; its figures are printed.
 """
 
 import argparse
@@ -20,6 +21,7 @@ import tomlkit
 from colors import read_survey
 from edges import edges, inline, moved
 from msgspec.structs import replace
+from scipy.optimize import minimize
 
 from singleout.evaluate.corpus import read_corpus
 from singleout.evaluate.scenes import scene_of
@@ -37,8 +39,10 @@ TRUE_OF_TARGET, FALSE_OF_OTHERS, SURVEY, START = 0.8, 0.15, 2500.0, 6.0
 NUDGE = 0.02
 # Size and place words must keep judging an object against its rivals.
 LEAST_RELATIVE = {"size": 0.55, "position": 0.4}
-# Beyond these, "very" would deny a good fit, and a false phrase would be given a real chance.
-CEILINGS = {"power": 2.5, "lapse": 0.03}
+# Beyond this, "very" would deny a good fit.
+CEILINGS = {"power": 2.5}
+# What turns evidence into calibrated chances, with its bounds.
+CALIBRATION = {"sharpness": (0.1, 5), "partial_sharpness": (0.1, 5), "lapse": (0.001, 0.03)}
 # Which kind of part each number of [tuning] bears on; the others bear on every phrase.
 BEARS_ON = {"blend": x.Blend, "extreme": x.Extreme, "negation": x.Not}
 
@@ -49,12 +53,14 @@ class Trial:
     phrase: tuple
     target: int
     chosen: int
+    clicked: bool
+    whole: bool
 
     def hear(self, vocabulary):
-        """The log of each object's chance of being picked, and each one's degree."""
+        """The listener's evidence for each object, and each one's degree."""
         evaluator = Evaluator(replace_field(self.domain, vocabulary=vocabulary))
         reading = evaluator.read(self.phrase)
-        return np.log(Listener(evaluator).choices(reading)), reading.degrees
+        return Listener(evaluator).evidence(reading), reading.degrees
 
     def ideal(self):
         """The degrees that a perfect phrase would have, and how much each one matters."""
@@ -68,8 +74,10 @@ def read_trials(corpus):
     for number, entry in enumerate(entries):
         scene = scene_of(entry)
         for said in entry.references:
-            phrase, domain = scene.resolve(said.words).parse.phrase, scene.discourse.domain
-            trial = Trial(domain, phrase, said.referent, (*said.listeners, said.referent)[0])
+            parse, domain = scene.resolve(said.words).parse, scene.discourse.domain
+            chosen, clicked = (*said.listeners, said.referent)[0], bool(said.listeners)
+            whole = not parse.unknown_words
+            trial = Trial(domain, parse.phrase, said.referent, chosen, clicked, whole)
             parts[number >= FITTED_SHARE * len(entries)].append(trial)
     return parts
 
@@ -86,7 +94,7 @@ def parameters(vocabulary, trials):
                 uses["hedges", part.hedge].add(index)
     everywhere = range(len(trials))
     free = {("salience", "", f): everywhere for f in ["weight", *edges(vocabulary.salience)]}
-    for field in vocabulary.tuning.__struct_fields__:
+    for field in [f for f in vocabulary.tuning.__struct_fields__ if f not in CALIBRATION]:
         kind = BEARS_ON.get(field.split("_")[0], x.Extreme if "ordinal" in field else None)
         free["tuning", "", field] = uses[kind] if kind else everywhere
     for name in vocabulary.hedges:
@@ -112,7 +120,7 @@ def stepped(owner, steps):
             owner = replace(
                 owner, scale=owner.scale | {field[1]: owner.scale[field[1]] + 15 * step}
             )
-        elif field in ("relative", "dilution", "alternatives_weight"):
+        elif field in ("relative", "dilution", "alternatives_weight", "typicality_weight"):
             least = LEAST_RELATIVE.get(getattr(owner, "kind", None), 0.02)
             value = np.clip(
                 getattr(owner, field) + 0.3 * step, min(least, getattr(owner, field)), 0.97
@@ -214,6 +222,25 @@ def newton_step(start, steps, free, trials, survey):
     return -np.linalg.solve(curvature, gradient).clip(-0.6, 0.6)
 
 
+def calibrated(vocabulary, trials):
+    heard = [(trial, trial.hear(vocabulary)[0]) for trial in trials if trial.clicked]
+
+    def loss(numbers):
+        sharpness, partial, lapse = numbers
+        return -sum(
+            np.log(
+                (1 - lapse) * softmax(evidence * (sharpness if t.whole else partial))[t.chosen]
+                + lapse / len(evidence)
+            )
+            for t, evidence in heard
+        )
+
+    now = [getattr(vocabulary.tuning, field) for field in CALIBRATION]
+    best = minimize(loss, now, bounds=list(CALIBRATION.values())).x.tolist()
+    numbers = dict(zip(CALIBRATION, best, strict=True))
+    return replace(vocabulary, tuning=replace(vocabulary.tuning, **numbers))
+
+
 def report(vocabulary, corpora):
     for corpus, parts in corpora.items():
         for part, trials in zip(("fitted", "held out"), parts, strict=True):
@@ -267,6 +294,7 @@ def main():
                 break
         print(f"{len(free)} numbers, {len(trials)} trials: loss {loss:.0f}", flush=True)
         write(fitted, free)
+    write(calibrated(fitted, trials), dict.fromkeys(("tuning", "", f) for f in CALIBRATION))
     report(fitted, corpora)
 
 

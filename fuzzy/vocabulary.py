@@ -27,13 +27,16 @@ class Tuning(Struct, frozen=True, forbid_unknown_fields=True):
     blend_modifier: Positive = 0.5
     blend_head: Positive = 0.5
     doubt: Positive = 0.03
-    lapse: Share = 0.0
     dilution: Share = 0.0
     blend_weight: Positive = 1.0
     extreme_weight: Positive = 1.0
     ordinal_weight: Positive = 1.0
     negation_weight: Positive = 1.0
     alternatives_weight: Share = 0.0
+    typicality_weight: Share = 0.0
+    sharpness: Positive = 1.0
+    partial_sharpness: Positive = 1.0
+    lapse: Share = 0.0
 
 
 class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict=True):

@@ -18,6 +18,8 @@ from singleout.reg.meaning.evaluator import Evaluator, Reading
 PLAINLY_FALSE = 0.005
 # An object that the phrase is plainly false of keeps at most this share of its odds.
 SLIP = 0.03
+# A colour is typical of its name by how little its degree falls short of this.
+IDEAL = 1.003
 # A noun is crisp, so clicks on colours and vague labels say little about its weight.
 NOUN_WEIGHT = 1.5
 # The odds of the least conspicuous thing in a picture, beside the most.
@@ -44,24 +46,27 @@ class Listener:
         heard = weights @ np.log(np.array(reading.fits) + self._doubt)
         evidence = heard / len(weights) ** tuning.dilution + self._prior
         evidence += np.log(np.minimum(reading.degrees / PLAINLY_FALSE, 1.0) + SLIP)
-        if tuning.alternatives_weight and any(map(self._names_color, reading.phrase)):
-            evidence -= tuning.alternatives_weight * self._nameability
+        named = zip(reading.phrase, reading.fits, strict=True)
+        if colors := [fit for part, fit in named if self._names_color(part)]:
+            evidence -= tuning.typicality_weight * np.log(IDEAL - colors[0])
+            if tuning.alternatives_weight:
+                evidence -= tuning.alternatives_weight * self._nameability
         return np.asarray(evidence)
 
-    def beliefs(self, reading: Reading) -> Degrees:
-        """Each object's chance with a listener who pays attention, and who must choose."""
-        evidence = self.evidence(reading)
+    def beliefs(self, reading: Reading, *, whole: bool = True) -> Degrees:
+        """Each object's chance with an attentive listener; `whole` if no word was unknown to us."""
+        tuning = self._vocabulary.tuning
+        evidence = self.evidence(reading) * (
+            tuning.sharpness if whole else tuning.partial_sharpness
+        )
         odds = np.exp(evidence - evidence.max(initial=-np.inf))
         return np.asarray(odds / max(odds.sum(), 1.0))
 
-    def choices(self, reading: Reading) -> Degrees:
+    def probabilities(self, reading: Reading, *, whole: bool = True) -> Degrees:
         """The same for a real listener, who now and then picks at random."""
-        lapse = self._vocabulary.tuning.lapse
-        return (1 - lapse) * self.beliefs(reading) + lapse / max(len(reading.degrees), 1)
-
-    def probabilities(self, reading: Reading) -> Degrees:
+        lapse, beliefs = self._vocabulary.tuning.lapse, self.beliefs(reading, whole=whole)
         credible = min(1.0, reading.degrees.max(initial=0.0) / PLAINLY_FALSE)
-        return np.asarray(self.choices(reading) * credible)
+        return np.asarray(credible * ((1 - lapse) * beliefs + lapse / max(len(beliefs), 1)))
 
     @cached_property
     def _prior(self) -> Floats:

@@ -98,7 +98,8 @@ class Resolution:
 
     @cached_property
     def probabilities(self) -> Degrees:
-        return self._discourse.listener.probabilities(self._reading)
+        whole = not self.parse.unknown_words
+        return self._discourse.listener.probabilities(self._reading, whole=whole)
 
     @cached_property
     def ranking(self) -> list[int]:
