@@ -1,7 +1,7 @@
 """Membership functions: each maps an array of measurements to degrees in [0, 1]."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Degrees = NDArray[np.float64]
-Membership = Callable[[Floats], Degrees]
+
+TURN = 360.0
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,19 @@ class Ramp:
             raise ValueError(f"an edge needs two different numbers, got {self.zero}, {self.full}")
 
     def __call__(self, x: Floats) -> Degrees:
-        return np.minimum(np.maximum((x - self.zero) / (self.full - self.zero), 0.0), 1.0) + 0.0
+        return self.curve((x - self.middle) * self.slope)
+
+    @property
+    def middle(self) -> float:
+        return (self.zero + self.full) / 2
+
+    @property
+    def slope(self) -> float:
+        return 1 / (self.full - self.zero)
+
+    @staticmethod
+    def curve(z: Floats) -> Degrees:
+        return np.minimum(np.maximum(z + 0.5, 0.0), 1.0)
 
 
 @dataclass(frozen=True)
@@ -39,9 +52,13 @@ class SoftRamp(Ramp):
     array([0.05, 0.5 , 0.95])
     """
 
-    def __call__(self, x: Floats) -> Degrees:
-        steepness = math.log(19) / (self.full - self.zero)
-        return 0.5 + 0.5 * np.tanh((x - (self.zero + self.full) / 2) * steepness)
+    @property
+    def slope(self) -> float:
+        return math.log(19) / (self.full - self.zero)
+
+    @staticmethod
+    def curve(z: Floats) -> Degrees:
+        return 0.5 + 0.5 * np.tanh(z)
 
 
 @dataclass(frozen=True)
@@ -64,6 +81,10 @@ class Trapezoid:
     def __call__(self, x: Floats) -> Degrees:
         return self.rise(x) * self.fall(x)
 
+    @property
+    def middle(self) -> float:
+        return (self.rise.full + self.fall.full) / 2
+
 
 @dataclass(frozen=True)
 class Circular:
@@ -74,8 +95,44 @@ class Circular:
     """
 
     shape: Trapezoid
-    period: float = 360.0
 
     def __call__(self, x: Floats) -> Degrees:
-        seam = (self.shape.rise.full + self.shape.fall.full - self.period) / 2
-        return self.shape((x - seam) % self.period + seam)
+        return self.shape(x - TURN * _turns(x, self.shape.middle))
+
+
+class Products:
+    """Several products of memberships of named columns, with every edge worked out in one array.
+
+    A colour has a dozen edges and a scene few objects, so the cost of each call would dominate.
+
+    >>> products = Products([{"x": Ramp(0, 4), "y": Ramp(2, 0)}, {"y": Ramp(0, 4)}])
+    >>> products({"x": np.array([2.0]), "y": np.array([1.0])}.__getitem__).tolist()
+    [[0.25], [0.25]]
+    """
+
+    def __init__(self, tables: Sequence[Mapping[str, Ramp | Trapezoid | Circular]]) -> None:
+        self._names: list[str] = []
+        starts, rows = [], []
+        for table in tables:
+            starts.append(len(rows))
+            for name, membership in table.items():
+                shape = membership.shape if isinstance(membership, Circular) else membership
+                for edge in [shape] if isinstance(shape, Ramp) else [shape.rise, shape.fall]:
+                    self._names.append(name)
+                    self._curve = edge.curve
+                    rows.append((edge.middle, edge.slope, shape.middle, shape is not membership))
+        self._starts = np.array(starts)
+        self._middle, self._slope, self._center, circular = np.array(rows).T[..., None]
+        self._period = TURN * circular if circular.any() else None
+
+    def __call__(self, columns: Callable[[str], Floats]) -> Degrees:
+        """One row for each table. The columns must be flat, and the edges all of one kind."""
+        x = np.array(list(map(columns, self._names)))
+        if self._period is not None:
+            x -= self._period * _turns(x, self._center)
+        return np.multiply.reduceat(self._curve((x - self._middle) * self._slope), self._starts)
+
+
+def _turns(angle: Floats, center: Floats | float) -> Floats:
+    """The whole turns by which an angle is beyond the one nearest to `center`."""
+    return np.rint((angle - center) / TURN)

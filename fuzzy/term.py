@@ -1,7 +1,7 @@
 """A term: one word's meaning, as membership functions over named columns."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property, reduce
 from typing import Annotated, Literal
 
@@ -12,7 +12,7 @@ from singleout.fuzzy.membership import (
     Circular,
     Degrees,
     Floats,
-    Membership,
+    Products,
     Ramp,
     SoftRamp,
     Trapezoid,
@@ -78,28 +78,30 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         return any(column.endswith("_among") for column in self.scale or self.when)
 
     @cached_property
-    def memberships(self) -> list[Mapping[str, Membership]]:
-        """The functions that `when`, `alone` and each `unless` describe."""
+    def products(self) -> Products | None:
+        """The functions that `when`, each `unless` and `alone` describe, in that order."""
         edge = SoftRamp if self.edges == "soft" else Ramp
-        return [
+        tables = [
             {column: _membership(column, corners, edge) for column, corners in table.items()}
-            for table in (self.when, self.alone, *self.unless)
+            for table in filter(None, (self.when, *self.unless, self.alone))
         ]
+        return Products(tables) if tables else None
 
     def degrees(self, columns: Columns) -> Degrees:
         """How well each object fits in absolute terms."""
-        when, _, *exceptions = self.memberships
-        fit = _product(when, columns)
-        for unless in exceptions:
-            fit = fit * negate(_product(unless, columns))
-        if self.swatch is None:
-            return fit
-        likeness = self._likeness(self.swatch, columns)
-        return np.maximum(fit, likeness) if self.when else likeness
+        return self.judge(columns)[0]
 
-    def plausible(self, columns: Columns) -> Degrees:
-        """How far each object is from being plainly the opposite."""
-        return _product(self.memberships[1], columns)
+    def judge(self, columns: Columns) -> tuple[Degrees, Degrees]:
+        """The degrees, and how far each object is from being plainly the opposite."""
+        rows = [] if self.products is None else list(self.products(columns))
+        plausible = rows.pop() if self.alone else np.ones(1)
+        fit = rows.pop(0) if self.when else np.ones(1)
+        for exception in rows:
+            fit = fit * negate(exception)
+        if self.swatch is not None:
+            likeness = self._likeness(self.swatch, columns)
+            fit = np.maximum(fit, likeness) if self.when else likeness
+        return fit, plausible
 
     def levels(self, columns: Columns, degrees: Degrees | None = None) -> Floats:
         """How much of the quality each object has, in just-noticeable steps.
@@ -118,7 +120,7 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         return np.asarray(1 / (1 + (squared / self.spread**2) ** 2))
 
 
-def _membership(column: str, corners: Corners, edge: type[Ramp]) -> Membership:
+def _membership(column: str, corners: Corners, edge: type[Ramp]) -> Ramp | Trapezoid | Circular:
     if len(corners) == 4:
         a, b, c, d = corners
         shape = Trapezoid(edge(a, b), edge(d, c))
@@ -127,11 +129,3 @@ def _membership(column: str, corners: Corners, edge: type[Ramp]) -> Membership:
         wanted = "4" if column in ANGLES else "2 or 4"
         raise ValueError(f"{column} needs {wanted} numbers, got {list(corners)}")
     return edge(*corners)
-
-
-def _product(memberships: Mapping[str, Membership], columns: Columns) -> Degrees:
-    degrees = None
-    for name, membership in memberships.items():
-        factor = membership(columns(name))
-        degrees = factor if degrees is None else degrees * factor
-    return np.ones(1) if degrees is None else degrees

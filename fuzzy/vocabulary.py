@@ -82,7 +82,7 @@ def load_vocabulary(source: "str | PathLike[str] | Vocabulary" = "english") -> V
     vocabulary = _validated(_read(Path(source), ()), source)
     for name, term in vocabulary.terms.items():
         try:
-            _ = term.memberships
+            _ = term.products
         except ValueError as error:
             raise ValueError(f"vocabulary {source}: term {name!r}: {error}") from None
         for other in filter(None, (*term.any_of, term.metric)):

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from numbers import Integral, Real
 from os import PathLike
 from typing import Any
@@ -39,10 +39,14 @@ def _checked(vocabulary: Vocabulary) -> Vocabulary:
 
 
 def measured_domain(image: Image | None, measured: Measurements, vocabulary: Vocabulary) -> Domain:
+    palettes: dict[str, Palette] = {}
+
     def palette(band: str) -> Palette:
         assert image is not None
-        rgb, shares = details.patches(image, measured, band)
-        return color_columns(rgb.reshape(-1, 3)), shares
+        if band not in palettes:
+            rgb, shares = details.patches(image, measured, band)
+            palettes[band] = color_columns(rgb.reshape(-1, 3)), shares
+        return palettes[band]
 
     separation = None if measured.masks is None else partial(details.separation_px, measured)
     holes = None if measured.position_m is None else np.isnan(measured.position_m[:, 2]) * 1.0
@@ -56,7 +60,7 @@ def measured_domain(image: Image | None, measured: Measurements, vocabulary: Voc
         labels=measured.labels or (),
         sought=measured.sought,
         texts=measured.texts,
-        palette=None if image is None else cache(palette),
+        palette=None if image is None else palette,
         holes=holes if holes is not None and holes.any() else None,
     )
 

@@ -126,5 +126,5 @@ def test_fits_can_be_pickled_unread_and_read_from_many_threads():
 
 def test_reading_order_goes_by_rows_though_they_are_ragged():
     boxes = [(60, 52, 70, 62), (30, 3, 50, 23), (0, 50, 10, 60), (60, 0, 70, 20), (0, 8, 10, 18)]
-    assert reading_order(boxes).tolist() == [4, 1, 3, 2, 0]
-    assert reading_order([]).tolist() == []
+    assert reading_order(boxes) == [4, 1, 3, 2, 0]
+    assert reading_order([]) == []

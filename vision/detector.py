@@ -46,7 +46,7 @@ def survey(
                 chances.append(likely)
     xyxy = np.reshape(boxes, (-1, 4)) * (image_rgb.shape[1::-1] * 2)
     xyxy = np.c_[np.floor(xyxy[:, :2]), np.ceil(xyxy[:, 2:])]
-    order = reading_order(xyxy)
+    order = reading_order(xyxy.tolist())
     labels = [labels[index] for index in order]
     measured = detections.survey(image_rgb, boxes=xyxy[order], labels=labels)
     confidence = np.interp(chances, CHANCES, CONFIDENCES)[order]

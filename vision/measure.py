@@ -1,10 +1,10 @@
 """The one piece of code that measures regions, whichever segmenter found them."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Mask, Region
@@ -59,23 +59,20 @@ def _color(image_rgb: Image, region: Region) -> Sequence[float]:
     return cv2.mean(image_rgb[y0:y1, x0:x1], chosen if chosen.any() else None)[:3]
 
 
-def reading_order(xyxy: ArrayLike) -> NDArray[np.intp]:
+def reading_order(xyxy: Sequence[Sequence[float] | Floats]) -> list[int]:
     """Indices that sort boxes into rows from the top, and each row from the left.
 
     A row holds the boxes whose middles lie above the feet of all its boxes.
 
-    >>> reading_order([[50, 0, 60, 10], [0, 30, 10, 40], [0, 2, 10, 12]]).tolist()
+    >>> reading_order([[50, 0, 60, 10], [0, 30, 10, 40], [0, 2, 10, 12]])
     [2, 0, 1]
     """
-    boxes = np.asarray(xyxy, float).reshape(-1, 4)
-    middles = (boxes[:, 1] + boxes[:, 3]) / 2
-    by_height = middles.argsort(kind="stable")
-    rows, row, foot = [], 0, -np.inf
-    for middle, bottom in zip(
-        middles[by_height].tolist(), boxes[by_height, 3].tolist(), strict=True
-    ):
-        if middle >= foot:
+    places, row, foot = {}, 0, -math.inf
+    for index in sorted(range(len(xyxy)), key=lambda index: xyxy[index][1] + xyxy[index][3]):
+        left, top, _, bottom = xyxy[index]
+        if (top + bottom) / 2 >= foot:
             row, foot = row + 1, bottom
-        foot = min(foot, bottom)
-        rows.append(row)
-    return np.asarray(by_height[np.lexsort((boxes[by_height, 0], rows))])
+        elif bottom < foot:
+            foot = bottom
+        places[index] = row, left
+    return sorted(places, key=places.__getitem__)

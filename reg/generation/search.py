@@ -211,7 +211,7 @@ class Speaker:
             return
         pairs = Pairs(domain, (np.arange(domain.count) == target) * 1.0, inverse=True)
         names = [name for name in PLAIN_RELATIONS if name in domain.vocabulary.terms]
-        holds = {name: domain.term(name).degrees(pairs.column)[:, 0] for name in names}
+        holds = {name: pairs.judge(domain.term(name))[0][:, 0] for name in names}
         nearest = [i for i in np.argsort(pairs.distance[:, 0]).tolist() if i != target]
         for other in nearest[:LANDMARKS]:
             if found := self._landmark(other, avoid, unique=True):

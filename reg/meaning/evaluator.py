@@ -171,12 +171,12 @@ class Evaluator:
     def _among_kin(self, name: str, kin: Reading) -> tuple[Degrees, Degrees, Degrees | float]:
         """A term's fit among `kin`, its plausibility, and its least fit if they hardly differ."""
         term, rivals = self.domain.term(name), kin.rivals
-        plausible = term.plausible(rivals.column)
+        degrees, plausible = term.judge(rivals.column)
         floor: Degrees | float = 0.0
         if term.by_class and term.relative:
             contrast = rivals.contrast(self.levels(name, kin) / term.tolerance)
             floor = LONE_FIT * (1 - contrast) * plausible
-        rivals.known[name] = term.degrees(rivals.column), plausible, floor
+        rivals.known[name] = degrees, plausible, floor
         return rivals.known[name]
 
     def _caption(self, text: str, within: Reading) -> Degrees:
@@ -188,7 +188,7 @@ class Evaluator:
             return degrees
         # A field with no text of its own goes by the label just above it or to its left.
         pairs = Pairs(self.domain, degrees)
-        after = [self.domain.term(name).degrees(pairs.column) for name in ("below", "right of")]
+        after = [pairs.judge(self.domain.term(name))[0] for name in ("below", "right of")]
         holds = np.max(after, axis=0) * relations.LABEL_REACH(pairs.gap)
         return np.asarray(
             self._norm(relations.next_of(holds, pairs, within.rivals), pairs.fit).max(1)

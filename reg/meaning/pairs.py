@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from singleout.fuzzy import Degrees
+from singleout.fuzzy import Degrees, Term
 from singleout.fuzzy.membership import Floats
 from singleout.reg.domain import Domain
 
@@ -36,6 +36,13 @@ class Pairs:
         self.fit = landmarks[self.landmarks] * (self.objects != self.landmarks)
         self.figure = self.landmarks if inverse else self.objects
         self.ground = self.objects if inverse else self.landmarks
+
+    def judge(self, term: Term) -> tuple[Degrees, Degrees]:
+        """`Term.judge`, for every pair."""
+        shape, size = self.fit.shape, self.fit.size
+        flat = {name: np.broadcast_to(self.column(name), shape).ravel() for name in term.columns}
+        degrees, plausible = (np.broadcast_to(v, size) for v in term.judge(flat.__getitem__))
+        return degrees.reshape(shape), plausible.reshape(shape)
 
     def column(self, name: str) -> Floats:
         if name.endswith("_lead"):

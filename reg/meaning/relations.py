@@ -31,11 +31,10 @@ def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:
     if term.any_of:
         kinds = [holds(domain.term(name), pairs, rivals, domain) for name in term.any_of]
         return np.asarray(np.max(kinds, axis=0))
-    degrees = term.degrees(pairs.column)
+    degrees, plausible = pairs.judge(term)
     if term.relative:
         nearest = closeness(pairs, rivals, DISTANCE_STEPS / term.tolerance)
-        nearest *= term.plausible(pairs.column)
-        return (1 - term.relative) * degrees + term.relative * nearest
+        return (1 - term.relative) * degrees + term.relative * nearest * plausible
     if "gap" in term.columns or "direction" not in term.columns:
         return degrees
     return degrees * (FAR_FIT + (1 - FAR_FIT) * CLOSE(pairs.gap))

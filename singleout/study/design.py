@@ -178,7 +178,7 @@ def _item(
         placed = _place(objects, COLUMNS[name], rng)
     stimuli = []
     for (similarity, a1), a2, *shapes in zip(conditions, trailing, *placed, strict=True):
-        order = reading_order([shape.xyxy for shape in shapes]).tolist()
+        order = reading_order([shape.xyxy for shape in shapes])
         ordered = tuple(shapes[index] for index in order)
         stimuli.append(Stimulus(item, name, term, similarity, a1, a2, ordered, order.index(0)))
     return stimuli

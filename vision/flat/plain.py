@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, overload
 
 import cv2
@@ -10,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from singleout.vision.flat.limits import FAINTEST, PANEL_SPAN, SMALLEST_SIDE_PX, check_count
-from singleout.vision.flat.pixels import difference, fill
+from singleout.vision.flat.pixels import fill
 from singleout.vision.measure import reading_order, tabulate
 from singleout.vision.measurements import Measurements
-from singleout.vision.region import Image, Ints, Mask
+from singleout.vision.region import MAX_OBJECTS, Image, Ints, Mask
 from singleout.vision.shapes import ShapeFits, Silhouettes
 
-_BAND_PX = 1 << 20  # worked on at a time, so that they stay in the cache
+_BAND_PX = 1 << 20  # traced at a time, so that they stay in the cache
+_AMPLE_POINTS = 200  # of a longer outline, every other point is enough
 _SAMPLE_STEP = 6  # the smallest object still gets a sample
 _FRINGE = np.ones((5, 5), np.uint8)  # eroding by this leaves only fully covered pixels
 
@@ -26,69 +26,69 @@ def survey_plain(image: Image) -> Measurements | None:
     height, width = image.shape[:2]
     if min(height, width) <= SMALLEST_SIDE_PX:
         return None
-    ground = image[0, 0].tobytes()
-    if image[0].tobytes() != ground * width or image[-1].tobytes() != ground * width:
+    ground = image[0, 0].tobytes() * width
+    if image[0].tobytes() != ground or image[-1].tobytes() != ground:
         return None
-    ink, contours = _trace(image, ground)
-    if not contours or min(map(len, contours)) < 2 * SMALLEST_SIDE_PX:
-        return None  # blank, or speckled
-    check_count(len(contours) // 2)  # the rest may be holes
-    boxes = np.fromiter(chain(*map(cv2.boundingRect, contours)), np.intp).reshape(-1, 4)
-    longest = (boxes[:, 2:] / (width, height)).max()
-    boxes[:, 2:] += boxes[:, :2]
-    if longest > PANEL_SPAN or np.count_nonzero(ink[:, :: width - 1]):
-        return None  # perhaps a panel, or cut by the frame
+    # How far each pixel's grey is from the ground's grows in step with how much of it is covered.
+    ink: Any = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    cv2.absdiff(ink, (ink.item(0), 0, 0, 0), ink)
+    if np.count_nonzero(ink[:, :: width - 1]) or _hides_an_edge(image, ink):
+        return None
+    rims = _trace(ink)
+    if not 0 < len(rims) <= 2 * MAX_OBJECTS:  # some may be holes
+        return None
+    boxes = []
+    for x0, y0, across, down in map(cv2.boundingRect, rims):
+        if across > PANEL_SPAN * width or down > PANEL_SPAN * height:
+            return None  # perhaps a panel
+        boxes.append((x0, y0, x0 + across, y0 + down))
     order = reading_order(boxes)
-    boxes, traced = boxes[order], [contours[index] for index in order.tolist()]
-    covers = [ink[y0:y1, x0:x1] for x0, y0, x1, y1 in boxes.tolist()]
-    corner_xy = boxes[:, :2]
+    boxes, rims = [boxes[index] for index in order], [rims[index] for index in order]
+    covers = [ink[y0:y1, x0:x1] for x0, y0, x1, y1 in boxes]
     if sum(map(cv2.countNonZero, covers)) > cv2.countNonZero(ink):  # boxes overlap
         covers = [
-            cover * fill(contour, cover.shape, corner)
-            for cover, contour, corner in zip(covers, traced, corner_xy.tolist(), strict=True)
+            cover * fill(rim, cover.shape, box[:2])
+            for cover, rim, box in zip(covers, rims, boxes, strict=True)
         ]
     cores: list[float] = []
-    for cover in covers:
-        low, level, _, spot = cv2.minMaxLoc(cover, cv2.erode(cover, _FRINGE, borderValue=(0,)))
+    for cover, (x0, y0, _, _) in zip(covers, boxes, strict=True):
+        low, level, _, (x, y) = cv2.minMaxLoc(cover, cv2.erode(cover, _FRINGE, borderValue=(0,)))
         if low != level or level < FAINTEST:
-            return None  # of several colours, a line, or the rim of a hole
-        cores += level, *spot
-    if _hides_an_edge(image, ink):
-        return None
+            return None  # of several colours, a line, a speck, or the rim of a hole
+        cores += level, x0, y0, x0 + x, y0 + y
     check_count(len(covers))
 
-    core = np.array(cores).reshape(-1, 3)
-    x, y = (corner_xy + core[:, 1:].astype(int)).T
+    core = np.array(cores, np.intp).reshape(-1, 5)
+    corner_xy = core[:, 1:3]
+    traced = [_thinned(rim) if len(rim) > _AMPLE_POINTS else rim for rim in rims]
     silhouettes = Silhouettes((width, height), covers, core[:, 0], corner_xy, None, traced)
-    if (silhouettes.peaks > silhouettes.full).any():
-        return None  # a thin outline
+    if silhouettes.outlines.overfull:
+        return None
     crops = _tight(silhouettes)
     xyxy = (crops + corner_xy[:, None]).reshape(-1, 4).astype(float)
-    rgb = image[y, x].astype(float)
+    rgb = image[core[:, 4], core[:, 3]].astype(float)
     found = tabulate(silhouettes, xyxy, rgb, _Masks(silhouettes, crops))
     # What matches no template may be text, or two shapes of one colour.
     return found if isinstance(found.fits, ShapeFits) and found.fits.all_whole else None
 
 
-def _trace(image: Image, ground: bytes) -> tuple[Image, list[NDArray[Any]]]:
-    """Distance from the ground colour, and the contours of where there is any.
-
-    The distance grows in step with how much of a pixel a shape covers. Each band of rows is traced
-    while it is in the cache, as far as its last empty row. The picture's last row is empty.
-    """
-    height, width = image.shape[:2]
-    ink = np.empty((height, width), np.uint8)
+def _trace(ink: Image) -> list[NDArray[Any]]:
+    """The contours of the ink, whose last row is empty, a band of rows at a time."""
     contours: list[NDArray[Any]] = []
-    done, rows = 0, max(1, _BAND_PX // width)
-    for top in range(0, height, rows):
-        end = min(top + rows, height)
-        cv2.cvtColor(difference(image[top:end], ground), cv2.COLOR_RGB2GRAY, ink[top:end])
-        empty = next((y for y in range(top, end)[::-1] if not cv2.hasNonZero(ink[y])), done)
-        if empty > done:
-            band, mode = ink[done:empty], cv2.RETR_LIST
-            contours += cv2.findContours(band, mode, cv2.CHAIN_APPROX_NONE, offset=(0, done))[0]
-            done = empty
-    return ink, contours
+    top, rows = 0, max(1, _BAND_PX // ink.shape[1])
+    while top < len(ink) and len(contours) <= 2 * MAX_OBJECTS:
+        end = min(top + rows, len(ink) - 1)
+        while cv2.hasNonZero(ink[end]):
+            end += 1
+        band, mode = ink[top : end + 1], cv2.RETR_LIST
+        contours += cv2.findContours(band, mode, cv2.CHAIN_APPROX_NONE, offset=(0, top))[0]
+        top = end + 1
+    return contours
+
+
+def _thinned(contour: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Every other point. NumPy copies them far sooner as single numbers than as pairs."""
+    return contour.view(np.int64)[::2].copy().view(np.int32)
 
 
 def _hides_an_edge(image: Image, ink: Image) -> bool:

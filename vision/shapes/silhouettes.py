@@ -31,19 +31,24 @@ class Moments:
     @classmethod
     def of(cls, shapes: Sequence[NDArray[Any]], full: Floats | float = 1.0) -> "Moments":
         """Of polygons, or of images in which a covered pixel has the value `full`."""
-        rows = np.fromiter(chain(*map(_MOMENTS, map(cv2.moments, shapes))), float).reshape(-1, 6)
+        values = chain.from_iterable(map(_MOMENTS, map(cv2.moments, shapes)))
+        rows = np.fromiter(values, float).reshape(-1, 6)
         means = rows[:, 1:] / np.maximum(rows[:, :1], 1e-9)
         return cls(rows[:, 0] / full, means[:, :2], means[:, 2:])
 
 
 @dataclass(frozen=True)
 class Outlines:
-    """Closed outlines laid end to end: the one at `starts[i]` has `counts[i]` points."""
+    """Closed outlines laid end to end: the one at `starts[i]` has `counts[i]` points.
+
+    They are `overfull` if some edge is stronger than its object's inside, as a drawn line is.
+    """
 
     x: Singles
     y: Singles
     starts: Ints
     counts: Ints
+    overfull: bool = False
 
     def span(self, index: int) -> slice:
         return slice(self.starts[index], self.starts[index] + self.counts[index])
@@ -75,23 +80,13 @@ class Silhouettes:
     def moments(self) -> Moments:
         return Moments.of(self.covers, self.full)
 
-    @property
-    def peaks(self) -> Image:
-        """The highest value in each crop."""
-        return np.maximum.reduceat(*self._laid_out)
-
-    @cached_property
-    def _laid_out(self) -> tuple[Image, Ints]:
-        """Every crop, end to end, and where each starts."""
-        firsts = [0, *accumulate(cover.size for cover in self.covers[:-1])]
-        return np.concatenate(self.covers, axis=None), np.array(firsts)
-
     @cached_property
     def outlines(self) -> Outlines:
         """Each edge pixel, moved along its row or column by the share that is left uncovered."""
         contours = self.traced or [_trace(cover) for cover in self.covers]
         counts = np.fromiter(map(len, contours), np.intp)
-        pixels, firsts = self._laid_out
+        pixels = np.concatenate(self.covers, axis=None)
+        firsts = [0, *accumulate(cover.size for cover in self.covers[:-1])]
         widths = [cover.shape[1] for cover in self.covers]
         ends = counts.cumsum()
         starts, last = ends - counts, ends - 1
@@ -119,7 +114,7 @@ class Silhouettes:
             covered += seen
         depth = np.maximum(FRINGE_PX - 0.5 - covered / full.astype(np.float32), -0.5)
         x, y = xy.astype(np.float32) + depth * inward.astype(np.float32)
-        return Outlines(x, y, starts, counts)
+        return Outlines(x, y, starts, counts, overfull=bool(np.count_nonzero(seen > full)))
 
     def hidden(self, index: int) -> Mask:
         """Which points of an outline lie on the frame or against another object."""
