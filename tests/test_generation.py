@@ -8,7 +8,7 @@ from toy import BLACK, BLUE, GRAY, GREEN, RED
 
 import singleout
 from singleout.reg.expression import conjoin
-from singleout.reg.generation.search import MAX_COST
+from singleout.reg.generation.search import LINGERS, MAX_COST
 from singleout.reg.verdict import singles_out
 
 COLORS = [RED, GREEN, BLUE, BLACK, GRAY, (20, 90, 30), (120, 180, 250)]
@@ -91,13 +91,16 @@ def every_loss(speaker, target):
         reading = speaker.evaluator.read(phrase)
         if cost > MAX_COST or not speaker.worth_saying(reading, target, start):
             return
-        if decisive and singles_out(reading.degrees, target):
+        works = singles_out(reading.degrees, target)
+        if decisive and works:
             yield speaker.loss(cost, reading, target)
-            return
+            if sum(reading.degrees >= LINGERS * reading.degrees[target]) == 1:
+                return
         for at, slot in enumerate(slots):
             rest = slots[at + 1 :] if slot in middle else []
+            paid = cost + speaker.reliance(reading, target) * (slot.is_place and not works)
             for part, price, ends in slot.options(reading, target):
-                yield from grow(speaker.extend(phrase, part), cost + price, rest, ends)
+                yield from grow(speaker.extend(phrase, part), paid + price, rest, ends)
 
     return list(grow(start, 0.0, middle + closing, True))
 

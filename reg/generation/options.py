@@ -22,18 +22,23 @@ COSTS = {
     "type": -1.0,
     "text": 0.001,
     "color": 0.001,
-    "size": 0.02,
-    "tone": 0.02,
-    "superlative": 0.08,
-    "other": 0.1,
+    "size": 0.01,
+    "tone": 0.01,
+    "superlative": 0.03,
+    "other": 0.08,
     "position": 0.12,
-    "extreme": 0.24,
-    "line": 0.26,
-    "ordinal": 0.38,
-    "relation": 0.46,
+    "extreme": 0.35,
+    "line": 0.35,
+    "ordinal": 0.45,
+    "relation": 0.5,
 }
-MODE = 0
 COST_PER_RANK = 0.05
+# "The darkest small dot" takes a second look if some large one is darker.
+NESTED_COST = 0.15
+# People say "the dark blue one", not "the dark one", unless it is grey.
+BARE_TONE_COST, HUED_CHROMA = 0.1, 0.15
+# Circles are dots when there are this many, each with less than this share of the picture's side.
+DOTS, DOT_EXTENT = 4, 0.06
 # A speaker wants a word to be clearly true, not just more true than false.
 CLEARLY_TRUE = 0.6
 # Even "the bluest" must be a little blue.
@@ -131,6 +136,10 @@ class Options:
         bonus = np.array([0.0, *(0.45 * (name in ROLES) for name in names)])[:, None]
         best = np.where(table >= GOOD_FIT, table + bonus, 0.0).argmax(axis=0).tolist()
         labels = self._domain.labels or [None] * self._domain.count
+        if "dot" in self._domain.vocabulary.shapes.get("circle", ()) and "circle" in names:
+            extents = self._domain.columns["extent"][self._domain.fits["circle"] >= GOOD_FIT]
+            if len(extents) >= DOTS and extents.max() < DOT_EXTENT:
+                names[names.index("circle")] = "dot"
         return [
             label or (names[i - 1] if i else None) for label, i in zip(labels, best, strict=True)
         ]
@@ -155,24 +164,22 @@ class Options:
                 yield Option(x.Word(name), self.costs["color"] + extra)
 
     def _words(self, kind: str, reading: Reading, target: int) -> Iterator[Option]:
-        said = self._said(reading)
-        # A word that only confirms is judged among the rivals that the last word ruled out.
-        contest = reading
-        while len(contest.rivals.core) == 1 and contest.before and contest.stage > x.NOUN:
-            contest = contest.before
+        said, known = self._said(reading), self._domain.vocabulary.terms
+        if kind == "tone" and any(map(_is_shade, said)):
+            return
+        contest = _contest(reading)
         for name, ahead, level, behind in self.standings.of(kind, contest, target):
             # "Dark" before "green" would be heard as the name "dark green".
-            known = self._domain.vocabulary.terms
-            if kind == "tone" and any(
-                " " in word or word in ("black", "white") or f"{name} {word}" in known
-                for word in said
-            ):
-                continue
-            if behind > ahead if MODE == 0 else behind and behind >= ahead if MODE == 1 else behind:
-                cost = self.costs[kind] + (self._terms[name].cost or 0.0)
-                yield Option(
-                    x.Word(name), cost, decisive=contest is not reading or not (ahead or level)
-                )
+            misheard = kind == "tone" and any(f"{name} {word}" in known for word in said)
+            if behind > ahead and not misheard:
+                cost = self._price(self.costs[kind], name, said, target)
+                yield Option(x.Word(name), cost, contest is not reading or not (ahead or level))
+
+    def _price(self, base: float, name: str, said: Mapping[str, str], target: int) -> float:
+        term, columns = self._terms[name], self._domain.columns
+        nameless = term.kind == "tone" and "color" not in said.values()
+        hued = nameless and columns["chroma"][target] > HUED_CHROMA
+        return base + (term.cost or 0.0) + BARE_TONE_COST * hued
 
     def _line(self, first: str, last: str, reading: Reading, target: int) -> Iterator[Option]:
         (columns, upright), (rows, level) = (
@@ -189,16 +196,34 @@ class Options:
 
     def _extremes(self, kind: str, price: float, reading: Reading, target: int) -> Iterator[Option]:
         said = self._said(reading)
-        if kind in ("size", "tone") and kind in said.values():
+        kinds = {*said.values()}
+        # Nobody says "the smallest large one" or "the dullest bright purple".
+        if kind in kinds & {"size", "tone"} or (kind == "color" and "tone" in kinds):
             return
+        overall = self.standings.of(kind, reading.up_to(x.ABSOLUTE), target)
+        leads = {each.name for each in overall if not each.ahead} if kind != "position" else ()
         for name, ahead, level, behind in self.standings.of(kind, reading, target):
             term = self._terms[name]
             if level or ahead > behind or " " in name or name in said or term.scaled_by_class:
                 continue
-            if kind == "color" and self._evaluator.absolute(name)[target] < A_LITTLE:
+            least = A_LITTLE if "color" in kinds else GOOD_FIT
+            if kind == "color" and self._evaluator.absolute(name)[target] < least:
                 continue
             if ahead == 0:
-                yield Option(x.Extreme(name), price + (term.cost or 0.0))
+                nested = NESTED_COST * (kind != "position" and name not in leads)
+                yield Option(x.Extreme(name), self._price(price + nested, name, said, target))
             elif name in SIDES or (ahead == 1 and kind != "color"):
                 cost = self.costs["ordinal"] + COST_PER_RANK * min(ahead, 10)
                 yield Option(x.Extreme(name, ahead + 1), cost)
+
+
+def _is_shade(name: str) -> bool:
+    """Whether a colour's name gives its tone already."""
+    return " " in name or name in ("black", "white")
+
+
+def _contest(reading: Reading) -> Reading:
+    """The last reading that left rivals: a word that only confirms is judged among those."""
+    while len(reading.rivals.core) == 1 and reading.before and reading.stage > x.NOUN:
+        reading = reading.before
+    return reading

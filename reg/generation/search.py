@@ -8,9 +8,11 @@ import heapq
 import itertools
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
@@ -22,18 +24,26 @@ from singleout.reg.meaning.pairs import Pairs
 from singleout.reg.verdict import GOOD_FIT, singles_out
 
 # Nobody says more than this much; it also bounds the search where nothing works.
-MAX_COST = 1.5
+MAX_COST = 1.9
 # A word earns its place only by lowering some rival's fit by this much.
 HELPS = 0.1
 CLEAR_CUT = 0.85
-LINGERS = 0.12
+# A rival with this share of the target's degree may still be picked.
+LINGERS = 0.1
+# The weight of a phrase's being clearly true, beside its being understood.
 CANDOR = 0.2
-RELIANCE = 0.6
+# What a phrase pays for leaning on places, if it would be sure to fail without them.
+RELIANCE = 0.8
+REMEMBERED = 64
 LANDMARKS = 3
 EXTRA_WORD = 0.03
 SIMPLE_LANDMARK = 0.13
 PLAIN_RELATIONS = ("left of", "right of", "above", "below", "inside")
 Enough = Callable[[Degrees, int], bool]
+# A step tries a phrase, fills one of its slots, fills one with a place that has been paid for, or
+# reports a finished phrase. It is (bound, tie-breaker, kind of step, cost, phrase, slot).
+TRY, FILL, PLACE, REPORT = "try", "fill", "place", "report"
+Step = tuple[float, int, str, float, x.Phrase, int]
 
 
 class Found(NamedTuple):
@@ -46,6 +56,8 @@ class Speaker:
     def __init__(self, listener: Listener, costs: Mapping[str, float] | None = None) -> None:
         self.listener, self.evaluator = listener, listener.evaluator
         self.options = Options(self.evaluator, costs)
+        # A careful speaker allows for a listener who does not share every word.
+        self._beliefs = lru_cache(REMEMBERED)(partial(listener.beliefs, whole=False))
         self._landmarks: dict[tuple[int, frozenset[str]], Found | None] = {}
 
     def slots(self, avoid: Collection[str]) -> tuple[list[Slot], list[Slot]]:
@@ -78,54 +90,54 @@ class Speaker:
         start = self.opening(target, middle, keep)
         middle = [slot for slot in middle if slot.floor >= 0 and self._useful(slot, start)]
         slots = middle + [slot for slot in closing if self._useful(slot, start)]
-        # A step tries a phrase, fills one slot of a tried phrase, or reports a finished one.
-        heap: list[tuple[float, int, str, float, x.Phrase, int]] = [(0.0, 0, "try", 0.0, start, 0)]
+        heap: list[Step] = [(0.0, 0, TRY, 0.0, start, 0)]
         tick = itertools.count(1)
 
         def push(bound: float, step: str, cost: float, phrase: x.Phrase, slot: int) -> None:
-            if bound <= max_cost or step == "report":
+            if bound <= max_cost or step == REPORT:
                 heapq.heappush(heap, (bound, next(tick), step, cost, phrase, slot))
 
         def push_fills(cost: float, phrase: x.Phrase, first: int) -> None:
             for slot in range(first, len(slots)):
-                push(cost + slots[slot].floor, "fill", cost, phrase, slot)
+                push(cost + slots[slot].floor, FILL, cost, phrase, slot)
 
-        misses: list[tuple[float, Reading]] | None = []
+        judged: dict[x.Phrase, tuple[Reading, bool] | None] = {}
+        misses: dict[Reading, float] | None = {}
         while heap:
             bound, _, step, cost, phrase, slot = heapq.heappop(heap)
-            if step == "report":
+            if step == REPORT:
                 misses = None
                 yield Found(bound, x.conjoin(phrase, self.evaluator.domain.vocabulary), True)
                 continue
-            reading = self.evaluator.read(phrase)
-            if not self.worth_saying(reading, target, start):
+            if phrase not in judged:
+                reading = self.evaluator.read(phrase)
+                apt = self.worth_saying(reading, target, start)
+                judged[phrase] = (reading, enough(reading.degrees, target)) if apt else None
+            if (judgement := judged[phrase]) is None:
                 continue
-            works = enough(reading.degrees, target)
-            if step == "try" and works:
-                push(self.loss(cost, reading, target), "report", cost, phrase, slot)
-                if self.is_close_call(reading, target):
-                    push_fills(cost, phrase, slot)
-                continue
+            reading, works = judgement
             if misses is not None and not works:
-                misses.append((cost, reading))
-            if step == "try":
-                push_fills(cost, phrase, slot)
-                continue
-            if step == "fill" and slots[slot].is_place and not works:
+                misses.setdefault(reading, cost)
+            if step == TRY:
+                if works:
+                    push(self.loss(cost, reading, target), REPORT, cost, phrase, slot)
+                if not works or len(self._lingering(reading, target)) > 1:
+                    push_fills(cost, phrase, slot)
+            elif step == FILL and slots[slot].is_place and not works:
                 cost += self.reliance(reading, target)
-                push(cost + slots[slot].floor, "place", cost, phrase, slot)
-                continue
-            after = slot + 1 if slot < len(middle) else len(slots)
-            for part, price, decisive in slots[slot].options(reading, target):
-                if decisive:
-                    push(cost + price, "try", cost + price, self.extend(phrase, part), after)
-                else:
-                    push_fills(cost + price, self.extend(phrase, part), after)
+                push(cost + slots[slot].floor, PLACE, cost, phrase, slot)
+            else:
+                after = slot + 1 if slot < len(middle) else len(slots)
+                for part, price, decisive in slots[slot].options(reading, target):
+                    if decisive:
+                        push(cost + price, TRY, cost + price, self.extend(phrase, part), after)
+                    else:
+                        push_fills(cost + price, self.extend(phrase, part), after)
         if misses:
-            loss, index = min((self.loss(*miss, target), i) for i, miss in enumerate(misses))
-            yield Found(
-                loss, x.conjoin(misses[index][1].phrase, self.evaluator.domain.vocabulary), False
-            )
+            losses = {each: self.loss(cost, each, target) for each, cost in misses.items()}
+            nearest = min(losses, key=losses.__getitem__)
+            phrase = x.conjoin(nearest.phrase, self.evaluator.domain.vocabulary)
+            yield Found(losses[nearest], phrase, False)
 
     def opening(self, target: int, slots: list[Slot], keep: x.Phrase = ()) -> x.Phrase:
         """`keep`, whatever is always said, and a colour that cleanly sets rivals aside."""
@@ -170,35 +182,33 @@ class Speaker:
         """Whether the phrase is true of the target, and each added part counts against a rival."""
         step = reading
         while step.before is not None and step.phrase != given:
-            left = step.before.degrees >= LINGERS * step.before.degrees.item(target)
-            own, rivals = step.fits[-1].item(target), step.fits[-1][left]
-            idle = step.phrase[-1] not in given and rivals.item(rivals.argmin()) > own - HELPS
+            own, rivals = step.fits[-1].item(target), self._lingering(step.before, target)
+            fits = step.fits[-1][rivals]
+            idle = step.phrase[-1] not in given and fits.item(fits.argmin()) > own - HELPS
             if own < GOOD_FIT or idle:
                 return False
             step = step.before
         return True
 
-    def loss(self, cost: float, reading: Reading, target: int) -> float:
-        chance, degree = self.listener.beliefs(reading).item(target), reading.degrees.item(target)
-        return cost - math.log(chance * degree**CANDOR + 1e-12)
+    def _lingering(self, reading: Reading, target: int) -> NDArray[np.intp]:
+        """The target, and the rivals that still fit well enough for another word to be welcome."""
+        return (reading.degrees >= LINGERS * reading.degrees.item(target)).nonzero()[0]
 
-    def is_close_call(self, reading: Reading, target: int) -> bool:
-        """Whether some rival still fits well enough for one more word to be welcome."""
-        return np.count_nonzero(reading.degrees >= LINGERS * reading.degrees.item(target)) > 1
+    def loss(self, cost: float, reading: Reading, target: int) -> float:
+        chance, degree = self._beliefs(reading).item(target), reading.degrees.item(target)
+        return cost - math.log(chance * degree**CANDOR + 1e-12)
 
     def reliance(self, reading: Reading, target: int) -> float:
         """What it costs to leave the rest of the work to places, which change with the view."""
         domain = self.evaluator.domain
-        if domain.layout is None or "position" in map(self._kind, reading.phrase):
-            return 0.0
-        return RELIANCE * (1 - self.listener.beliefs(reading).item(target))
-
-    def _kind(self, part):
-        return (
-            "position"
-            if isinstance(part, x.Line)
-            else isinstance(part, x.Word) and self.evaluator.domain.term(part.name).kind
+        placed = any(
+            isinstance(part, x.Line)
+            or (isinstance(part, x.Word) and domain.term(part.name).kind == "position")
+            for part in reading.phrase
         )
+        if placed or domain.layout is None:
+            return 0.0
+        return RELIANCE * (1 - self._beliefs(reading).item(target))
 
     def _relations(self, reading: Reading, target: int, avoid: frozenset[str]) -> Iterator[Option]:
         domain, price = self.evaluator.domain, self.options.costs["relation"]
