@@ -64,6 +64,11 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
                 found.setdefault(word, []).append(name)
         return found
 
+    @cached_property
+    def sayable(self) -> dict[str, Term]:
+        """The terms that descriptions may use."""
+        return {name: term for name, term in self.terms.items() if term.cost is not None}
+
     def kin(self, noun: str) -> list[str]:
         """The other names that an object called `noun` might go by."""
         return [*self.broader.get(noun, ()), *(self.nouns.get(noun) or self.shapes.get(noun, ()))]

@@ -72,8 +72,12 @@ class Domain:
 
     def can_check(self, name: str) -> bool:
         term = self.term(name)
-        measured = all(DERIVED.get(column, column) in self.columns for column in term.columns)
-        return measured and all(map(self.can_check, term.any_of))
+        return term.columns <= self._checkable and all(map(self.can_check, term.any_of))
+
+    @cached_property
+    def _checkable(self) -> frozenset[str]:
+        measured = frozenset(self.columns)
+        return measured.union(name for name, source in DERIVED.items() if source in measured)
 
     def classes(self, noun: str) -> tuple[frozenset[str], str | None] | None:
         """The labels and the graded class that `noun` stands for; None if it cannot be checked."""

@@ -39,19 +39,27 @@ class Listener:
 
     def evidence(self, reading: Reading) -> Floats:
         """Each object's log odds of being meant, up to a constant."""
-        tuning = self._vocabulary.tuning
         if not reading.fits:
             return self._prior
-        weights = np.array([self._weight(part) for part in reading.phrase])
-        heard = weights @ np.log(np.array(reading.fits) + self._doubt)
-        evidence = heard / len(weights) ** tuning.dilution + self._prior
-        evidence += np.log(np.minimum(reading.degrees / PLAINLY_FALSE, 1.0) + SLIP)
-        named = zip(reading.phrase, reading.fits, strict=True)
-        if colors := [fit for part, fit in named if self._names_color(part)]:
-            evidence -= tuning.typicality_weight * np.log(IDEAL - colors[0])
-            if tuning.alternatives_weight:
-                evidence -= tuning.alternatives_weight * self._nameability
-        return np.asarray(evidence)
+        heard, context = self._heard(reading)
+        gate = np.log(np.minimum(reading.degrees, PLAINLY_FALSE) + SLIP * PLAINLY_FALSE)
+        return np.asarray(
+            heard / len(reading.fits) ** self._vocabulary.tuning.dilution + context + gate
+        )
+
+    def _heard(self, reading: Reading) -> tuple[Floats | float, Floats]:
+        """The evidence of the words, and of all else. Longer phrases build on shorter ones."""
+        if reading.before is None:
+            return 0.0, self._prior
+        if reading.heard is None:
+            (heard, context), tuning = self._heard(reading.before), self._vocabulary.tuning
+            part, fit = reading.phrase[-1], reading.fits[-1]
+            if context is self._prior and self._names_color(part):
+                context = context - tuning.typicality_weight * np.log(IDEAL - fit)
+                if tuning.alternatives_weight:
+                    context -= tuning.alternatives_weight * self._nameability
+            reading.heard = heard + self._weight(part) * np.log(fit + self._doubt), context
+        return reading.heard
 
     def beliefs(self, reading: Reading, *, whole: bool = True) -> Degrees:
         """Each object's chance with an attentive listener; `whole` if no word was unknown to us."""
@@ -59,8 +67,8 @@ class Listener:
         evidence = self.evidence(reading) * (
             tuning.sharpness if whole else tuning.partial_sharpness
         )
-        odds = np.exp(evidence - evidence.max(initial=-np.inf))
-        return np.asarray(odds / max(odds.sum(), 1.0))
+        odds = np.exp(evidence - np.maximum.reduce(evidence, initial=-np.inf))
+        return np.asarray(odds / max(np.add.reduce(odds), 1.0))
 
     def probabilities(self, reading: Reading, *, whole: bool = True) -> Degrees:
         """The same for a real listener, who now and then picks at random."""
@@ -82,8 +90,8 @@ class Listener:
         fits = np.array(
             [
                 self.evaluator.absolute(name)
-                for name, term in self._vocabulary.terms.items()
-                if term.kind == "color" and term.cost is not None and term.cost <= PLAIN_COST
+                for name, term in self._vocabulary.sayable.items()
+                if term.kind == "color" and (term.cost or 0.0) <= PLAIN_COST
             ]
         ).reshape(-1, self.evaluator.domain.count or 1)
         picks = fits / (fits.sum(axis=1, keepdims=True) + 1e-9)

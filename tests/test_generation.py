@@ -49,11 +49,17 @@ def test_every_dot_of_a_grid_gets_its_own_phrase():
     assert [scene.resolve(scene.describe(i).text).index for i in range(36)] == list(range(36))
 
 
+def test_every_block_of_three_towers_gets_its_own_phrase():
+    spots = [(x, 88 - 21 * y) for x, tall in ((50, 3), (200, 2), (350, 1)) for y in range(tall)]
+    scene = toy.scene(*(("square", BLACK, x, y, 12) for x, y in spots), size=(400, 100))
+    assert [scene.resolve(scene.describe(i).text).index for i in range(6)] == list(range(6))
+
+
 def test_a_landmark_is_used_when_nothing_simpler_will_do():
     dots = [("circle", BLACK, 30 + 60 * i, 200, 15) for i in range(13) if i != 7]
     scene = toy.scene(*dots, ("square", RED, 450, 200, 20), size=(800, 400))
     best = scene.describe(scene.object_at(390, 200).index)
-    assert best.text == "the circle directly left of the square"
+    assert best.text == "the dot directly left of the square"
 
 
 def test_where_no_phrase_works_the_verdict_says_so_and_names_the_rivals():
@@ -66,7 +72,8 @@ def test_where_no_phrase_works_the_verdict_says_so_and_names_the_rivals():
 
 
 def test_avoided_kinds_of_word_are_not_used_by_any_runner_up():
-    phrases = list(itertools.islice(toy.row(RED, BLUE, GREEN).descriptions(0, avoid=["colour"]), 5))
+    scene = toy.scene(("circle", RED, 100, 200, 20), ("circle", BLUE, 500, 200, 50))
+    phrases = list(itertools.islice(scene.descriptions(0, avoid=["colour"]), 5))
     assert len({phrase.text for phrase in phrases}) == len(phrases) > 1
     assert all("color" not in phrase.attributes and phrase.score for phrase in phrases)
 
@@ -98,7 +105,7 @@ def every_loss(speaker, target):
                 return
         for at, slot in enumerate(slots):
             rest = slots[at + 1 :] if slot in middle else []
-            paid = cost + speaker.reliance(reading, target) * (slot.is_place and not works)
+            paid = cost + speaker.surcharge(slot, reading, target) * (slot.is_place and not works)
             for part, price, ends in slot.options(reading, target):
                 yield from grow(speaker.extend(phrase, part), paid + price, rest, ends)
 

@@ -1,6 +1,6 @@
 """What a speaker could truthfully add to a phrase, slot by slot, and what each addition costs.
 
-A cost is in the listener's units: a word that costs 0.1 must raise the chance of success by 10%.
+A cost is in the listener's units: a word that costs 0.1 must raise the chance of success by 0.1.
 """
 
 import math
@@ -24,17 +24,19 @@ COSTS = {
     "color": 0.001,
     "size": 0.01,
     "tone": 0.01,
-    "superlative": 0.03,
+    "superlative": 0.06,
     "other": 0.08,
     "position": 0.12,
-    "extreme": 0.35,
+    "extreme": 0.4,
     "line": 0.35,
-    "ordinal": 0.45,
-    "relation": 0.5,
+    "ordinal": 0.62,
+    "relation": 0.95,
 }
-COST_PER_RANK = 0.05
+COST_PER_RANK = 0.08
 # "The darkest small dot" takes a second look if some large one is darker.
 NESTED_COST = 0.15
+# For what a person would say only as a last resort.
+AWKWARD_COST = 1.0
 # People say "the dark blue one", not "the dark one", unless it is grey.
 BARE_TONE_COST, HUED_CHROMA = 0.1, 0.15
 # Circles are dots when there are this many, each with less than this share of the picture's side.
@@ -46,7 +48,7 @@ A_LITTLE = 0.15
 SIDES = ("left", "right", "top", "bottom")
 ROLES = ("button", "field", "letter", "digit")
 LONGEST_CAPTION = 60
-# Rows and columns are countable only in a grid with few gaps.
+# Rows and columns are easy to count only in a grid with few gaps.
 GRID_FILL = 0.7
 
 
@@ -154,8 +156,8 @@ class Options:
             yield Option(x.Caption(" ".join(text.split())), self.costs["text"])
 
     def _said(self, reading: Reading) -> dict[str, str]:
-        words = (part.name for part in reading.phrase if isinstance(part, x.Word))
-        return {name: self._domain.term(name).kind for name in words}
+        term = self._domain.term
+        return {p.name: term(p.name).kind for p in reading.phrase if isinstance(p, x.Word)}
 
     def _colors(self, reading: Reading, target: int) -> Iterator[Option]:
         if "color" not in self._said(reading).values():
@@ -164,16 +166,21 @@ class Options:
                 yield Option(x.Word(name), self.costs["color"] + extra)
 
     def _words(self, kind: str, reading: Reading, target: int) -> Iterator[Option]:
-        said, known = self._said(reading), self._domain.vocabulary.terms
-        if kind == "tone" and any(map(_is_shade, said)):
-            return
-        contest = _contest(reading)
-        for name, ahead, level, behind in self.standings.of(kind, contest, target):
+        """Words of this kind; people reach for the one in which the target stands out most."""
+        said, contest = self._said(reading), _contest(reading)
+        standings = [s for s in self.standings.of(kind, contest, target) if s.behind > s.ahead]
+        if kind == "tone":
             # "Dark" before "green" would be heard as the name "dark green".
-            misheard = kind == "tone" and any(f"{name} {word}" in known for word in said)
-            if behind > ahead and not misheard:
-                cost = self._price(self.costs[kind], name, said, target)
-                yield Option(x.Word(name), cost, contest is not reading or not (ahead or level))
+            known = self._domain.vocabulary.terms
+            standings = [
+                s
+                for s in standings
+                if not any(_is_shade(word) or f"{s.name} {word}" in known for word in said)
+            ]
+        standings.sort(key=lambda s: -s.margin)
+        for rank, (name, ahead, level, _, _) in enumerate(standings):
+            cost = self._price(self.costs[kind], name, said, target) + AWKWARD_COST * (rank > 0)
+            yield Option(x.Word(name), cost, contest is not reading or not (ahead or level))
 
     def _price(self, base: float, name: str, said: Mapping[str, str], target: int) -> float:
         term, columns = self._terms[name], self._domain.columns
@@ -182,6 +189,8 @@ class Options:
         return base + (term.cost or 0.0) + BARE_TONE_COST * hued
 
     def _line(self, first: str, last: str, reading: Reading, target: int) -> Iterator[Option]:
+        if "position" in self._said(reading).values():
+            return
         (columns, upright), (rows, level) = (
             self._evaluator.lines(axis, reading) for axis in (0, 1)
         )
@@ -190,9 +199,9 @@ class Options:
         numbers = rows if first == "top" else columns
         number, count = int(numbers[target]), int(numbers.max())
         filled = np.count_nonzero(numbers) >= GRID_FILL * rows.max() * columns.max()
-        if filled and number and count > 1:
+        if number and count > 1:
             line = x.Line(last, 1) if number == count else x.Line(first, number)
-            yield Option(line, self.costs["line"])
+            yield Option(line, self.costs["line"] + (0 if filled else AWKWARD_COST / 2))
 
     def _extremes(self, kind: str, price: float, reading: Reading, target: int) -> Iterator[Option]:
         said = self._said(reading)
@@ -200,9 +209,7 @@ class Options:
         # Nobody says "the smallest large one" or "the dullest bright purple".
         if kind in kinds & {"size", "tone"} or (kind == "color" and "tone" in kinds):
             return
-        overall = self.standings.of(kind, reading.up_to(x.ABSOLUTE), target)
-        leads = {each.name for each in overall if not each.ahead} if kind != "position" else ()
-        for name, ahead, level, behind in self.standings.of(kind, reading, target):
+        for name, ahead, level, behind, _ in self.standings.of(kind, reading, target):
             term = self._terms[name]
             if level or ahead > behind or " " in name or name in said or term.scaled_by_class:
                 continue
@@ -210,10 +217,15 @@ class Options:
             if kind == "color" and self._evaluator.absolute(name)[target] < least:
                 continue
             if ahead == 0:
-                nested = NESTED_COST * (kind != "position" and name not in leads)
+                overall = self.standings.of(kind, reading.up_to(x.ABSOLUTE), target)
+                outdone = kind != "position" and any(s.ahead for s in overall if s.name == name)
+                nested = NESTED_COST * (outdone or "position" in kinds)
+                nested += AWKWARD_COST * (kind == "position" and "middle" in said)
                 yield Option(x.Extreme(name), self._price(price + nested, name, said, target))
             elif name in SIDES or (ahead == 1 and kind != "color"):
                 cost = self.costs["ordinal"] + COST_PER_RANK * min(ahead, 10)
+                # It is hard to count through a class as vague as "the large ones".
+                cost += AWKWARD_COST * bool(kinds - {"color"})
                 yield Option(x.Extreme(name, ahead + 1), cost)
 
 

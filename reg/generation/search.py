@@ -1,6 +1,6 @@
-"""Best-first search for the phrase with the least loss: its cost less the log chance of success.
+"""Best-first search for the phrase with the least loss: its cost plus its chance of failing.
 
-A chance is at most 1, so a phrase's loss is at least its cost, and words only add cost. Taking
+No chance is below 0, so a phrase's loss is at least its cost, and words only add cost. Taking
 steps from one heap, in order of that bound, therefore yields phrases in exact order of loss.
 """
 
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
-from singleout.reg.generation.options import COSTS, Option, Options, Slot
+from singleout.reg.generation.options import AWKWARD_COST, COSTS, Option, Options, Slot
 from singleout.reg.listener import Listener
 from singleout.reg.meaning.comparison import FRINGE
 from singleout.reg.meaning.evaluator import Reading
@@ -24,17 +24,17 @@ from singleout.reg.meaning.pairs import Pairs
 from singleout.reg.verdict import GOOD_FIT, singles_out
 
 # Nobody says more than this much; it also bounds the search where nothing works.
-MAX_COST = 1.9
+MAX_COST = 3.0
 # A word earns its place only by lowering some rival's fit by this much.
 HELPS = 0.1
 CLEAR_CUT = 0.85
 # A rival with this share of the target's degree may still be picked.
-LINGERS = 0.1
+LINGERS = 0.2
 # The weight of a phrase's being clearly true, beside its being understood.
 CANDOR = 0.2
 # What a phrase pays for leaning on places, if it would be sure to fail without them.
 RELIANCE = 0.8
-REMEMBERED = 64
+REMEMBERED = 128
 LANDMARKS = 3
 EXTRA_WORD = 0.03
 SIMPLE_LANDMARK = 0.13
@@ -58,23 +58,33 @@ class Speaker:
         self.options = Options(self.evaluator, costs)
         # A careful speaker allows for a listener who does not share every word.
         self._beliefs = lru_cache(REMEMBERED)(partial(listener.beliefs, whole=False))
+        self._slots = lru_cache(REMEMBERED)(self._allowed)
+        self._plan = lru_cache(REMEMBERED)(self._open)
         self._landmarks: dict[tuple[int, frozenset[str]], Found | None] = {}
 
     def slots(self, avoid: Collection[str]) -> tuple[list[Slot], list[Slot]]:
         """The slots that may follow one another, and those that close a phrase."""
+        return self._slots(frozenset(avoid))
 
-        def relations(reading: Reading, target: int) -> Iterator[Option]:
-            return self._relations(reading, target, frozenset(avoid))
-
+    def _allowed(self, avoid: frozenset[str]) -> tuple[list[Slot], list[Slot]]:
+        relations = partial(self._relations, avoid)
         closing = [
             *self.options.selectors,
             Slot("relation", self.options.costs["relation"], relations),
         ]
-        barred = {*avoid, *(["relation"] if "position" in avoid else [])}
+        barred = avoid | {"relation"} if "position" in avoid else avoid
         middle, last = (
             [s for s in g if s.kind not in barred] for g in (self.options.slots, closing)
         )
         return middle, last
+
+    def _open(self, avoid: frozenset[str], start: x.Phrase) -> tuple[list[Slot], int]:
+        """The slots that could narrow the opening words, and where the closing ones begin."""
+        middle, closing = (
+            [slot for slot in group if slot.floor >= 0 and self._useful(slot, start)]
+            for group in self._slots(avoid)
+        )
+        return middle + closing, len(middle)
 
     def search(
         self,
@@ -86,10 +96,8 @@ class Speaker:
         max_cost: float = MAX_COST,
     ) -> Iterator[Found]:
         """Phrases that work, best first; if none does, the nearest miss. Each includes `keep`."""
-        middle, closing = self.slots(avoid)
-        start = self.opening(target, middle, keep)
-        middle = [slot for slot in middle if slot.floor >= 0 and self._useful(slot, start)]
-        slots = middle + [slot for slot in closing if self._useful(slot, start)]
+        start = self.opening(target, self.slots(avoid)[0], keep)
+        slots, closing = self._plan(frozenset(avoid), start)
         heap: list[Step] = [(0.0, 0, TRY, 0.0, start, 0)]
         tick = itertools.count(1)
 
@@ -124,28 +132,30 @@ class Speaker:
                 if not works or len(self._lingering(reading, target)) > 1:
                     push_fills(cost, phrase, slot)
             elif step == FILL and slots[slot].is_place and not works:
-                cost += self.reliance(reading, target)
+                cost += self.surcharge(slots[slot], reading, target)
                 push(cost + slots[slot].floor, PLACE, cost, phrase, slot)
             else:
-                after = slot + 1 if slot < len(middle) else len(slots)
+                after = slot + 1 if slot < closing else len(slots)
                 for part, price, decisive in slots[slot].options(reading, target):
                     if decisive:
                         push(cost + price, TRY, cost + price, self.extend(phrase, part), after)
                     else:
                         push_fills(cost + price, self.extend(phrase, part), after)
         if misses:
-            losses = {each: self.loss(cost, each, target) for each, cost in misses.items()}
-            nearest = min(losses, key=losses.__getitem__)
+            odds = {r: self._beliefs(r).item(target) / math.exp(cost) for r, cost in misses.items()}
+            nearest = max(odds, key=odds.__getitem__)
             phrase = x.conjoin(nearest.phrase, self.evaluator.domain.vocabulary)
-            yield Found(losses[nearest], phrase, False)
+            yield Found(self.loss(misses[nearest], nearest, target), phrase, False)
 
     def opening(self, target: int, slots: list[Slot], keep: x.Phrase = ()) -> x.Phrase:
         """`keep`, whatever is always said, and a colour that cleanly sets rivals aside."""
         phrase, read = keep, self.evaluator.read
         named = any(isinstance(part, x.Noun) for part in keep)
         for slot in slots:
+            if slot.floor > COSTS["color"]:
+                continue
             always = slot.floor < 0 and not (named and slot.kind == "type")
-            is_color = slot.kind == "color" and slot.floor <= COSTS["color"]
+            is_color = slot.kind == "color"
             if not (always or (is_color and self._useful(slot, phrase))):
                 continue
             option = min(slot.options(read(phrase), target), key=lambda o: o.cost, default=None)
@@ -196,9 +206,9 @@ class Speaker:
 
     def loss(self, cost: float, reading: Reading, target: int) -> float:
         chance, degree = self._beliefs(reading).item(target), reading.degrees.item(target)
-        return cost - math.log(chance * degree**CANDOR + 1e-12)
+        return float(cost + 1 - chance * degree**CANDOR)
 
-    def reliance(self, reading: Reading, target: int) -> float:
+    def surcharge(self, slot: Slot, reading: Reading, target: int) -> float:
         """What it costs to leave the rest of the work to places, which change with the view."""
         domain = self.evaluator.domain
         placed = any(
@@ -207,10 +217,10 @@ class Speaker:
             for part in reading.phrase
         )
         if placed or domain.layout is None:
-            return 0.0
+            return AWKWARD_COST * (placed and slot.kind == "relation")
         return RELIANCE * (1 - self._beliefs(reading).item(target))
 
-    def _relations(self, reading: Reading, target: int, avoid: frozenset[str]) -> Iterator[Option]:
+    def _relations(self, avoid: frozenset[str], reading: Reading, target: int) -> Iterator[Option]:
         domain, price = self.evaluator.domain, self.options.costs["relation"]
         for name, links in domain.links.items():
             for other in np.flatnonzero(links[target] >= GOOD_FIT).tolist():

@@ -18,22 +18,22 @@ Ladder = tuple[str, Floats, list[float]]
 
 
 class Standing(NamedTuple):
-    """How many of the class are ahead of the target on a scale, level with it, and behind it."""
+    """How many of the class are ahead of the target on a scale, level with it, and behind it.
+
+    `margin` is its lead, in steps, over the foremost of the others.
+    """
 
     name: str
     ahead: int
     level: int
     behind: int
+    margin: float
 
 
 class Standings:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator, domain = evaluator, evaluator.domain
-        self.terms = {
-            name: term
-            for name, term in domain.vocabulary.terms.items()
-            if term.cost is not None and domain.can_check(name)
-        }
+        self.terms = {n: t for n, t in domain.vocabulary.sayable.items() if domain.can_check(n)}
         self._ladders: dict[tuple[str, Reading], list[Ladder]] = {}
 
     def colors(self, target: int, least: float) -> Iterator[tuple[str, float]]:
@@ -51,7 +51,8 @@ class Standings:
         for name, levels, rungs in self._ladder(kind, reading):
             own = levels.item(target)
             ahead, behind = len(rungs) - bisect_right(rungs, own + 1), bisect_left(rungs, own - 1)
-            yield Standing(name, ahead, max(len(rungs) - 1 - ahead - behind, 0), behind)
+            level = max(len(rungs) - 1 - ahead - behind, 0)
+            yield Standing(name, ahead, level, behind, own - rungs[-1 - (own == rungs[-1])])
 
     @cached_property
     def _color_table(self) -> tuple[list[str], list[list[float]]]:
@@ -78,17 +79,17 @@ class Standings:
 
     def _ladder(self, kind: str, reading: Reading) -> list[Ladder]:
         """Each scale on which the class differs: all levels, and the members' in order."""
-        ladder = self._ladders.get((kind, reading))
+        ladder = self._ladders.get((kind, reading)) if len(reading.rivals.core) > 1 else []
         if ladder is None:
             (names, table, by_class), core = self._scales[kind], reading.rivals.core
             # The middle of a class exists only from three members up.
             if by_class and len((kin := reading.up_to(x.RELATIVE)).rivals.core) > 2:
                 names = names + by_class
-                table = np.vstack([table, *(self._evaluator.levels(n, kin) for n in by_class)])
-            rungs = table[:, core]
-            rungs.sort()
-            varying = (rungs[:, -1] - rungs[:, 0] > 1).nonzero()[0].tolist()
-            ladder = [(names[row], table[row], rungs[row].tolist()) for row in varying]
+                table = np.concatenate([table, [self._evaluator.levels(n, kin) for n in by_class]])
+            levels = table.take(core, axis=1)
+            levels.sort()
+            rows = enumerate(levels.tolist())
+            ladder = [(names[i], table[i], rungs) for i, rungs in rows if rungs[-1] - rungs[0] > 1]
             if len(self._ladders) > MOST_CLASSES:
                 self._ladders = {}
             self._ladders[kind, reading] = ladder

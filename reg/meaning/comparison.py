@@ -2,6 +2,7 @@
 
 import statistics
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,7 @@ class Rivals:
         self.is_core = shares >= 0.5
         self.core = self.is_core.nonzero()[0]
         self.known: dict[str, tuple[Degrees, Degrees, Degrees | float]] = {}
+        self.levels: dict[str, Floats] = {}
         self._domain = domain
 
     @cached_property
@@ -77,11 +79,11 @@ class Rivals:
 
     def at_rank(self, levels: Floats, rank: int) -> Degrees:
         """How nearly each object is level with the member at `rank`. Lines of equals count once."""
-        ordered = np.sort(levels[self.core])[::-1]
-        starts = np.flatnonzero(np.diff(ordered, prepend=np.inf) < -1)
-        if len(starts) > 1 and len(ordered) >= 2 * len(starts):
-            sizes = np.diff(starts, append=len(ordered))
-            ordered = ordered[starts] if np.median(sizes) >= 2 else ordered
+        ordered = sorted(levels[self.core].tolist(), reverse=True)
+        starts = [0, *(i for i, (a, b) in enumerate(pairwise(ordered), 1) if a - b > 1)]
+        sizes = [b - a for a, b in pairwise([*starts, len(ordered)])]
+        if len(starts) > 1 and len(ordered) >= 2 * len(starts) and statistics.median(sizes) >= 2:
+            ordered = [ordered[start] for start in starts]
         if rank > len(ordered):
             return np.zeros(len(levels))
         return np.asarray(1.0 / (1.0 + (levels - ordered[rank - 1]) ** 2))
@@ -92,7 +94,9 @@ def _lines(layout: Layout, members: NDArray[np.intp], axis: int) -> tuple[NDArra
 
     Lines count from 1 at the left or top; other objects get 0.
     """
-    girth = np.median(layout.xyxy[members, axis + 2] - layout.xyxy[members, axis])
+    girth = statistics.median(
+        (layout.xyxy[members, axis + 2] - layout.xyxy[members, axis]).tolist()
+    )
     order = members[np.argsort(layout.centers[members, axis], kind="stable")]
     places = layout.centers[order, axis]
     opens = np.diff(places, prepend=-np.inf) > girth / 2

@@ -28,7 +28,10 @@ MEMORY = 400_000
 
 @dataclass(eq=False, slots=True)
 class Reading:
-    """A phrase's degrees, with those of each part (`fits`) and the reading one part shorter."""
+    """A phrase's degrees, with those of each part (`fits`) and the reading one part shorter.
+
+    The listener keeps its sums in `heard`.
+    """
 
     domain: Domain
     phrase: x.Phrase
@@ -36,6 +39,7 @@ class Reading:
     degrees: Degrees
     stage: int = x.NOUN
     before: "Reading | None" = None
+    heard: tuple[Floats, Floats] | None = None
     _rivals: Rivals | None = None
 
     @property
@@ -91,7 +95,10 @@ class Evaluator:
         """Each object's place on a term's scale, in just-noticeable steps."""
         term = self.domain.term(name)
         if within and term.scaled_by_class:
-            return term.levels(within.rivals.column)
+            known = within.rivals.levels
+            if name not in known:
+                known[name] = term.levels(within.rivals.column)
+            return known[name]
         if name not in self._levels:
             known = None if term.scale else self.absolute(name)
             self._levels[name] = term.levels(self._column, known)

@@ -39,10 +39,10 @@ class Pairs:
 
     def judge(self, term: Term) -> tuple[Degrees, Degrees]:
         """`Term.judge`, for every pair."""
-        shape, size = self.fit.shape, self.fit.size
-        flat = {name: np.broadcast_to(self.column(name), shape).ravel() for name in term.columns}
-        degrees, plausible = (np.broadcast_to(v, size) for v in term.judge(flat.__getitem__))
-        return degrees.reshape(shape), plausible.reshape(shape)
+        every = np.zeros(self.fit.shape)
+        flat = {name: (every + self.column(name)).ravel() for name in term.columns}
+        degrees, plausible = (every.ravel() + each for each in term.judge(flat.__getitem__))
+        return degrees.reshape(every.shape), plausible.reshape(every.shape)
 
     def column(self, name: str) -> Floats:
         if name.endswith("_lead"):
