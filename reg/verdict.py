@@ -9,7 +9,7 @@ Verdict = Literal["unique", "ambiguous", "no_match", "not_understood"]
 # The phrase is more true than false of an object from here up.
 GOOD_FIT = 0.5
 # A rival is any object with this share of the best one's degree, which every good fit has.
-CLOSE_SHARE = 1 / 3
+CLOSE_SHARE = 0.4
 
 
 def candidates(degrees: Degrees) -> list[int]:

@@ -172,6 +172,15 @@ def test_depth_frames_give_a_position_that_outlasts_a_hole():
     assert position == pytest.approx((0.2, 0, 1), abs=0.001)
 
 
+def test_the_position_of_a_creeping_object_keeps_up_with_it():
+    spots = [(round(150 + 0.6 * n), round(119 - 0.5 * n)) for n in range(30)]
+    depth = np.full((240, 400), 1000, np.uint16)
+    frames = ((frame(n, (*spot, RED)), depth) for n, spot in enumerate(spots))
+    scenes = singleout.track(frames, intrinsics=(600, 600, 199, 119))
+    for scene, (x, y) in zip(scenes, spots, strict=True):
+        assert math.dist(scene.objects[0].position_m, ((x - 199) / 600, (y - 119) / 600, 1)) < 0.005
+
+
 def test_frames_may_be_empty_tiny_or_of_changing_size():
     disc = frame(0, (99, 99, RED))
     frames = [frame(0), frame(1), disc[:1, :1], disc[:1, :1], disc, disc[:151, :201], 0 * disc]

@@ -27,7 +27,7 @@ SAME_OBJECT, AGREEING = 0.4, 0.55
 MIN_CHANCE = 0.08
 # The fitted chance is that of the noun and the box both being right, so 0.3 is already a match. The
 # top is held down so that a second object with a chance of 0.2 still stands in the way of "unique".
-CHANCES, CONFIDENCES = (0, 0.16, 0.2, 0.3, 1), (0, 0.2, 0.46, 0.5, 0.76)
+CHANCES, CONFIDENCES = (0, 0.16, 0.2, 0.3, 1), (0, 0.24, 0.46, 0.5, 0.76)
 
 
 def survey(

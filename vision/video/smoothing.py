@@ -100,6 +100,9 @@ class Smoother:
         else:
             floor, guess, ceiling = np.multiply(METRIC_BAND, reading[2])
             guess = guess * np.array([0, 0, 1, 0]) + self._jitter * reading[3]
+            # Only distance is as noisy as the sensor; sideways, the picture says where things are.
+            sideways = WORST_JITTER * self._jitter * reading[3]
+            ceiling = np.array([sideways, sideways, ceiling, ceiling])
             self._metric = Steady(reading, floor=floor, guess=guess, ceiling=ceiling, prompt=True)
         if self._metric:
             shown = self._metric.shown
