@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+import singleout
 from fixtures.flat import draw
 from fixtures.flat.draw import BLACK, BLUE, GREEN, GREY, OUTLINES, RED, WHITE, YELLOW, Canvas
 from singleout.vision.flat import survey
@@ -269,6 +270,11 @@ def test_a_blank_picture_of_any_size_is_an_empty_scene(size):
     assert len(found) == 0
     assert found.size == size[::-1]
     assert found.fits["circle"].shape == (0,)
+
+
+def test_a_framed_checkerboard_is_one_patch_and_not_millions():
+    board = np.uint8(255 * (np.indices((1500, 2000)).sum(axis=0) % 2))
+    assert len(singleout.analyze(np.pad(board, 8)).objects) <= 1
 
 
 def test_ten_thousand_dots_are_measured_and_more_are_refused():

@@ -25,6 +25,7 @@ TRIANGLE, YELLOW_DOT, BLACK_SQUARE = (80, 320), (300, 320), (520, 320)
         ("the small red circle", SMALL_RED),
         ("Touch the BIG red circle, please!", BIG_RED),
         ("circle red small", SMALL_RED),
+        ("\ufeffsmall\xa0red\u200b circle\x00", SMALL_RED),
         ("the red circle", "ambiguous"),
         ("the purple circle", "no_match"),
         ("the red triangle", "no_match"),

@@ -16,7 +16,7 @@ _PIECE = re.compile(
     | \b(?P<hour>{_HOUR})(?:(?::[0-5]\d)?\W*o\W*clock|:[0-5]\d|\ ?[ap]m)\b
     | \#(?:[0-9a-f]{{6}}|[0-9a-f]{{3}})\b
     | [^\W_]+(?:'[^\W_]+)*
-    | [^\s\-/_'"`*~\u2010-\u2015]""",
+    | [^\s\-/_'"`*~\u2010-\u2015\x00-\x1f\u200b-\u200f\ufeff]""",
     re.IGNORECASE | re.VERBOSE,
 )
 _QUOTES = str.maketrans("\u201c\u201d\u2018\u2019\u00ab\u00bb\u2026", '""\'\'"".')

@@ -16,6 +16,7 @@ from singleout.vision.region import MAX_OBJECTS, Image, Ints, Mask
 from singleout.vision.shapes import ShapeFits, Silhouettes
 
 _BAND_PX = 1 << 20  # traced at a time, so that they stay in the cache
+_MOST_RUNS = 500_000  # of ink along the rows of a band
 _AMPLE_POINTS = 200  # of a longer outline, every other point is enough
 _SAMPLE_STEP = 6  # the smallest object still gets a sample
 _FRINGE = np.ones((5, 5), np.uint8)  # eroding by this leaves only fully covered pixels
@@ -73,7 +74,10 @@ def survey_plain(image: Image) -> Measurements | None:
 
 
 def _trace(ink: Image) -> list[NDArray[Any]]:
-    """The contours of the ink, whose last row is empty, a band of rows at a time."""
+    """The contours of the ink, whose last row is empty, a band of rows at a time.
+
+    A fine pattern gets none, as it has millions.
+    """
     contours: list[NDArray[Any]] = []
     top, rows = 0, max(1, _BAND_PX // ink.shape[1])
     while top < len(ink) and len(contours) <= 2 * MAX_OBJECTS:
@@ -81,9 +85,16 @@ def _trace(ink: Image) -> list[NDArray[Any]]:
         while cv2.hasNonZero(ink[end]):
             end += 1
         band, mode = ink[top : end + 1], cv2.RETR_LIST
+        if band.size > 2 * _BAND_PX and _runs(band) > _MOST_RUNS:
+            return []
         contours += cv2.findContours(band, mode, cv2.CHAIN_APPROX_NONE, offset=(0, top))[0]
         top = end + 1
     return contours
+
+
+def _runs(ink: Image) -> int:
+    inked = ink > 0
+    return int(np.count_nonzero(inked[:, 1:] > inked[:, :-1]))
 
 
 def _thinned(contour: NDArray[np.int32]) -> NDArray[np.int32]:
