@@ -82,8 +82,9 @@ def fit(
 ) -> Fitted:
     """The costs with which `algorithm` comes closest to people, by Dice.
 
-    They start from how often each attribute is used, and change one at a time while that helps.
-    A description that fails scores 0, so likeness is never bought with ambiguity.
+    They start from the defaults or from how often each attribute is used, whichever does better,
+    and change one at a time while that helps. A description that fails scores 0, so likeness is
+    never bought with ambiguity.
     """
     entries = [entry for entry in corpus if entry.targets]
     if not 2 <= folds <= len(entries):
@@ -95,7 +96,7 @@ def fit(
     fold_of = {entry.place: number % folds for number, entry in enumerate(entries)}
     pictures = any(entry.kind != "attributes" for entry in entries)
     examples = _examples(entries[: MAX_PICTURES if pictures else MAX_SCENES], vocabulary)
-    names = _priced(examples)
+    names, defaults = zip(*sorted(_default_costs(examples).items()), strict=True)
     spatial = [level for level in LEVELS if level >= MIN_SPATIAL]
     levels = [spatial if pictures and name in SPATIAL else LEVELS for name in names]
 
@@ -110,7 +111,8 @@ def fit(
         margin = MIN_GAIN * sum(example.people.total() for example in seen)
         shares = (_share_using(name, seen) for name in names)
         pairs = zip(levels, shares, strict=True)
-        costs = tuple(steps[round((1 - share) * (len(steps) - 1))] for steps, share in pairs)
+        by_use = tuple(steps[round((1 - share) * (len(steps) - 1))] for steps, share in pairs)
+        costs = by_use if (scores(by_use) - scores(defaults))[used].sum() > margin else defaults
         before = None
         while costs != before:
             before = costs
@@ -176,16 +178,16 @@ def _examples(entries: Sequence[Entry], vocabulary: VocabularySource) -> list[_E
     return examples
 
 
-def _priced(examples: Sequence[_Example]) -> list[str]:
+def _default_costs(examples: Sequence[_Example]) -> dict[str, float]:
     """The costs that can change what is said about these scenes."""
-    names = set()
+    costs = {"type": COSTS["type"]}
     for example in examples:
-        domain = example.scene.discourse.domain
+        domain, options = example.scene.discourse.domain, example.scene.discourse.speaker.options
         if domain.layout is not None:
-            names |= {kind for kind in KINDS if kind != "text" or domain.texts}
-        names |= {normal(name) for name, _ in domain.attributes}
-        names |= {"relation"} if domain.links else set()
-    return sorted(names)
+            costs |= {kind: COSTS[kind] for kind in KINDS if kind != "text" or domain.texts}
+        costs |= {normal(name): options.attribute_cost(name) for name, _ in domain.attributes}
+        costs |= {"relation": COSTS["relation"]} if domain.links else {}
+    return costs
 
 
 def _share_using(name: str, examples: Sequence[_Example]) -> float:
