@@ -1,0 +1,72 @@
+"""Hard inputs under a 2 GB cap: each must finish, or be refused in one line, within 10 seconds.
+
+python benchmarks/stress.py
+"""
+
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from child import SINGLEOUT, run
+
+CAP_BYTES, PATIENCE_S = 2 << 30, 10
+CASES = [
+    ("noise.png", "find", "the red circle"),
+    ("noise.png", "describe"),
+    ("checkerboard.png", "describe"),
+    ("framed-checkerboard.png", "describe"),
+    ("dots.png", "find", "the dot left of a dot above the leftmost dot"),
+    ("dots.png", "find", "the dot touching a dot"),
+    ("dots.png", "score", "the dot between two dots", "--target", "5050"),
+    ("dots.png", "describe", "--target", "5050"),
+    ("dots.png", "describe"),
+    ("pixel.png", "describe"),
+    ("row.png", "describe"),
+    ("column.png", "describe"),
+    ("48mp.jpg", "describe"),
+    ("dots.png", "find", "dot" + " by a dot" * 100),
+]
+
+
+def draw(folder):
+    import cv2
+    import numpy as np
+    import pictures
+
+    rng = np.random.default_rng()
+    board = np.uint8(255 * (np.indices((2160, 3840)).sum(axis=0) % 2))
+    dot = cv2.circle(np.full((16, 16), 255, np.uint8), (8, 8), 5, 0, -1, cv2.LINE_AA)
+    images = {
+        "noise.png": rng.integers(0, 256, (2160, 3840, 3), np.uint8),
+        "checkerboard.png": board,
+        "framed-checkerboard.png": np.pad(board, 8),
+        "dots.png": np.tile(dot, (100, 100)),
+        "pixel.png": board[:1, :1],
+        "row.png": rng.integers(0, 256, (1, 20_000, 3), np.uint8),
+        "column.png": rng.integers(0, 256, (20_000, 1, 3), np.uint8),
+        "48mp.jpg": pictures.photo(rng, (8000, 6000)),
+    }
+    for name, image in images.items():
+        cv2.imwrite(str(folder / name), image)
+
+
+def main():
+    missed = False
+    with tempfile.TemporaryDirectory() as name:
+        with ProcessPoolExecutor(1) as pool:  # so that its memory is not counted as the command's
+            pool.submit(draw, Path(name)).result()
+        for image, command, *rest in CASES:
+            done = run([*SINGLEOUT, command, Path(name, image), *rest], cap_bytes=CAP_BYTES)
+            refused = done.status == 2 and done.output.count("\n") == 1
+            fine = refused or (done.status in (0, 1) and "Traceback" not in done.output)
+            met = fine and done.seconds < PATIENCE_S
+            missed |= not met
+            case, outcome = " ".join([command, image, *rest]), done.output.partition("\n")[0]
+            print(f"{case[:50]:50} {done.seconds:4.1f} s {done.peak_mb:5.0f} MB", end="  ")
+            print("" if met else "MISSED ", outcome[:90], sep="")
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()
