@@ -112,7 +112,8 @@ class Products:
 
     def __init__(self, tables: Sequence[Mapping[str, Ramp | Trapezoid | Circular]]) -> None:
         self._names: list[str] = []
-        starts, rows = [], []
+        starts: list[int] = []
+        rows: list[tuple[float, ...]] = []
         for table in tables:
             starts.append(len(rows))
             for name, membership in table.items():

@@ -95,10 +95,10 @@ class Evaluator:
         """Each object's place on a term's scale, in just-noticeable steps."""
         term = self.domain.term(name)
         if within and term.scaled_by_class:
-            known = within.rivals.levels
-            if name not in known:
-                known[name] = term.levels(within.rivals.column)
-            return known[name]
+            rivals = within.rivals
+            if name not in rivals.levels:
+                rivals.levels[name] = term.levels(rivals.column)
+            return rivals.levels[name]
         if name not in self._levels:
             known = None if term.scale else self.absolute(name)
             self._levels[name] = term.levels(self._column, known)

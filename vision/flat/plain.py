@@ -32,7 +32,8 @@ def survey_plain(image: Image) -> Measurements | None:
         return None
     # How far each pixel's grey is from the ground's grows in step with how much of it is covered.
     ink: Any = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
-    cv2.absdiff(ink, (ink.item(0), 0, 0, 0), ink)
+    gray: Any = (ink.item(0), 0, 0, 0)
+    cv2.absdiff(ink, gray, ink)
     if np.count_nonzero(ink[:, :: width - 1]) or _hides_an_edge(image, ink):
         return None
     rims = _trace(ink)
@@ -62,7 +63,9 @@ def survey_plain(image: Image) -> Measurements | None:
     core = np.array(cores, np.intp).reshape(-1, 5)
     corner_xy = core[:, 1:3]
     traced = [_thinned(rim) if len(rim) > _AMPLE_POINTS else rim for rim in rims]
-    silhouettes = Silhouettes((width, height), covers, core[:, 0], corner_xy, None, traced)
+    silhouettes = Silhouettes(
+        (width, height), covers, core[:, 0].astype(float), corner_xy, None, traced
+    )
     if silhouettes.outlines.overfull:
         return None
     crops = _tight(silhouettes)
