@@ -54,7 +54,7 @@ class Listener:
         if reading.heard is None:
             (heard, context), tuning = self._heard(reading.before), self._vocabulary.tuning
             part, fit = reading.phrase[-1], reading.fits[-1]
-            if context is self._prior and self._names_color(part):
+            if self._names_color(part) and not any(map(self._names_color, reading.before.phrase)):
                 context = context - tuning.typicality_weight * np.log(IDEAL - fit)
                 if tuning.alternatives_weight:
                     context -= tuning.alternatives_weight * self._nameability

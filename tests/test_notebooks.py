@@ -26,6 +26,7 @@ def pictures(notebook):
 def test_a_notebook_is_small_and_shows_its_pictures(path):
     assert path.stat().st_size < MAX_BYTES
     assert pictures(nbformat.read(path, 4)) > 0
+    assert '"stderr"' not in path.read_text("utf-8")
 
 
 @each_notebook
