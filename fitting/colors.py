@@ -51,6 +51,10 @@ KINDS = {
 COSTS = dict.fromkeys([*KINDS, "black"], 0.0) | {"cyan": 0.03, "magenta": 0.03}
 COSTS |= dict.fromkeys(["teal", "tan", "olive"], 0.03)
 COSTS |= {f"{tone} {hue}": 0.04 for tone in ("light", "dark") for hue in ("gray", "blue", "green")}
+COSTS |= {f"{tone} {hue}": 0.04 for tone in ("light", "dark") for hue in ("red", "purple", "pink")}
+COSTS |= dict.fromkeys(
+    ["light brown", "dark brown", "dark orange", "dark yellow", "bright red"], 0.04
+)
 COSTS |= {f"bright {hue}": 0.04 for hue in ("green", "blue", "purple", "pink")}
 SYNONYMS = {
     "gray": "concrete, cement, ash, stone, grayscale",
@@ -89,7 +93,7 @@ SYNONYMS = {
 FULL_SHARE = 0.65
 SMOOTHING_LAB = 4.0
 # Keeps an edge that the survey does not pin down near its first guess.
-RIDGE = 0.012
+RIDGE = 0.01
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,7 @@ class Survey:
     def residuals(self, name, term):
         wanted = self.degrees[name]
         # A narrow name must not give up its few cells to please the many that it is false of.
-        weight = (0.35 + wanted) / np.sqrt(wanted.sum())
+        weight = (0.6 + wanted) / np.sqrt(wanted.sum())
         return weight * (replace(term, swatch=None).degrees(self.columns.__getitem__) - wanted)
 
 
@@ -141,7 +145,7 @@ def kinship(name, answer):
 
 def first_guess(survey, name):
     weight = survey.degrees[name] ** 2
-    neutral = np.average(survey.columns["chroma"], weights=weight) < 0.12
+    neutral = name in ("black", "white", "gray", "light gray", "dark gray")
     when = {}
     for column in ["chroma", "lightness"] if neutral else ["hue", "saturation", "brightness"]:
         values = survey.columns[column]
@@ -151,7 +155,9 @@ def first_guess(survey, name):
         low, high = np.quantile(values, [0.04, 0.96], weights=weight, method="inverted_cdf")
         soft = 12 if column == "hue" else 0.12
         when[column] = (low - soft, low + soft, high - soft, high + soft)
-        if column != "hue" and high > 0.95:
+        # A narrow name may yet need an upper edge to its saturation: light red is not pure red.
+        capped = column == "hue" or (column == "saturation" and name not in KINDS)
+        if high > 0.95 and not capped:
             when[column] = when[column][:2]
         elif column != "hue" and low < 0.05 and neutral:
             when[column] = when[column][:1:-1]

@@ -35,7 +35,7 @@ from singleout.reg.verdict import candidates
 FITTED_SHARE = 0.75
 FEWEST_USES = 12
 # The pulls on the fit, beside one nat for each trial.
-TRUE_OF_TARGET, FALSE_OF_OTHERS, SURVEY, START = 0.8, 0.15, 2500.0, 6.0
+TRUE_OF_TARGET, FALSE_OF_OTHERS, SURVEY, START = 0.8, 0.15, 2000.0, 6.0
 NUDGE = 0.02
 # Size and place words must keep judging an object against its rivals.
 LEAST_RELATIVE = {"size": 0.55, "position": 0.4}

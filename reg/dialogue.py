@@ -23,7 +23,7 @@ NO = frozenset(
     | {"no it isnt", "no it is not", "no its not", "no not that one", "no thanks"}
 )
 # Each of these picks one side of an either-or question.
-SIDES = {"former": 0, "first": 0, "latter": 1, "second": 1}
+SIDES = {"former": 0, "first": 0, "latter": 1, "second": 1, "last": 1}
 ANY = "the one"  # the phrase that leaves the candidates as they are
 CLEARLY_FALSE = 0.3
 # Each scale with its opposite, and the steps across the split that make it easy to see.

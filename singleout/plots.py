@@ -30,6 +30,7 @@ PICTURE_INCHES, PANEL_INCHES, LINE_INCHES, DPI = 6.4, 4.4, 0.21, 110
 # More than this cannot be read. Every object still gets its box.
 MAX_NUMBERS, MAX_PHRASES, MAX_BARS = 150, 60, 10
 MAX_SIDE_PX = 1600
+MARGIN_SHARE = 0.005
 
 
 def scene_png(scene: Scene) -> bytes:
@@ -47,7 +48,10 @@ def draw_scene(
 ) -> Figure:
     """The numbered objects, beside their `phrases`: one for each object, or some by number."""
     listed = dict(phrases) if isinstance(phrases, Mapping) else dict(enumerate(phrases))
-    lines = [_wrapped(f"{index}   {text}", 52) for index, text in listed.items()][:MAX_PHRASES]
+    digits = len(str(max(listed, default=0)))
+    lines = [_wrapped(f"{i:\u2007>{digits}}   {text}", 52) for i, text in listed.items()][
+        :MAX_PHRASES
+    ]
     if len(listed) > MAX_PHRASES:
         lines.append(f"and {len(listed) - MAX_PHRASES} more")
     text = "\n".join(lines)
@@ -116,6 +120,8 @@ def _draw_objects(axes: Axes, scene: Scene, colors: Mapping[int, str]) -> None:
             pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
         axes.imshow(pixels, extent=(0, width, height, 0))
     axes.set(xlim=(0, width), ylim=(height, 0), xticks=[], yticks=[], aspect="equal")
+    # The lines lie outside the boxes, so that they hide nothing of a small object or of text.
+    xyxy = xyxy + MARGIN_SHARE * max(width, height) * np.array([-1, -1, 1, 1])
     corners = list(xyxy[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
     edges = [colors.get(index, PLAIN) for index in range(len(xyxy))]
     weights = np.array([0.6 if edge == PLAIN else 1.6 for edge in edges])

@@ -43,6 +43,9 @@ def test_an_ocr_slip_does_not_lose_a_caption(caption, read):
         ("-5", "5"),
         ("C", "C++"),
         ("+", "-"),
+        ("Zoom -", "Zoom +"),
+        ("Pay €10.00", "Pay $10.00"),
+        ("Pay -$10.00", "Pay $10.00"),
         ("no", 'Click on the "no" button.'),
     ],
 )

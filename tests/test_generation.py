@@ -8,7 +8,7 @@ from toy import BLACK, BLUE, GRAY, GREEN, RED
 
 import singleout
 from singleout.reg.expression import conjoin
-from singleout.reg.generation.search import LINGERS, MAX_COST
+from singleout.reg.generation.search import MAX_COST
 from singleout.reg.verdict import singles_out
 
 COLORS = [RED, GREEN, BLUE, BLACK, GRAY, (20, 90, 30), (120, 180, 250)]
@@ -98,14 +98,12 @@ def every_loss(speaker, target):
         reading = speaker.evaluator.read(phrase)
         if cost > MAX_COST or not speaker.worth_saying(reading, target, start):
             return
-        works = singles_out(reading.degrees, target)
-        if decisive and works:
+        if decisive and singles_out(reading.degrees, target):
             yield speaker.loss(cost, reading, target)
-            if sum(reading.degrees >= LINGERS * reading.degrees[target]) == 1:
-                return
+            return
         for at, slot in enumerate(slots):
             rest = slots[at + 1 :] if slot in middle else []
-            paid = cost + speaker.surcharge(slot, reading, target) * (slot.is_place and not works)
+            paid = cost + speaker.surcharge(slot, reading, target) * slot.is_place
             for part, price, ends in slot.options(reading, target):
                 yield from grow(speaker.extend(phrase, part), paid + price, rest, ends)
 

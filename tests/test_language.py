@@ -30,6 +30,17 @@ TRIANGLE, YELLOW_DOT, BLACK_SQUARE = (80, 320), (300, 320), (520, 320)
         ("the purple circle", "no_match"),
         ("the red triangle", "no_match"),
         ("topright circle", BIG_RED),
+        ("the last circle on the left", SMALL_RED),
+        ("the last circle from the left", BIG_RED),
+        ("the last but one circle", YELLOW_DOT),
+        ("the square with a circle in it", "no_match"),
+        ("the square with a circle in the middle", "no_match"),
+        ("the circle directly below the black square", "no_match"),
+        ("the red circle directly above the yellow circle", "no_match"),
+        ("don't touch the blue square", "not_understood"),
+        ("a square, but do not pick the blue one", BLACK_SQUARE),
+        ("both squares", "not_understood"),
+        ("the blue ok button", "not_understood"),
         ("far bottom right square", BLACK_SQUARE),
         ("the square that is close to black", BLACK_SQUARE),
         ("circle 2 from left", YELLOW_DOT),
@@ -159,6 +170,17 @@ def test_inside_finds_the_nested_shape():
 def test_a_lonely_dot_is_the_one_far_from_the_rest():
     scene = toy.scene(*(("circle", BLACK, x, 200, 12) for x in (60, 100, 140, 500)))
     assert meant(scene, "the dot all by itself") == (500, 200)
+
+
+def test_counting_from_a_landmark_goes_outward():
+    row = toy.row(*[RED] * 5)
+    assert row.resolve("the second circle left of the rightmost circle").index == 2
+    assert row.resolve("the circle directly to the right of the leftmost").index == 1
+
+
+def test_a_lone_object_in_the_middle_is_on_no_side():
+    lone = toy.scene(("circle", RED, 300, 200))
+    assert not any(map(lone.resolve, ["top", "bottom", "left", "right"]))
 
 
 def test_ordinals_count_lines_in_a_grid():

@@ -48,6 +48,11 @@ def assert_finds(image, boxes, overlap=0.75):
     return measured, overlaps.argmax(axis=1)
 
 
+def test_a_grey_photograph_of_a_wall_has_no_shape_to_be_sure_of():
+    scene = singleout.analyze(data.brick())
+    assert scene.resolve("the object").verdict == "no_match"
+
+
 def test_solids_on_wood_are_named_in_reading_order():
     scene = singleout.analyze(TABLE)
     assert [(o.color, o.shape) for o in scene.objects] == [

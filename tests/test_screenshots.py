@@ -85,6 +85,13 @@ def test_the_printed_instruction_is_not_its_own_target(text):
     )
 
 
+def test_filler_that_names_a_button_is_its_caption():
+    pytest.importorskip("rapidocr")
+    scene = singleout.analyze(SCREENS / "form-light.png", text=True)
+    assert scene.resolve("the blue ok button").verdict == "no_match"
+    assert scene.describe(scene.resolve('"Save as"').index).text == 'the "Save as" button'
+
+
 def test_a_title_does_not_hide_the_button_that_shares_its_words():
     pytest.importorskip("rapidocr")
     image = Image.new("RGB", (480, 320), "white")

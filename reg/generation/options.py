@@ -20,7 +20,7 @@ from singleout.reg.verdict import GOOD_FIT
 # wherever it helps at all. A cost below zero means "always say it".
 COSTS = {
     "type": -1.0,
-    "text": 0.001,
+    "text": -1.0,
     "color": 0.001,
     "size": 0.01,
     "tone": 0.01,
@@ -167,8 +167,8 @@ class Options:
 
     def _words(self, kind: str, reading: Reading, target: int) -> Iterator[Option]:
         """Words of this kind; people reach for the one in which the target stands out most."""
-        said, contest = self._said(reading), _contest(reading)
-        standings = [s for s in self.standings.of(kind, contest, target) if s.behind > s.ahead]
+        said = self._said(reading)
+        standings = [s for s in self.standings.of(kind, reading, target) if s.behind > s.ahead]
         if kind == "tone":
             # "Dark" before "green" would be heard as the name "dark green".
             known = self._domain.vocabulary.terms
@@ -180,7 +180,7 @@ class Options:
         standings.sort(key=lambda s: -s.margin)
         for rank, (name, ahead, level, _, _) in enumerate(standings):
             cost = self._price(self.costs[kind], name, said, target) + AWKWARD_COST * (rank > 0)
-            yield Option(x.Word(name), cost, contest is not reading or not (ahead or level))
+            yield Option(x.Word(name), cost, decisive=not (ahead or level))
 
     def _price(self, base: float, name: str, said: Mapping[str, str], target: int) -> float:
         term, columns = self._terms[name], self._domain.columns
@@ -194,11 +194,12 @@ class Options:
         (columns, upright), (rows, level) = (
             self._evaluator.lines(axis, reading) for axis in (0, 1)
         )
-        if not (upright and level):
+        if not (level if first == "top" else upright):
             return
         numbers = rows if first == "top" else columns
         number, count = int(numbers[target]), int(numbers.max())
-        filled = np.count_nonzero(numbers) >= GRID_FILL * rows.max() * columns.max()
+        cells = rows.max() * columns.max()
+        filled = upright and level and np.count_nonzero(numbers) >= GRID_FILL * cells
         if number and count > 1:
             line = x.Line(last, 1) if number == count else x.Line(first, number)
             yield Option(line, self.costs["line"] + (0 if filled else AWKWARD_COST / 2))
@@ -232,10 +233,3 @@ class Options:
 def _is_shade(name: str) -> bool:
     """Whether a colour's name gives its tone already."""
     return " " in name or name in ("black", "white")
-
-
-def _contest(reading: Reading) -> Reading:
-    """The last reading that left rivals: a word that only confirms is judged among those."""
-    while len(reading.rivals.core) == 1 and reading.before and reading.stage > x.NOUN:
-        reading = reading.before
-    return reading

@@ -12,7 +12,6 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
@@ -28,8 +27,6 @@ MAX_COST = 3.0
 # A word earns its place only by lowering some rival's fit by this much.
 HELPS = 0.1
 CLEAR_CUT = 0.85
-# A rival with this share of the target's degree may still be picked.
-LINGERS = 0.2
 # The weight of a phrase's being clearly true, beside its being understood.
 CANDOR = 0.2
 # What a phrase pays for leaning on places, if it would be sure to fail without them.
@@ -126,12 +123,11 @@ class Speaker:
             reading, works = judgement
             if misses is not None and not works:
                 misses.setdefault(reading, cost)
-            if step == TRY:
-                if works:
-                    push(self.loss(cost, reading, target), REPORT, cost, phrase, slot)
-                if not works or len(self._lingering(reading, target)) > 1:
-                    push_fills(cost, phrase, slot)
-            elif step == FILL and slots[slot].is_place and not works:
+            if step == TRY and works:
+                push(self.loss(cost, reading, target), REPORT, cost, phrase, slot)
+            elif step == TRY:
+                push_fills(cost, phrase, slot)
+            elif step == FILL and slots[slot].is_place:
                 cost += self.surcharge(slots[slot], reading, target)
                 push(cost + slots[slot].floor, PLACE, cost, phrase, slot)
             else:
@@ -192,17 +188,12 @@ class Speaker:
         """Whether the phrase is true of the target, and each added part counts against a rival."""
         step = reading
         while step.before is not None and step.phrase != given:
-            own, rivals = step.fits[-1].item(target), self._lingering(step.before, target)
-            fits = step.fits[-1][rivals]
+            own, fits = step.fits[-1].item(target), step.fits[-1][step.before.rivals.members]
             idle = step.phrase[-1] not in given and fits.item(fits.argmin()) > own - HELPS
             if own < GOOD_FIT or idle:
                 return False
             step = step.before
         return True
-
-    def _lingering(self, reading: Reading, target: int) -> NDArray[np.intp]:
-        """The target, and the rivals that still fit well enough for another word to be welcome."""
-        return (reading.degrees >= LINGERS * reading.degrees.item(target)).nonzero()[0]
 
     def loss(self, cost: float, reading: Reading, target: int) -> float:
         chance, degree = self._beliefs(reading).item(target), reading.degrees.item(target)

@@ -1,6 +1,7 @@
 """Where each object stands in its class, on every scale that a speaker may use."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from singleout.reg.meaning.evaluator import Evaluator, Reading
 
 # Far from a colour, its tails still slope, but nobody would call one object more of it.
 TRACE = 0.02
+# A shade is considered only for an object that fits its plain name this well.
+TRACE_OF_HUE = 0.3
 MOST_CLASSES = 512
 Ladder = tuple[str, Floats, list[float]]
 
@@ -38,8 +41,12 @@ class Standings:
 
     def colors(self, target: int, least: float) -> Iterator[tuple[str, float]]:
         """The colour names that fit the target at least this well."""
-        names, degrees = self._color_table
-        return ((n, d) for n, d in zip(names, degrees[target], strict=True) if d >= least)
+        absolute = self._evaluator.absolute
+        for hue, shades in self._shades.items():
+            if absolute(hue).item(target) >= TRACE_OF_HUE:
+                for name in shades:
+                    if (degree := absolute(name).item(target)) >= least:
+                        yield name, degree
 
     def varies(self, kind: str, reading: Reading) -> bool:
         """Whether the class differs noticeably in some term of this kind."""
@@ -55,10 +62,14 @@ class Standings:
             yield Standing(name, ahead, level, behind, own - rungs[-1 - (own == rungs[-1])])
 
     @cached_property
-    def _color_table(self) -> tuple[list[str], list[list[float]]]:
-        names = [name for name, term in self.terms.items() if term.kind == "color"]
-        table = np.array([self._evaluator.absolute(name) for name in names])
-        return names, table.reshape(len(names), self._evaluator.domain.count).T.tolist()
+    def _shades(self) -> dict[str, list[str]]:
+        """The colour names, with those like "dark red" under the plain name that they refine."""
+        shades = defaultdict(list)
+        for name, term in self.terms.items():
+            if term.kind == "color":
+                last = name.rpartition(" ")[2]
+                shades[last if last in self.terms else name].append(name)
+        return shades
 
     @cached_property
     def _scales(self) -> dict[str, tuple[list[str], Floats, list[str]]]:

@@ -26,6 +26,8 @@ _LOOKALIKES = str.maketrans("1i|0", "lllo")
 # Signs and decimal points belong to their numbers, and "C++" and "C#" are not "C".
 _WORD = re.compile(r"(?:(?<!\w)[-+](?=\d))?(?:[^\W_]|(?<=\d)[.,:/](?=\d))+[+#%]*")
 
+_MINUS = re.compile(r"(?<!\S)-(?=\W?\d|\s*$)")
+
 
 def caption_degrees(
     caption: str, texts: Sequence[str | None], eligible: NDArray[np.bool_] | None = None
@@ -49,6 +51,8 @@ def _degree(caption: str, text: str) -> float:
     if caption.split() == text.split():
         return EXACT
     wanted, read = _words(caption), _words(text)
+    if _signs(caption) - _signs(text):
+        return _resemblance(wanted, read)
     if "".join(wanted) == "".join(read) and _numbers(wanted) == _numbers(read):
         return BUT_FOR_MARKS
     wanted, read = [w.casefold() for w in wanted], [w.casefold() for w in read]
@@ -60,7 +64,18 @@ def _degree(caption: str, text: str) -> float:
             return BUT_FOR_LOOKALIKES
         if len(changed) <= 1 + len(wanted) // 4 and all(_slipped(a, b) for a, b in changed):
             return BUT_FOR_SLIPS
-    return RESEMBLANCE * fuzz.ratio(" ".join(wanted), " ".join(read)) / 100
+    return _resemblance(wanted, read)
+
+
+def _resemblance(wanted: Sequence[str], read: Sequence[str]) -> float:
+    return RESEMBLANCE * fuzz.ratio(" ".join(wanted).casefold(), " ".join(read).casefold()) / 100
+
+
+def _signs(text: str) -> set[str]:
+    """The marks that carry meaning, as in "Zoom -" and "Pay $5". The screen may have more."""
+    text = unicodedata.normalize("NFKC", text).replace("\u2212", "-")
+    symbols = {c for c in text if unicodedata.category(c) in ("Sc", "Sm")}
+    return symbols.union(_MINUS.findall(text))
 
 
 def _words(text: str) -> list[str]:

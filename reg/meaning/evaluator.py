@@ -116,7 +116,8 @@ class Evaluator:
     def lines(self, axis: int, within: Reading) -> tuple[NDArray[np.intp], bool]:
         """Rows or columns of the whole scene if those are neat, or else of the noun's class."""
         everything = self._root.rivals.lines[axis]
-        return everything if everything[1] else within.up_to(x.ABSOLUTE).rivals.lines[axis]
+        neat = everything[1] and self.domain.texts is None  # a screen is many lists, not one grid
+        return everything if neat else within.up_to(x.ABSOLUTE).rivals.lines[axis]
 
     def _column(self, name: str) -> Floats:
         among = name.endswith("_among")
@@ -172,8 +173,8 @@ class Evaluator:
             return base
         levels, rivals = self.levels(name, within) / term.tolerance, within.rivals
         lead = rivals.lead(levels, self.salience if term.kind == "position" else None)
-        lead *= np.maximum(plausible, rivals.contrast(levels))
-        return np.maximum((1 - term.relative) * base + term.relative * lead, floor)
+        degrees = (1 - term.relative) * base + term.relative * lead
+        return np.maximum(degrees * np.maximum(plausible, rivals.contrast(levels)), floor)
 
     def _among_kin(self, name: str, kin: Reading) -> tuple[Degrees, Degrees, Degrees | float]:
         """A term's fit among `kin`, its plausibility, and its least fit if they hardly differ."""
@@ -236,7 +237,7 @@ class Evaluator:
                     holds = relations.holds(domain.term(name), pairs, within.rivals, domain)
                     # A label names the next widget along, not all that follow it.
                     if next_only or any(isinstance(each, x.Caption) for each in landmark):
-                        holds = relations.next_of(holds, pairs, within.rivals)
+                        holds = relations.next_along(name, holds, pairs, within.rivals)
             case _:
                 raise TypeError(f"cannot evaluate {part!r}")
         return np.asarray(self._norm(holds, pairs.fit).max(axis=1))

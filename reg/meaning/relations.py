@@ -21,6 +21,8 @@ SAME = 3.5
 OPPOSED = SoftRamp(-0.2, -0.8)
 # Of many landmarks, only an object's nearest few can be the ones that it lies between.
 FLANKERS = 8
+# Over the degrees by which a direction is off the nearest axis.
+SQUARELY, ASKEW_STEP_DEG = Ramp(30, 10), 8.0
 CLOSE = Ramp(0.25, 0.0)
 # Over the gap between a label and the field that it names.
 LABEL_REACH = Ramp(0.3, 0.15)
@@ -49,6 +51,15 @@ def next_of(degrees: Degrees, pairs: Pairs, rivals: Rivals) -> Degrees:
     """`degrees`, kept only for the nearest rival of which the relation holds."""
     among = rivals.is_core[:, None] & (degrees >= GOOD_FIT)
     return degrees * _least(pairs.gap * DISTANCE_STEPS, among, pairs)
+
+
+def next_along(name: str, degrees: Degrees, pairs: Pairs, rivals: Rivals) -> Degrees:
+    """The same, but a relation with an axis holds only of the rivals most squarely along it."""
+    if name in ("above", "below", "left of", "right of"):
+        askew = np.abs((pairs.direction + 45) % 90 - 45)
+        among = rivals.is_core[:, None] & (degrees >= GOOD_FIT)
+        degrees = degrees * SQUARELY(askew) * _least(askew / ASKEW_STEP_DEG, among, pairs)
+    return next_of(degrees, pairs, rivals)
 
 
 def _least(levels: Floats, among: NDArray[np.bool_], pairs: Pairs) -> Degrees:

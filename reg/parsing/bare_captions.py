@@ -33,6 +33,13 @@ def bare_captions(
             return after in ("noun", "stop") and (start == 0 or kinds[start - 1] in _OPENERS)
         if "quoted" in own or "stop" in (own[0], own[-1]):
             return False
+        # "Next to" is a relation even beside a Next button.
+        if (
+            not named[start]
+            and " ".join(words[start : end + 1]) in lexicon.entries
+            and after != "stop"
+        ):
+            return False
         alone = all(kind in (*_OPENERS, "stop") for kind in kinds[:start] + kinds[end:])
         if end - start == 1 and len(words[start]) == 1:
             closes = after in ("stop", "relation", "at", "in") or start == len(kinds) - 1

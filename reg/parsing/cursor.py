@@ -122,4 +122,6 @@ class Cursor:
 
     def starts_landmark(self, offset: int = 0) -> bool:
         start = self.skip(("the", "a", "hedge", "number"), offset)
-        return self.kind(start) in _OPENERS and not self.starts_place(start)
+        # "The leftmost" is an object, where "the left" is a place.
+        is_object = self.peek(start).form == "most" or not self.starts_place(start)
+        return self.kind(start) in _OPENERS and is_object

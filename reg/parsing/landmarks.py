@@ -69,6 +69,9 @@ def attachment(cursor: Cursor, token: Token, draft: Draft) -> None:
         _within(cursor, token, draft)
     elif _has_place_ahead(cursor) or (token.kind == "with" and _names_object(cursor)):
         companion = cursor.draft("companion")
+        if companion.link is None and x.Word("middle") in companion.parts:
+            companion.parts.remove(x.Word("middle"))
+            companion.link = "inside"
         vague = "holding" if cursor.domain.known_labels else "near"
         relation = x.Relation(
             companion.link or vague, cursor.phrase(companion), bool(companion.link)

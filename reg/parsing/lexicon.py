@@ -39,6 +39,9 @@ class Token(NamedTuple):
     text: str = ""
 
 
+_VARIANTS = {"verb": Token("filler", "verb"), "penultimate": Token("last", "-2")}
+
+
 def normal(word: str) -> str:
     word = word.casefold().replace("'", "")
     return SPELLINGS.get(word, word)
@@ -105,7 +108,7 @@ def _general(vocabulary: Vocabulary) -> Lexicon:
     for name, hedge in vocabulary.hedges.items():
         entries |= dict.fromkeys(map(key, (*hedge.words, name)), Token("hedge", name))
     for kind, function_words in _TABLES.items():
-        entries |= dict.fromkeys(function_words, Token(kind))
+        entries |= dict.fromkeys(function_words, _VARIANTS.get(kind) or Token(kind))
     for name, term in vocabulary.terms.items():
         token = Token("relation" if term.kind == "relation" else "term", name)
         entries |= dict.fromkeys(map(key, (*term.words, name)), token)

@@ -12,6 +12,7 @@ from singleout.reg.parsing.tokens import tokenize
 
 MAX_DEPTH = 8
 REMEMBERED = 512
+_NEAR_SIDE = {"left of": "right", "right of": "left", "above": "bottom", "below": "top"}
 _remembered: dict[object, "Parse"] = {}
 
 
@@ -59,8 +60,13 @@ def _noun_phrase(cursor: Cursor, role: str) -> Draft:
         token = cursor.take()
         if rule := _RULES.get(token.kind):
             rule(cursor, token, draft)
-    if draft.rank and cursor.can_check("leading"):
-        draft.add(x.Extreme("leading", abs(draft.rank), draft.rank < 0))
+    # "The second one left of the star" counts outward from the star.
+    sides = (
+        _NEAR_SIDE.get(p.name) for p in draft.parts if isinstance(p, x.Relation) and not p.inverse
+    )
+    origin = next(filter(None, sides), "leading")
+    if draft.rank and cursor.can_check(origin):
+        draft.add(x.Extreme(origin, abs(draft.rank), draft.rank < 0))
     elif draft.rank:
         cursor.unknown.append("first" if draft.rank > 0 else "last")
     cursor.depth -= 1
@@ -130,11 +136,20 @@ def _number(cursor: Cursor, token: Token, draft: Draft) -> None:
         _unknown(cursor, token, draft)
 
 
+def _within(_: Cursor, __: Token, draft: Draft) -> None:
+    """In "with a star in it" this places the star, and in "with some blue in it" it is filler."""
+    if draft.role == "companion":
+        draft.link = "inside"
+
+
 def _stop(_: Cursor, __: Token, draft: Draft) -> None:
     draft.hedge = draft.degree = None
 
 
 def _negation(cursor: Cursor, token: Token, draft: Draft) -> None:
+    # "Don't touch the red one" asks for nothing, though it still ranks the rest.
+    if token.form == "forbids" and not draft.started:
+        cursor.unknown.append(token.text)
     lost = len(cursor.unknown)
     negated = cursor.draft("negated")
     if negated.parts:
@@ -174,6 +189,7 @@ _RULES: dict[str, Callable[[Cursor, Token, Draft], None]] = {
     "titled": _titled,
     "hedge": _hedge,
     "number": _number,
+    "within": _within,
     "stop": _stop,
     "not": _negation,
     "or": _alternative,

@@ -90,6 +90,9 @@ def _position(cursor: Cursor, run: Place, hedge: str | None, token: Token, draft
         elif cursor.kind() in ("row", "column") and name == run.terms[-1]:
             draft.parts.append(x.Word(name))
         elif run.degree or draft.degree or counted:
+            # The last on the left is the leftmost, but the last from the left is the rightmost.
+            if draft.rank and all(each.kind != "from" for each in cursor.tokens[: cursor.at]):
+                draft.rank = abs(draft.rank)
             graded(cursor, name, draft.degree or run.degree or "most", draft)
         else:
             draft.add(x.Hedged(hedge, x.Word(name)) if hedge else x.Word(name))
@@ -136,7 +139,9 @@ def _read(cursor: Cursor, first: Token, *, loose: bool) -> Place:
         most = cursor.kind() == "most"
         cursor.at += most
         return Place((first.value,), degree="most" if most else _degree(first))
-    leads_to_place = cursor.starts_place(0) and cursor.kind() != "and"
+    leads_to_place = cursor.starts_place(0) and not (
+        cursor.kind() == "and" or cursor.starts_landmark()
+    )
     # "On the left circle" is nearly always "on the left, a circle", and never "on top of" one.
     on_side = first.text.lower() == "on" and cursor.is_position(
         cursor.skip(("the", "its", "hedge"))
@@ -194,6 +199,7 @@ def _directions(cursor: Cursor, first: Token, loose: bool) -> Place:
         token = cursor.peek(ahead)
         joins = token.kind in ("term", "relation") and token.value in _VECTORS
         opens_landmark = ahead > 0 and token.kind == "term" and not cursor.starts_place(ahead)
+        opens_landmark |= run[-1].kind == "relation" and token.form == "most"
         if (
             not joins
             or (opens_landmark and not loose)
@@ -224,7 +230,8 @@ def _directions(cursor: Cursor, first: Token, loose: bool) -> Place:
 
 def _terms(names: list[str], vector: tuple[int, int]) -> tuple[str, ...]:
     if vector == (0, 0):
-        return ("middle",)
+        # Left and right do not add up to the middle.
+        return tuple(_TERM_AT.get(_VECTORS[name], "middle") for name in names)
     term = _TERM_AT[vector]
     if f"far {term}" in names:
         term = f"far {term}"

@@ -24,6 +24,8 @@ _ORDINAL = re.compile(r"([1-9][0-9]{0,4})(?:st|nd|rd|th)")
 _NUMBER = re.compile(r"[1-9][0-9]{0,4}")
 _TO_CHECK = {"noun", "term", "relation", "caption", "same", "garment"}
 _WIDGETS = {"button", "field", "icon", "card", "text", "letter", "digit"}
+_CAPTIONED = {"button", "field", "icon", "link", "tab", "option"}
+_ONLY_FILLER = {"other", "only", "single", "color", "size", "side"}
 _NEED_LAYOUT = {"between", "closest", "farthest", "row", "column", "ordinal", "last"}
 
 
@@ -58,10 +60,23 @@ def tokenize(text: str, lexicon: Lexicon, domain: Domain) -> Tokens:
             tokens = [token] if token else _unlisted(pieces[at], words[at], lexicon, found)
         typed = pieces[at].string[pieces[at].start() : pieces[end - 1].end()]
         for token in tokens:
+            previous = found.tokens[-1].kind if found.tokens else ""
+            if token.kind == "filler" and _names_widget(words, at, end, previous, lexicon):
+                token = Token("caption", typed)
+            if token == Token("filler", "verb") and previous == "not":
+                found.tokens[-1] = found.tokens[-1]._replace(form="forbids")
             if token.kind != "filler":
                 found.tokens.append(_checked(Token(*token[:3], typed), domain, found.needs))
         at = end
     return found
+
+
+def _names_widget(words: list[str], at: int, end: int, previous: str, lexicon: Lexicon) -> bool:
+    """Whether a word that is usually filler is a caption, as in "the blue ok button"."""
+    after = lexicon.find(words[end]) if end < len(words) else None
+    if after is None or after.value not in _CAPTIONED or words[at] in _ONLY_FILLER:
+        return False
+    return previous in ("the", "a", "term") or lexicon.find(words[at]) != Token("filler", "verb")
 
 
 def _longest(words: list[str], at: int, lexicon: Lexicon) -> tuple[int, Token | None]:

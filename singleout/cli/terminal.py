@@ -25,6 +25,8 @@ def description(answer: Answer) -> str:
         return f"{phrase} (fails with {', '.join(each.rule for each in answer.findings)})"
     if answer.passes():
         return phrase
+    if answer.verdict == "no_match":
+        return f"{phrase} (doubtful)"
     rivals = [] if answer.score is None else answer.score.rivals
     return f"{phrase} ({f'also fits {_some(rivals)}' if rivals else answer.verdict})"
 

@@ -64,11 +64,13 @@ def _are_cutouts(edges: Mask) -> bool:
 
 def _page(small: Image) -> Mask | None:
     """Where the picture has one of its commonest colours; None if no few colours prevail."""
-    sample = small[::2, ::2].reshape(-1, 3)
-    snapped = np.where(sample >= 250, 255, sample)  # compression mottles white
-    codes, counts = np.unique(snapped @ np.array([1 << 16, 1 << 8, 1]), return_counts=True)
+    snapped = np.where(small[::2, ::2] >= 250, 255, small[::2, ::2])  # compression mottles white
+    sample = snapped @ np.array([1 << 16, 1 << 8, 1])
+    # A grey photograph has few colours too, but they do not repeat from one pixel to the next.
+    repeated = sample[1:][sample[1:] == sample[:-1]]
+    codes, counts = np.unique(repeated, return_counts=True)
     commonest = counts.argsort()[-4:]
-    shares = counts[commonest] / len(sample)
+    shares = counts[commonest] / sample.size
     if shares.sum() < PAGE_SHARE:
         return None
     colors = [int(code).to_bytes(3) for code in codes[commonest][shares > 0.05]]
