@@ -225,6 +225,8 @@ def main():
             elif agrees:
                 words.append(joined)
                 del css[joined]
+        for word in css.keys() & words:
+            entry |= {"swatch": css[word], "spread": 0.04}
         entry |= {"cost": COSTS[name]} if name in COSTS else {}
         entry |= {"words": words} if words else {}
         lines.append(f"{tomlkit.key(name).as_string()} = {inline(entry)}\n")

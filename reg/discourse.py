@@ -85,7 +85,8 @@ class Discourse:
         if algorithm == "search":
             return (found.phrase for found in speaker.search(target, avoid=barred, enough=enough))
         root, fit = self.evaluator.read(()), self.evaluator.read
-        options = (o for slot in speaker.slots(barred)[0] for o in slot.options(root, target))
+        by_slot = (slot.options(root, target) for slot in speaker.slots(barred)[0])
+        options = (option for own in by_slot for option in sorted(own, key=lambda o: o.cost))
         true = [o.part for o in options if fit((o.part,)).fits[0][target] >= GOOD_FIT]
         chosen = ALGORITHMS[algorithm](self.evaluator, target, true, enough)
         return iter([x.conjoin(chosen, self.domain.vocabulary)])

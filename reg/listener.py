@@ -14,10 +14,10 @@ from singleout.fuzzy.membership import Floats
 from singleout.reg import expression as x
 from singleout.reg.meaning.evaluator import Evaluator, Reading
 
-# When no degree reaches this, the phrase fits nothing at all, and every chance shrinks.
-INCREDIBLE = 0.02
-# Below the first degree an object loses its odds, down to the second share of them.
-PLAINLY_FALSE, SLIP = 0.005, 0.03
+# When no degree reaches this, the phrase is plainly false of everything and chances shrink.
+PLAINLY_FALSE = 0.005
+# An object that the phrase is plainly false of keeps at most this share of its odds.
+SLIP = 0.03
 # A colour is typical of its name by how little its degree falls short of this.
 IDEAL = 1.003
 # A noun is crisp, so clicks on colours and vague labels say little about its weight.
@@ -73,7 +73,7 @@ class Listener:
     def probabilities(self, reading: Reading, *, whole: bool = True) -> Degrees:
         """The same for a real listener, who now and then picks at random."""
         lapse, beliefs = self._vocabulary.tuning.lapse, self.beliefs(reading, whole=whole)
-        credible = min(1.0, reading.degrees.max(initial=0.0) / INCREDIBLE)
+        credible = min(1.0, reading.degrees.max(initial=0.0) / PLAINLY_FALSE)
         return np.asarray(credible * ((1 - lapse) * beliefs + lapse / max(len(beliefs), 1)))
 
     @cached_property

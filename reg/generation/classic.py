@@ -44,10 +44,10 @@ class _Task:
         """The first property that rules out the most; None if none rules out anything much."""
         before = self.distractors(chosen)
         left = {part: self.distractors((*chosen, part)) for part in properties}
-        best = min(left, key=left.__getitem__, default=None)
         # Once less than one distractor is left, a share of what is left counts as help.
-        helps = best is not None and before - left[best] > HELPS * min(before, 1.0)
-        return best if helps else None
+        slight, fewest = HELPS * min(before, 1.0), min(left.values(), default=before)
+        helpful = (part for part, count in left.items() if count < before - slight)
+        return next((part for part in helpful if left[part] <= fewest + slight), None)
 
 
 def full_brevity(
