@@ -50,12 +50,12 @@ KINDS = {
 # What it costs to say each name that descriptions may use; rarer names are only understood.
 COSTS = dict.fromkeys([*KINDS, "black"], 0.0) | {"cyan": 0.03, "magenta": 0.03}
 COSTS |= dict.fromkeys(["teal", "tan", "olive"], 0.03)
-COSTS |= {f"{tone} {hue}": 0.04 for tone in ("light", "dark") for hue in ("gray", "blue", "green")}
-COSTS |= {f"{tone} {hue}": 0.04 for tone in ("light", "dark") for hue in ("red", "purple", "pink")}
-COSTS |= dict.fromkeys(
-    ["light brown", "dark brown", "dark orange", "dark yellow", "bright red"], 0.04
-)
-COSTS |= {f"bright {hue}": 0.04 for hue in ("green", "blue", "purple", "pink")}
+SHADES = {
+    "light": "gray blue green red purple pink brown",
+    "dark": "gray blue green red purple pink brown orange yellow",
+    "bright": "blue green red purple pink",
+}
+COSTS |= {f"{tone} {hue}": 0.04 for tone, hues in SHADES.items() for hue in hues.split()}
 SYNONYMS = {
     "gray": "concrete, cement, ash, stone, grayscale",
     "black": "blk",

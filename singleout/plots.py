@@ -49,9 +49,8 @@ def draw_scene(
     """The numbered objects, beside their `phrases`: one for each object, or some by number."""
     listed = dict(phrases) if isinstance(phrases, Mapping) else dict(enumerate(phrases))
     digits = len(str(max(listed, default=0)))
-    lines = [_wrapped(f"{i:\u2007>{digits}}   {text}", 52) for i, text in listed.items()][
-        :MAX_PHRASES
-    ]
+    shown = list(listed.items())[:MAX_PHRASES]
+    lines = [_wrapped(f"{index:\u2007>{digits}}   {text}", 52) for index, text in shown]
     if len(listed) > MAX_PHRASES:
         lines.append(f"and {len(listed) - MAX_PHRASES} more")
     text = "\n".join(lines)

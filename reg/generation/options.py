@@ -155,19 +155,20 @@ class Options:
         if text and len(text) <= LONGEST_CAPTION and not ('"' in text and "'" in text):
             yield Option(x.Caption(" ".join(text.split())), self.costs["text"])
 
-    def _said(self, reading: Reading) -> dict[str, str]:
+    def said(self, reading: Reading) -> dict[str, str]:
+        """Each plain word of the phrase so far, with its kind."""
         term = self._domain.term
         return {p.name: term(p.name).kind for p in reading.phrase if isinstance(p, x.Word)}
 
     def _colors(self, reading: Reading, target: int) -> Iterator[Option]:
-        if "color" not in self._said(reading).values():
+        if "color" not in self.said(reading).values():
             for name, degree in self.standings.colors(target, CLEARLY_TRUE):
                 extra = (self._terms[name].cost or 0.0) + 0.1 * max(0.9 - degree, 0)
                 yield Option(x.Word(name), self.costs["color"] + extra)
 
     def _words(self, kind: str, reading: Reading, target: int) -> Iterator[Option]:
         """Words of this kind; people reach for the one in which the target stands out most."""
-        said = self._said(reading)
+        said = self.said(reading)
         standings = [s for s in self.standings.of(kind, reading, target) if s.behind > s.ahead]
         if kind == "tone":
             # "Dark" before "green" would be heard as the name "dark green".
@@ -189,7 +190,7 @@ class Options:
         return base + (term.cost or 0.0) + BARE_TONE_COST * hued
 
     def _line(self, first: str, last: str, reading: Reading, target: int) -> Iterator[Option]:
-        if "position" in self._said(reading).values():
+        if "position" in self.said(reading).values():
             return
         (columns, upright), (rows, level) = (
             self._evaluator.lines(axis, reading) for axis in (0, 1)
@@ -205,7 +206,7 @@ class Options:
             yield Option(line, self.costs["line"] + (0 if filled else AWKWARD_COST / 2))
 
     def _extremes(self, kind: str, price: float, reading: Reading, target: int) -> Iterator[Option]:
-        said = self._said(reading)
+        said = self.said(reading)
         kinds = {*said.values()}
         # Nobody says "the smallest large one" or "the dullest bright purple".
         if kind in kinds & {"size", "tone"} or (kind == "color" and "tone" in kinds):
@@ -218,16 +219,20 @@ class Options:
             if kind == "color" and self._evaluator.absolute(name)[target] < least:
                 continue
             if ahead == 0:
-                overall = self.standings.of(kind, reading.up_to(x.ABSOLUTE), target)
-                outdone = kind != "position" and any(s.ahead for s in overall if s.name == name)
-                nested = NESTED_COST * (outdone or "position" in kinds)
-                nested += AWKWARD_COST * (kind == "position" and "middle" in said)
-                yield Option(x.Extreme(name), self._price(price + nested, name, said, target))
+                nested = "position" in kinds or self._is_outdone(kind, name, reading, target)
+                awkward = kind == "position" and "middle" in said
+                extra = NESTED_COST * nested + AWKWARD_COST * awkward
+                yield Option(x.Extreme(name), self._price(price + extra, name, said, target))
             elif name in SIDES or (ahead == 1 and kind != "color"):
                 cost = self.costs["ordinal"] + COST_PER_RANK * min(ahead, 10)
                 # It is hard to count through a class as vague as "the large ones".
                 cost += AWKWARD_COST * bool(kinds - {"color"})
                 yield Option(x.Extreme(name, ahead + 1), cost)
+
+    def _is_outdone(self, kind: str, name: str, reading: Reading, target: int) -> bool:
+        """Whether another object that the noun admits has more of a quality."""
+        overall = self.standings.of(kind, reading.up_to(x.ABSOLUTE), target)
+        return kind != "position" and any(s.ahead for s in overall if s.name == name)
 
 
 def _is_shade(name: str) -> bool:

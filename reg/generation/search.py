@@ -201,13 +201,9 @@ class Speaker:
 
     def surcharge(self, slot: Slot, reading: Reading, target: int) -> float:
         """What it costs to leave the rest of the work to places, which change with the view."""
-        domain = self.evaluator.domain
-        placed = any(
-            isinstance(part, x.Line)
-            or (isinstance(part, x.Word) and domain.term(part.name).kind == "position")
-            for part in reading.phrase
-        )
-        if placed or domain.layout is None:
+        lined = any(isinstance(part, x.Line) for part in reading.phrase)
+        placed = lined or "position" in self.options.said(reading).values()
+        if placed or self.evaluator.domain.layout is None:
             return AWKWARD_COST * (placed and slot.kind == "relation")
         return RELIANCE * (1 - self._beliefs(reading).item(target))
 

@@ -60,17 +60,20 @@ def _noun_phrase(cursor: Cursor, role: str) -> Draft:
         token = cursor.take()
         if rule := _RULES.get(token.kind):
             rule(cursor, token, draft)
-    # "The second one left of the star" counts outward from the star.
-    sides = (
-        _NEAR_SIDE.get(p.name) for p in draft.parts if isinstance(p, x.Relation) and not p.inverse
-    )
-    origin = next(filter(None, sides), "leading")
-    if draft.rank and cursor.can_check(origin):
-        draft.add(x.Extreme(origin, abs(draft.rank), draft.rank < 0))
-    elif draft.rank:
-        cursor.unknown.append("first" if draft.rank > 0 else "last")
+    if draft.rank:
+        _count(cursor, draft, draft.rank)
     cursor.depth -= 1
     return draft
+
+
+def _count(cursor: Cursor, draft: Draft, rank: int) -> None:
+    """Add an ordinal that named no side. "The second left of the star" counts from the star."""
+    names = (p.name for p in draft.parts if isinstance(p, x.Relation) and not p.inverse)
+    origin = next((_NEAR_SIDE[name] for name in names if name in _NEAR_SIDE), "leading")
+    if cursor.can_check(origin):
+        draft.add(x.Extreme(origin, abs(rank), rank < 0))
+    else:
+        cursor.unknown.append("first" if rank > 0 else "last")
 
 
 def _ends(cursor: Cursor, draft: Draft) -> bool:

@@ -60,11 +60,12 @@ def tokenize(text: str, lexicon: Lexicon, domain: Domain) -> Tokens:
             tokens = [token] if token else _unlisted(pieces[at], words[at], lexicon, found)
         typed = pieces[at].string[pieces[at].start() : pieces[end - 1].end()]
         for token in tokens:
-            previous = found.tokens[-1].kind if found.tokens else ""
-            if token.kind == "filler" and _names_widget(words, at, end, previous, lexicon):
-                token = Token("caption", typed)
-            if token == Token("filler", "verb") and previous == "not":
-                found.tokens[-1] = found.tokens[-1]._replace(form="forbids")
+            if token.kind == "filler":
+                previous = found.tokens[-1].kind if found.tokens else ""
+                if _names_widget(words, at, end, previous, lexicon):
+                    token = Token("caption", typed)
+                elif token.value == "verb" and previous == "not":
+                    found.tokens[-1] = found.tokens[-1]._replace(form="forbids")
             if token.kind != "filler":
                 found.tokens.append(_checked(Token(*token[:3], typed), domain, found.needs))
         at = end

@@ -37,7 +37,7 @@ def survey_plain(image: Image) -> Measurements | None:
     if np.count_nonzero(ink[:, :: width - 1]) or _hides_an_edge(image, ink):
         return None
     rims = _trace(ink)
-    if not 0 < len(rims) <= 2 * MAX_OBJECTS:  # some may be holes
+    if not rims:
         return None
     boxes = []
     for x0, y0, across, down in map(cv2.boundingRect, rims):
@@ -79,11 +79,11 @@ def survey_plain(image: Image) -> Measurements | None:
 def _trace(ink: Image) -> list[NDArray[Any]]:
     """The contours of the ink, whose last row is empty, a band of rows at a time.
 
-    A fine pattern gets none, as it has millions.
+    A fine pattern, or any picture with too many, gets none.
     """
     contours: list[NDArray[Any]] = []
     top, rows = 0, max(1, _BAND_PX // ink.shape[1])
-    while top < len(ink) and len(contours) <= 2 * MAX_OBJECTS:
+    while top < len(ink):
         end = min(top + rows, len(ink) - 1)
         while cv2.hasNonZero(ink[end]):
             end += 1
@@ -91,6 +91,8 @@ def _trace(ink: Image) -> list[NDArray[Any]]:
         if band.size > 2 * _BAND_PX and _runs(band) > _MOST_RUNS:
             return []
         contours += cv2.findContours(band, mode, cv2.CHAIN_APPROX_NONE, offset=(0, top))[0]
+        if len(contours) > 2 * MAX_OBJECTS:  # some may be holes
+            return []
         top = end + 1
     return contours
 
