@@ -85,6 +85,20 @@ def test_the_printed_instruction_is_not_its_own_target(text):
     )
 
 
+@pytest.mark.parametrize("verb", ["tap", "double click", "hand me"])
+def test_a_verb_before_a_widget_is_not_its_caption(verb):
+    pytest.importorskip("rapidocr")
+    scene = singleout.analyze(SCREENS / "form-light.png", text=True)
+    assert scene.resolve(f"{verb} button Save").object.text == "Save"
+
+
+def test_a_repair_says_a_caption_once():
+    pytest.importorskip("rapidocr")
+    scene = singleout.analyze(SCREENS / "form-light.png", text=True)
+    target = scene.resolve("the Save button").index
+    assert scene.score('the green "SAVE" button', target).suggestion == 'the "SAVE" button'
+
+
 def test_filler_that_names_a_button_is_its_caption():
     pytest.importorskip("rapidocr")
     scene = singleout.analyze(SCREENS / "form-light.png", text=True)

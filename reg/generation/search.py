@@ -36,6 +36,7 @@ LANDMARKS = 3
 EXTRA_WORD = 0.03
 SIMPLE_LANDMARK = 0.13
 PLAIN_RELATIONS = ("left of", "right of", "above", "below", "inside")
+_SLOT_FILLED: dict[type, str] = {x.Noun: "type", x.Caption: "text"}
 Enough = Callable[[Degrees, int], bool]
 # A step tries a phrase, fills one of its slots, fills one with a place that has been paid for, or
 # reports a finished phrase. It is (bound, tie-breaker, kind of step, cost, phrase, slot).
@@ -146,11 +147,12 @@ class Speaker:
     def opening(self, target: int, slots: list[Slot], keep: x.Phrase = ()) -> x.Phrase:
         """`keep`, whatever is always said, and a colour that cleanly sets rivals aside."""
         phrase, read = keep, self.evaluator.read
-        named = any(isinstance(part, x.Noun) for part in keep)
+        # A noun or a caption in the user's own words is not said again in ours.
+        kept = {_SLOT_FILLED.get(type(part)) for part in keep}
         for slot in slots:
             if slot.floor > COSTS["color"]:
                 continue
-            always = slot.floor < 0 and not (named and slot.kind == "type")
+            always = slot.floor < 0 and slot.kind not in kept
             is_color = slot.kind == "color"
             if not (always or (is_color and self._useful(slot, phrase))):
                 continue

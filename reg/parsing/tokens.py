@@ -62,7 +62,8 @@ def tokenize(text: str, lexicon: Lexicon, domain: Domain) -> Tokens:
         for token in tokens:
             if token.kind == "filler":
                 previous = found.tokens[-1].kind if found.tokens else ""
-                if _names_widget(words, at, end, previous, lexicon):
+                after = lexicon.find(words[end]) if end < len(words) else None
+                if words[at] not in _ONLY_FILLER and _names_widget(token, previous, after):
                     token = Token("caption", typed)
                 elif token.value == "verb" and previous == "not":
                     found.tokens[-1] = found.tokens[-1]._replace(form="forbids")
@@ -72,12 +73,10 @@ def tokenize(text: str, lexicon: Lexicon, domain: Domain) -> Tokens:
     return found
 
 
-def _names_widget(words: list[str], at: int, end: int, previous: str, lexicon: Lexicon) -> bool:
+def _names_widget(filler: Token, previous: str, after: Token | None) -> bool:
     """Whether a word that is usually filler is a caption, as in "the blue ok button"."""
-    after = lexicon.find(words[end]) if end < len(words) else None
-    if after is None or after.value not in _CAPTIONED or words[at] in _ONLY_FILLER:
-        return False
-    return previous in ("the", "a", "term") or lexicon.find(words[at]) != Token("filler", "verb")
+    instructs = filler.value == "verb" and previous not in ("the", "a", "term")
+    return after is not None and after.value in _CAPTIONED and not instructs
 
 
 def _longest(words: list[str], at: int, lexicon: Lexicon) -> tuple[int, Token | None]:
