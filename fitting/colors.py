@@ -21,9 +21,9 @@ from scipy.optimize import least_squares
 from scipy.spatial import KDTree
 from skimage.color import hsv2rgb, rgb2lab
 
-from singleout.columns import color_columns
 from singleout.fuzzy import Term
 from singleout.fuzzy.vocabulary import BUILT_IN
+from singleout.scene.columns import color_columns
 
 HEADER = """\
 # Written by fitting/colors.py from the xkcd colour survey (Randall Munroe 2010, as tallied by Heer

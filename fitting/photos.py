@@ -118,7 +118,7 @@ def report(cases):
     tallies = defaultdict(lambda: defaultdict(list))
     for case in cases:
         tally = tallies[case.source, "held out" if case.held_out else "fitted"]
-        measured = photo.survey(case.image)
+        measured = photo.find_objects(case.image)
         if case.source == CLUTTERED_SET:
             tally["pictures with a confident object"].append((measured.confidence >= 0.4).any())
             continue

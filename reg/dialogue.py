@@ -67,7 +67,7 @@ def ask(
     return best
 
 
-def hear_reply(
+def read_reply(
     reply: str, question: Question | None, discourse: Discourse
 ) -> tuple[tuple[int, ...] | None, str] | None:
     """The group that a reply picks, if it picks one, and the phrase that is left to resolve.
@@ -87,7 +87,7 @@ def hear_reply(
         return None
     if question and question.names:
         side = SIDES.get(key(rest).removeprefix("the ").removesuffix(" one"))
-        if side is None and not (heard := discourse.hear(rest)[0]).unknown_words:
+        if side is None and not (heard := discourse.interpret(rest)[0]).unknown_words:
             one, other = question.names
             side = {one: 0, other: 1, (x.Not(other),): 0, (x.Not(one),): 1}.get(heard.phrase)
         if side is not None:

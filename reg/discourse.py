@@ -39,7 +39,7 @@ class Discourse:
 
         return Speaker(self.listener)
 
-    def hear(self, text: str) -> tuple[Parse, Reading]:
+    def interpret(self, text: str) -> tuple[Parse, Reading]:
         parsed = parse(text, self.lexicon, self.domain)
         if self.domain.holes is not None and (blind := self._hinging_on_holes(parsed.phrase)):
             names = {"closest": "front", "farthest": "back"}
@@ -109,7 +109,7 @@ class Discourse:
 
     def _survives(self, phrase: x.Phrase, target: int) -> bool:
         """Whether a phrase with a user's own parts still works once said and heard."""
-        parsed, reading = self.hear(say(phrase, self.domain))
+        parsed, reading = self.interpret(say(phrase, self.domain))
         return not parsed.unknown_words and singles_out(reading.degrees, target)
 
     def _barred(self, avoid: Collection[str]) -> frozenset[str]:

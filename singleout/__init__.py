@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from singleout import testing
-    from singleout.analysis import analyze, from_attributes, from_boxes
-    from singleout.objects import SceneObject
-    from singleout.results import Description, Resolution, Score
-    from singleout.scene import Scene
-    from singleout.tracking import track
+    from singleout.scene.analysis import analyze, from_attributes, from_boxes
+    from singleout.scene.objects import SceneObject
+    from singleout.scene.results import Description, Resolution, Score
+    from singleout.scene.scene import Scene
+    from singleout.scene.tracking import track
 
+__version__ = "0.1.0"
 __all__ = [
     "Description",
     "Resolution",
@@ -40,7 +41,7 @@ if not TYPE_CHECKING:
             return importlib.import_module(f"singleout.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'singleout' has no attribute {name!r}")
-        globals()[name] = getattr(importlib.import_module(f"singleout.{_HOMES[name]}"), name)
+        globals()[name] = getattr(importlib.import_module(f"singleout.scene.{_HOMES[name]}"), name)
         return globals()[name]
 
     def __dir__() -> list[str]:

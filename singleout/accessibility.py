@@ -10,8 +10,8 @@ from singleout.reg import expression as x
 from singleout.reg.generation import english
 from singleout.reg.generation.attributes import attributes
 from singleout.reg.verdict import candidates
-from singleout.results import Resolution
-from singleout.scene import Scene
+from singleout.scene.results import Resolution
+from singleout.scene.scene import Scene
 from singleout.vision.cvd import DEFICIENCIES, check_deficiency, confusable
 from singleout.vision.shapes import SHAPES
 

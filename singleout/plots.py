@@ -18,9 +18,9 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from singleout.reg.verdict import GOOD_FIT
-from singleout.results import Resolution, Score
-from singleout.scene import Scene
-from singleout.text import printable
+from singleout.scene.results import Resolution, Score
+from singleout.scene.scene import Scene
+from singleout.scene.text import printable
 
 Destination = str | PathLike[str] | IO[bytes]
 

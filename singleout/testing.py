@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from singleout.accessibility import color_vision
-from singleout.analysis import analyze
-from singleout.objects import SceneObject
-from singleout.results import Resolution, Score
-from singleout.scene import Scene
-from singleout.screens import object_meant, resolve_as_needed
-from singleout.text import printable
+from singleout.scene.analysis import analyze
+from singleout.scene.objects import SceneObject
+from singleout.scene.results import Resolution, Score
+from singleout.scene.scene import Scene
+from singleout.scene.screens import object_meant, resolve_as_needed
+from singleout.scene.text import printable
 
 __all__ = ["assert_singles_out"]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from commands import PROGRAM, draw_shapes, read_results, write_cases
 
-from singleout.batch.crew import each_done, hired
+from singleout.batch.workers import each_done, open_workers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and /proc")
 
@@ -75,10 +75,10 @@ def test_a_killed_worker_costs_no_row(command, tmp_path):
 
 def test_only_the_job_that_kills_its_worker_is_given_up():
     jobs = [signal.SIGCONT, signal.SIGKILL, signal.SIGCONT]
-    with hired(len(jobs), cores=2, scheduler=None) as crew:
+    with open_workers(len(jobs), cores=2, scheduler=None) as pool:
         # An expression can be sent to a worker, which cannot import this file.
         sources = [f"__import__('signal').raise_signal({int(job)}) or 'done'" for job in jobs]
-        assert [done for _, done in each_done(crew, eval, sources)] == ["done", None, "done"]
+        assert [done for _, done in each_done(pool, eval, sources)] == ["done", None, "done"]
 
 
 def test_a_full_disk_gives_one_line_and_the_run_resumes(command, tmp_path):

@@ -12,8 +12,8 @@ from commands import HOSTILE, PROGRAM, draw_shapes, run
 from PIL import Image
 
 import singleout
-from singleout.nouns import nouns_in
-from singleout.version import __version__
+from singleout import __version__
+from singleout.scene.nouns import nouns_in
 
 FORM = Path(__file__).parent.parent / "fixtures" / "screens" / "form-light.png"
 

@@ -7,7 +7,7 @@ import pytest
 
 import singleout
 from singleout.vision.coco import read_coco
-from singleout.vision.detections import survey
+from singleout.vision.detections import measure_detections
 
 SIZE = 200, 120
 BOXES = np.array([[120, 30, 180, 90], [20, 30, 80, 90]], float)
@@ -30,7 +30,7 @@ def image(masks):
 
 
 def test_boxes_alone_keep_their_order_and_have_no_pixels():
-    measured = survey(None, boxes=BOXES, labels=["cup", None], size=SIZE)
+    measured = measure_detections(None, boxes=BOXES, labels=["cup", None], size=SIZE)
     assert measured.centroid_xy.tolist() == [[150, 60], [50, 60]]
     assert measured.area_px.tolist() == [3600, 3600]
     assert measured.labels == ["cup", None]
@@ -40,12 +40,12 @@ def test_boxes_alone_keep_their_order_and_have_no_pixels():
 @pytest.mark.parametrize("kind", ["flat", "photo"])
 def test_the_color_in_a_box_is_the_foregrounds(image, kind):
     # Half of the triangle's box is green.
-    red, blue = survey(image, boxes=BOXES, kind=kind).rgb
+    red, blue = measure_detections(image, boxes=BOXES, kind=kind).rgb
     assert red[0] > 5 * red[1] and blue[2] > 3 * blue[1]
 
 
 def test_boxes_on_flat_art_get_flat_shapes(image):
-    measured = survey(image, boxes=BOXES)
+    measured = measure_detections(image, boxes=BOXES)
     assert [measured.shape(0), measured.shape(1)] == ["circle", "triangle"]
 
 
@@ -53,13 +53,13 @@ def test_masks_may_cover_the_picture_or_the_box_or_stand_alone(image, masks):
     areas = masks.sum(axis=(1, 2)).tolist()
     cropped = [masks[0, 30:90, 120:180], masks[1, 30:90, 20:80]]
     for boxes, given in (BOXES, masks), (BOXES, cropped), (None, masks), (BOXES, masks * 255):
-        assert survey(image, boxes=boxes, masks=given).area_px.tolist() == areas
+        assert measure_detections(image, boxes=boxes, masks=given).area_px.tolist() == areas
 
 
 def test_a_thin_mask_keeps_its_own_color():
     picture, cable = np.full((900, 900, 3), 240, np.uint8), np.eye(900, dtype=bool)
     picture[cable] = 200, 0, 0
-    measured = survey(picture, boxes=None, masks=[cable], kind="photo")
+    measured = measure_detections(picture, boxes=None, masks=[cable], kind="photo")
     assert measured.rgb[0] == pytest.approx([200, 0, 0], abs=2)
 
 
@@ -80,19 +80,21 @@ def test_an_ultralytics_result_is_read_by_its_fields(image):
         names={0: "tent", 5: "ball"},
         orig_shape=(120, 200),
     )
-    measured = survey(image, boxes=[result])
+    measured = measure_detections(image, boxes=[result])
     assert measured.labels == ["ball", "tent"]
     assert measured.area_px == pytest.approx([3600, 1800], rel=0.03)
     with pytest.raises(ValueError, match=r"made on a picture of size \(200, 120\)"):
-        survey(image[:100], boxes=result)
+        measure_detections(image[:100], boxes=result)
 
 
 def test_a_box_that_overshoots_the_frame_is_clipped():
-    assert survey(None, boxes=[[-5, 100, 30, 125]], size=SIZE).xyxy.tolist() == [[0, 100, 30, 120]]
+    assert measure_detections(None, boxes=[[-5, 100, 30, 125]], size=SIZE).xyxy.tolist() == [
+        [0, 100, 30, 120]
+    ]
 
 
 def test_no_boxes_make_an_empty_scene(image):
-    assert len(survey(image, boxes=[], labels=[], kind="photo")) == 0
+    assert len(measure_detections(image, boxes=[], labels=[], kind="photo")) == 0
 
 
 @pytest.mark.parametrize(
@@ -116,18 +118,18 @@ def test_no_boxes_make_an_empty_scene(image):
 )
 def test_bad_detections_are_refused_with_the_cause(image, arguments, message):
     with pytest.raises(ValueError, match=message):
-        survey(image, **arguments)
+        measure_detections(image, **arguments)
 
 
 def test_masks_out_of_order_are_refused(image, masks):
     with pytest.raises(ValueError, match="same order"):
-        survey(image, boxes=BOXES, masks=masks[::-1])
+        measure_detections(image, boxes=BOXES, masks=masks[::-1])
 
 
 @pytest.mark.parametrize("size", [None, (0, 5), (5,), (np.nan, 5), "ab"])
 def test_boxes_without_pixels_need_a_size(size):
     with pytest.raises(ValueError, match="size must be"):
-        survey(None, boxes=BOXES, size=size)
+        measure_detections(None, boxes=BOXES, size=size)
 
 
 def write_coco(path, segmentation, category_id=1):
@@ -151,9 +153,9 @@ def test_coco_polygons_and_both_run_length_forms_give_the_mask(image, tmp_path):
     square = [[20, 30, 40, 30, 40, 50, 20, 50]]
     for segmentation, area in (square, 400), (column, 30), (packed, 30), ([], 3600):
         pictures = read_coco(write_coco(tmp_path / "coco.json", segmentation))
-        measured = survey(image, boxes=pictures["a.png"])
+        measured = measure_detections(image, boxes=pictures["a.png"])
         assert (measured.labels, measured.area_px.tolist()) == (["tent"], [area])
-        assert len(survey(image, boxes=pictures["empty.png"])) == 0
+        assert len(measure_detections(image, boxes=pictures["empty.png"])) == 0
 
 
 def test_a_broken_coco_file_names_the_fault(image, tmp_path):
@@ -169,4 +171,4 @@ def test_run_lengths_that_do_not_fill_the_picture_are_refused(image, tmp_path, c
     pytest.importorskip("pycocotools")
     path = write_coco(tmp_path / "coco.json", {"size": [120, 200], "counts": counts})
     with pytest.raises(ValueError, match=r"mask 0 of a\.png"):
-        survey(image, boxes=read_coco(path)["a.png"])
+        measure_detections(image, boxes=read_coco(path)["a.png"])

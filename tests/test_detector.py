@@ -27,13 +27,13 @@ def test_a_cat_is_not_the_best_guess_for_a_dog(transformers):
 
 def test_a_folder_without_a_model_is_refused_in_one_line(transformers, tmp_path):
     with pytest.raises(OSError, match=r"^cannot load the detector .*$"):
-        detector.survey(data.coffee(), ["cup"], model=tmp_path)
+        detector.find_nouns(data.coffee(), ["cup"], model=tmp_path)
 
 
 @pytest.mark.parametrize("nouns", ["cup", [], [" "], [3], None])
 def test_nouns_must_be_a_list_of_names(nouns):
     with pytest.raises(ValueError, match="list of names"):
-        detector.survey(data.coffee(), nouns)
+        detector.find_nouns(data.coffee(), nouns)
 
 
 def test_boxes_on_one_object_vote_and_boxes_apart_stay_apart():

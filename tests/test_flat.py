@@ -11,15 +11,17 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 import singleout
 from fixtures.flat import draw
 from fixtures.flat.draw import BLACK, BLUE, GREEN, GREY, OUTLINES, RED, WHITE, YELLOW, Canvas
-from singleout.vision.flat import survey
-from singleout.vision.flat.plain import survey_plain
+from singleout.vision.flat import find_shapes
+from singleout.vision.flat.plain import find_plain
 from singleout.vision.reading import read_image
 
 TRIO = ["circle", "square", "triangle"]
 
 
 def look(source, **options):
-    return survey(read_image(source.pixels() if isinstance(source, Canvas) else source), **options)
+    return find_shapes(
+        read_image(source.pixels() if isinstance(source, Canvas) else source), **options
+    )
 
 
 def names(found):
@@ -113,9 +115,9 @@ def test_area_and_centre_are_finer_than_a_pixel(background):
 
 def test_the_quick_way_agrees_with_the_thorough_one():
     pixels = draw.gallery().pixels()
-    quick = survey_plain(pixels)
+    quick = find_plain(pixels)
     pixels[0, 0] = 254
-    assert survey_plain(pixels) is None
+    assert find_plain(pixels) is None
     thorough = look(pixels)
     assert names(quick) == names(thorough)
     assert quick.xyxy == pytest.approx(thorough.xyxy, abs=2)

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 import singleout
-from singleout.screens import needs_text
+from singleout.scene.screens import needs_text
 from singleout.testing import assert_singles_out
 
 SCREENS = Path(__file__).parent.parent / "fixtures" / "screens"

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from singleout.batch import read_cases
-from singleout.tables import csv_line, number, read_rows, unescaped
+from singleout.files.tables import csv_line, number, read_rows, unescaped
 
 CLEAN = 'image,phrase,x,y\né.png,"big, red",1.5,2\n'
 

@@ -205,7 +205,7 @@ def test_an_endless_source_is_read_lazily_and_old_frames_are_let_go():
         ([frame(0)], {"intrinsics": (500, 500, 200, 120)}, "go together"),
         ([singleout.from_attributes([{"type": "cube"}])], {}, "no places"),
         ([frame(0)], {"memory": -1}, "memory"),
-        ([frame(0)], {"kind": "film"}, "kind"),
+        ([frame(0)], {"kind": "video"}, "kind"),
     ],
 )
 def test_bad_frames_are_refused_with_the_cause(frames, options, cause):

@@ -46,7 +46,7 @@ class _Outline:
         return canvas > 0
 
 
-def survey(
+def measure_detections(
     image_rgb: Image | None,
     *,
     boxes: Any,

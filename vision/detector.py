@@ -30,7 +30,7 @@ MIN_CHANCE = 0.08
 CHANCES, CONFIDENCES = (0, 0.16, 0.2, 0.3, 1), (0, 0.24, 0.46, 0.5, 0.76)
 
 
-def survey(
+def find_nouns(
     image_rgb: Image, nouns: Iterable[str], *, model: str | PathLike[str] = DEFAULT_MODEL
 ) -> Measurements:
     """Find and measure what `nouns` name, in reading order. `model` is a hub name or a folder."""
@@ -48,7 +48,7 @@ def survey(
     xyxy = np.c_[np.floor(xyxy[:, :2]), np.ceil(xyxy[:, 2:])]
     order = reading_order(xyxy.tolist())
     labels = [labels[index] for index in order]
-    measured = detections.survey(image_rgb, boxes=xyxy[order], labels=labels)
+    measured = detections.measure_detections(image_rgb, boxes=xyxy[order], labels=labels)
     confidence = np.interp(chances, CHANCES, CONFIDENCES)[order]
     return replace(measured, confidence=confidence, sought=sought)
 

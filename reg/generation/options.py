@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from singleout.reg import expression as x
-from singleout.reg.generation.standings import Standings
+from singleout.reg.generation.ranks import Ranks
 from singleout.reg.meaning.evaluator import Evaluator, Reading
 from singleout.reg.parsing.lexicon import TYPE, normal
 from singleout.reg.verdict import GOOD_FIT
@@ -85,8 +85,8 @@ class Options:
         for name, cost in self.costs.items():
             if not math.isfinite(cost) or (name not in COSTS and self._domain.layout is not None):
                 raise ValueError(f"costs needs numbers for {', '.join(COSTS)}; got {name}={cost}")
-        self.standings = Standings(evaluator)
-        self._terms = self.standings.terms
+        self.ranks = Ranks(evaluator)
+        self._terms = self.ranks.terms
 
     @cached_property
     def slots(self) -> list[Slot]:
@@ -162,24 +162,24 @@ class Options:
 
     def _colors(self, reading: Reading, target: int) -> Iterator[Option]:
         if "color" not in self.said(reading).values():
-            for name, degree in self.standings.colors(target, CLEARLY_TRUE):
+            for name, degree in self.ranks.colors(target, CLEARLY_TRUE):
                 extra = (self._terms[name].cost or 0.0) + 0.1 * max(0.9 - degree, 0)
                 yield Option(x.Word(name), self.costs["color"] + extra)
 
     def _words(self, kind: str, reading: Reading, target: int) -> Iterator[Option]:
         """Words of this kind; people reach for the one in which the target stands out most."""
         said = self.said(reading)
-        standings = [s for s in self.standings.of(kind, reading, target) if s.behind > s.ahead]
+        ranks = [s for s in self.ranks.of(kind, reading, target) if s.behind > s.ahead]
         if kind == "tone":
             # "Dark" before "green" would be heard as the name "dark green".
             known = self._domain.vocabulary.terms
-            standings = [
+            ranks = [
                 s
-                for s in standings
+                for s in ranks
                 if not any(_is_shade(word) or f"{s.name} {word}" in known for word in said)
             ]
-        standings.sort(key=lambda s: -s.margin)
-        for rank, (name, ahead, level, _, _) in enumerate(standings):
+        ranks.sort(key=lambda s: -s.margin)
+        for rank, (name, ahead, level, _, _) in enumerate(ranks):
             cost = self._price(self.costs[kind], name, said, target) + AWKWARD_COST * (rank > 0)
             yield Option(x.Word(name), cost, decisive=not (ahead or level))
 
@@ -211,7 +211,7 @@ class Options:
         # Nobody says "the smallest large one" or "the dullest bright purple".
         if kind in kinds & {"size", "tone"} or (kind == "color" and "tone" in kinds):
             return
-        for name, ahead, level, behind, _ in self.standings.of(kind, reading, target):
+        for name, ahead, level, behind, _ in self.ranks.of(kind, reading, target):
             term = self._terms[name]
             if level or ahead > behind or " " in name or name in said or term.scaled_by_class:
                 continue
@@ -231,7 +231,7 @@ class Options:
 
     def _is_outdone(self, kind: str, name: str, reading: Reading, target: int) -> bool:
         """Whether another object that the noun admits has more of a quality."""
-        overall = self.standings.of(kind, reading.up_to(x.ABSOLUTE), target)
+        overall = self.ranks.of(kind, reading.up_to(x.ABSOLUTE), target)
         return kind != "position" and any(s.ahead for s in overall if s.name == name)
 
 

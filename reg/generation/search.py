@@ -28,7 +28,7 @@ MAX_COST = 3.0
 HELPS = 0.1
 CLEAR_CUT = 0.85
 # The weight of a phrase's being clearly true, beside its being understood.
-CANDOR = 0.2
+TRUTH_WEIGHT = 0.2
 # What a phrase pays for leaning on places, if it would be sure to fail without them.
 RELIANCE = 0.8
 REMEMBERED = 128
@@ -172,11 +172,11 @@ class Speaker:
         if domain.layout is None:
             return bool(fits.min() < FRINGE)
         others = reading.degrees[reading.degrees < reading.degrees[target] - HELPS]
-        varies = self.options.standings.varies
+        varies = self.options.ranks.varies
         return not (varies("color", reading) or varies("tone", reading) or (others > FRINGE).any())
 
     def _useful(self, slot: Slot, phrase: x.Phrase) -> bool:
-        varies = self.options.standings.varies
+        varies = self.options.ranks.varies
         return slot.scales is None or varies(slot.scales, self.evaluator.read(phrase))
 
     def extend(self, phrase: x.Phrase, part: x.Expression) -> x.Phrase:
@@ -199,7 +199,7 @@ class Speaker:
 
     def loss(self, cost: float, reading: Reading, target: int) -> float:
         chance, degree = self._beliefs(reading).item(target), reading.degrees.item(target)
-        return float(cost + 1 - chance * degree**CANDOR)
+        return float(cost + 1 - chance * degree**TRUTH_WEIGHT)
 
     def surcharge(self, slot: Slot, reading: Reading, target: int) -> float:
         """What it costs to leave the rest of the work to places, which change with the view."""

@@ -3,6 +3,6 @@
 from singleout.batch.cases import Case, read_cases
 from singleout.batch.results import Result, Summary
 from singleout.batch.run import run_batch
-from singleout.settings import Settings
+from singleout.scene.settings import Settings
 
 __all__ = ["Case", "Result", "Settings", "Summary", "read_cases", "run_batch"]

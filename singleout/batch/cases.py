@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
-from singleout.tables import Row, checked_box, column_name, coordinates, number, read_rows
+from singleout.files.tables import Row, checked_box, column_name, coordinates, number, read_rows
 
 EXPECTATIONS = ("unique", "ambiguous", "no_match")
 PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif"}

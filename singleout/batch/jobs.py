@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from singleout.batch.cases import Case
 from singleout.batch.results import Result
-from singleout.settings import Settings
+from singleout.scene.settings import Settings
 
 if TYPE_CHECKING:
     from singleout.vision.detections import Detections
@@ -38,17 +38,17 @@ class Job:
 
 
 def do(job: Job) -> list[Result]:
-    from singleout.batch.worker import results_of
+    from singleout.batch.scoring import results_of
 
     return results_of(job)
 
 
-def rehearse(settings: Settings) -> None:
+def check_settings(settings: Settings) -> None:
     """Raise for settings, a missing extra or a missing model that would fail every case."""
     import numpy as np
 
     from singleout.fuzzy.specificity import as_measure
-    from singleout.inquiry import Inquiry
+    from singleout.scene.questions import Inquiry
 
     as_measure(settings.measure)
     nouns = ("thing",) if settings.uses_detector else ()

@@ -7,7 +7,7 @@ from xml.sax.xmlreader import AttributesImpl
 
 from singleout.batch.output import replacing
 from singleout.batch.results import Result, Summary
-from singleout.text import printable
+from singleout.scene.text import printable
 
 
 def write_junit(path: Path, name: str, summary: Summary, results: Iterable[Result]) -> None:

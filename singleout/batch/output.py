@@ -11,7 +11,7 @@ from typing import IO, Any
 import msgspec
 
 from singleout.batch.results import VERSION, Result
-from singleout.tables import JSON_LINES, csv_line, unescaped
+from singleout.files.tables import JSON_LINES, csv_line, unescaped
 
 SUFFIXES = (".csv", *JSON_LINES)
 HEADER = csv_line(Result.__struct_fields__).encode()

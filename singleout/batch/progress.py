@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from singleout.text import printable
+from singleout.scene.text import printable
 
 LOG_SECONDS = 10
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import msgspec
 
-from singleout.batch.crew import Crew, each_done
-from singleout.batch.ledger import Ledger
 from singleout.batch.output import replacing
 from singleout.batch.progress import Progress
 from singleout.batch.results import VERDICTS, Summary
-from singleout.pages import data_uri, render
-from singleout.text import printable
+from singleout.batch.store import Store
+from singleout.batch.workers import Workers, each_done
+from singleout.files.pages import data_uri, render
+from singleout.scene.text import printable
 
 # Beyond this the page holds the worst rows, and counts the rest.
 MAX_ROWS = 20_000
@@ -24,12 +24,12 @@ SHOWN_TOO = ("object", "probability", "fault", "notes")
 
 
 def write_report(
-    path: Path, name: str, summary: Summary, ledger: Ledger, crew: Crew, progress: Progress
+    path: Path, name: str, summary: Summary, store: Store, pool: Workers, progress: Progress
 ) -> None:
     """Each picture is stored once; the page draws each row's boxes over it."""
     pictures: dict[Path, int] = {}
     rows = []
-    for result, picture in ledger.worst(MAX_ROWS):
+    for result, picture in store.worst(MAX_ROWS):
         row = {key: getattr(result, key) for key in (*SHOWN, *SHOWN_TOO)}
         row["candidates"] = [msgspec.structs.astuple(each) for each in result.candidates]
         if result.objects is not None:
@@ -39,7 +39,7 @@ def write_report(
     side_px = int((THUMBNAIL_PIXELS / max(1, len(pictures))) ** 0.5)
     shrink = partial(_thumbnail, side_px=min(max(side_px, MIN_SIDE_PX), MAX_SIDE_PX))
     thumbnails = []
-    for _, thumbnail in each_done(crew, shrink, pictures):
+    for _, thumbnail in each_done(pool, shrink, pictures):
         thumbnails.append(thumbnail)
         progress.advance("Thumbnails", len(thumbnails), len(pictures))
 

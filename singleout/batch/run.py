@@ -9,15 +9,15 @@ from typing import IO
 
 import msgspec
 
+from singleout import __version__
 from singleout.batch.cases import read_cases
-from singleout.batch.crew import each_done, hired
-from singleout.batch.jobs import Job, do, rehearse
-from singleout.batch.ledger import Ledger, digest, open_ledger
+from singleout.batch.jobs import Job, check_settings, do
 from singleout.batch.output import SUFFIXES, appending, is_stream, read_results, write_results
 from singleout.batch.progress import Progress
 from singleout.batch.results import Summary
-from singleout.settings import Settings
-from singleout.version import __version__
+from singleout.batch.store import Store, digest, open_store
+from singleout.batch.workers import each_done, open_workers
+from singleout.scene.settings import Settings
 
 File = str | PathLike[str]
 
@@ -55,46 +55,46 @@ def run_batch(
         raise ValueError(f"results are written to a .csv or .jsonl file, not to {file}")
     _prepare(cases, file, report, junit)
 
-    with open_ledger(read_cases(cases), _identity(settings)) as ledger:
-        if not ledger.count:
+    with open_store(read_cases(cases), _identity(settings)) as store:
+        if not store.count:
             raise ValueError(f"{cases} holds no {'pictures' if Path(cases).is_dir() else 'cases'}")
-        if ledger.ignored:
-            progress.say(f"Columns not used: {', '.join(sorted(ledger.ignored))}")
+        if store.ignored:
+            progress.say(f"Columns not used: {', '.join(sorted(store.ignored))}")
         if file and file.exists() and not overwrite:
-            _resume(ledger, file)
-        undone, pictures = ledger.undone()
-        if done := ledger.count - undone:
-            progress.say(f"Resuming: {done:,} of {ledger.count:,} cases are done already")
-        jobs = _jobs(ledger, settings)
-        tasks = ledger.count if report else max(pictures, undone // MAX_CASES_PER_JOB)
+            _resume(store, file)
+        undone, pictures = store.undone()
+        if done := store.count - undone:
+            progress.say(f"Resuming: {done:,} of {store.count:,} cases are done already")
+        jobs = _jobs(store, settings)
+        tasks = store.count if report else max(pictures, undone // MAX_CASES_PER_JOB)
 
-        with hired(tasks, cores=workers, scheduler=scheduler) as crew:
+        with open_workers(tasks, cores=workers, scheduler=scheduler) as pool:
             if undone:
-                list(each_done(crew, rehearse, [settings] * crew.size))
+                list(each_done(pool, check_settings, [settings] * pool.size))
             if file:
-                write_results(file, ledger.results())
+                write_results(file, store.results())
             with appending(destination) as append:
-                for job, results in each_done(crew, do, jobs):
+                for job, results in each_done(pool, do, jobs):
                     results = results or [job.failure(case, KILLED) for case in job.cases]
                     append(results)
-                    ledger.add(results)
+                    store.add(results)
                     done += len(job.cases)
-                    progress.advance("Cases", done, ledger.count)
+                    progress.advance("Cases", done, store.count)
             if file:  # now in the order of the cases
-                write_results(file, ledger.results())
+                write_results(file, store.results())
 
             summary = Summary()
-            for result in ledger.results():
+            for result in store.results():
                 summary.add(result)
             name = Path(cases).resolve().name
             if junit:
                 from singleout.batch.junit import write_junit
 
-                write_junit(Path(junit), name, summary, ledger.results())
+                write_junit(Path(junit), name, summary, store.results())
             if report:
                 from singleout.batch.report import write_report
 
-                write_report(Path(report), name, summary, ledger, crew, progress)
+                write_report(Path(report), name, summary, store, pool, progress)
     return summary
 
 
@@ -134,20 +134,20 @@ def _prepare(cases: File, *outputs: File | None) -> None:
         output.parent.mkdir(parents=True, exist_ok=True)
 
 
-def _resume(ledger: Ledger, file: Path) -> None:
+def _resume(store: Store, file: Path) -> None:
     try:
-        ledger.resume(read_results(file))
+        store.resume(read_results(file))
     except ValueError as error:
         raise ValueError(
             f"cannot resume from {file}: {error}; name another file, or add --overwrite"
         ) from None
 
 
-def _jobs(ledger: Ledger, settings: Settings) -> Iterator[Job]:
-    groups = ledger.groups(MAX_CASES_PER_JOB)
+def _jobs(store: Store, settings: Settings) -> Iterator[Job]:
+    groups = store.groups(MAX_CASES_PER_JOB)
     if not settings.coco:
         return (Job(cases, settings, run) for run, cases in groups)
-    from singleout.inquiry import listed
+    from singleout.scene.questions import listed
     from singleout.vision.coco import read_coco
 
     coco = read_coco(settings.coco)

@@ -11,8 +11,8 @@ from typing import Any
 
 import click
 
-from singleout.text import cause, printable
-from singleout.version import __version__
+from singleout import __version__
+from singleout.scene.text import cause, printable
 
 BAD_INPUT = 2
 # As a shell reports a program that SIGINT or SIGPIPE ended.

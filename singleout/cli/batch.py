@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from singleout.cli.options import PATH, with_settings
-from singleout.settings import Settings
+from singleout.scene.settings import Settings
 
 
 @click.command()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from singleout.cli import options
-from singleout.text import printable
+from singleout.scene.text import printable
 
 if TYPE_CHECKING:
     from singleout.evaluate.corpus import Entry

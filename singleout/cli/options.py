@@ -9,7 +9,7 @@ from typing import Any
 import click
 from click import option
 
-from singleout.settings import Settings
+from singleout.scene.settings import Settings
 
 Command = Callable[..., None]
 
@@ -19,7 +19,7 @@ PATH = click.Path(path_type=Path, readable=False)
 
 def coordinates(text: str) -> tuple[float, ...]:
     """The type of an option that takes a point or a box."""
-    from singleout import tables
+    from singleout.files import tables
 
     return tables.coordinates(text)
 

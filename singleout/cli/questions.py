@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from singleout.cli import options
-from singleout.settings import Settings
+from singleout.scene.settings import Settings
 
 if TYPE_CHECKING:
-    from singleout.inquiry import Inquiry
+    from singleout.scene.questions import Inquiry
 
 
 Place = tuple[float, ...]
@@ -32,8 +32,9 @@ def describe(
     settings: Settings,
 ) -> None:
     """Give each object a phrase that singles it out."""
-    from singleout.cli import records, terminal
-    from singleout.targets import locate
+    from singleout.cli import terminal
+    from singleout.files import records
+    from singleout.scene.targets import locate
 
     only = _either(target, at)
     if settings.detect:
@@ -113,7 +114,7 @@ def _ask(
 
         draw_resolution(answer.resolution if answer.score is None else answer.score, plot)
     if as_json:
-        from singleout.cli import records
+        from singleout.files import records
 
         click.echo(records.of_answer(image, answer))
     else:
@@ -124,7 +125,7 @@ def _ask(
 
 
 def _inquiry(image: Path, settings: Settings, plot: Path | None, *phrases: str) -> "Inquiry":
-    from singleout.inquiry import Inquiry, listed
+    from singleout.scene.questions import Inquiry, listed
 
     if plot and plot.exists() and plot.samefile(image):
         raise ValueError(f"--plot would overwrite {image}; give another name")

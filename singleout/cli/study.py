@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from singleout.cli import options
-from singleout.settings import Settings
-from singleout.text import printable
+from singleout.scene.settings import Settings
+from singleout.scene.text import printable
 
 
 def _threshold(text: str) -> tuple[str, float]:

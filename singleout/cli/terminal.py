@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import click
 
-from singleout.inquiry import Answer
-from singleout.objects import SceneObject
-from singleout.scene import Scene
-from singleout.text import printable
+from singleout.scene.objects import SceneObject
+from singleout.scene.questions import Answer
+from singleout.scene.scene import Scene
+from singleout.scene.text import printable
 
 MAX_ROWS = 10
 # Objects that fit worse than this explain nothing, once a few have been shown.

@@ -15,8 +15,8 @@ import click
 from singleout.cli import options
 
 if TYPE_CHECKING:
-    from singleout.objects import SceneObject
-    from singleout.results import Resolution
+    from singleout.scene.objects import SceneObject
+    from singleout.scene.results import Resolution
     from singleout.vision.video.frame import Frame
 
 VERSION = 1
@@ -55,8 +55,8 @@ def watch(
     # OpenCV and FFmpeg would repeat, in their own terms, what the one line of an error says.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    from singleout.film import Film
-    from singleout.tracking import track
+    from singleout.files.video_writer import VideoWriter
+    from singleout.scene.tracking import track
     from singleout.vision.video.bags import read_intrinsics
     from singleout.vision.video.sources import read_frames
 
@@ -69,7 +69,7 @@ def watch(
     ever_unique = False
     with ExitStack() as stack:
         _run_for_long(stack)
-        film = stack.enter_context(closing(Film(out))) if out else None
+        video = stack.enter_context(closing(VideoWriter(out))) if out else None
         frames = read_frames(source, topic=topic, depth_topic=depth_topic)
         stack.callback(frames.close)
         intrinsics = read_intrinsics(Path(source), info_topic) if depth_topic else None
@@ -83,8 +83,8 @@ def watch(
         for scene in track(images(), intrinsics=intrinsics, nouns=nouns or None, **finding):
             found = scene.resolve(phrase)
             ever_unique |= bool(found)
-            if film:
-                film.add(found, frame.fps)
+            if video:
+                video.add(found, frame.fps)
             click.echo(json.dumps(_record(frame, found), allow_nan=False))
     sys.exit(0 if ever_unique else 1)
 
@@ -98,7 +98,7 @@ def _run_for_long(stack: ExitStack) -> None:
 
 
 def _record(frame: "Frame", found: "Resolution") -> dict[str, Any]:
-    from singleout.cli.records import rounded
+    from singleout.files.records import rounded
 
     pairs = zip(found.scene.objects, found.degrees.tolist(), strict=True)
     objects = [_object(each) | {"degree": degree} for each, degree in pairs]

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from singleout.text import cause
+from singleout.scene.text import cause
 
 VERSION = 1
 Index = Annotated[int, Meta(ge=0)]

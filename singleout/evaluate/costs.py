@@ -10,7 +10,6 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from singleout.analysis import VocabularySource
 from singleout.evaluate.corpus import Entry, located
 from singleout.evaluate.generation import Algorithm, people_by_target
 from singleout.evaluate.judging import Said
@@ -21,7 +20,8 @@ from singleout.reg.discourse import KINDS
 from singleout.reg.generation.options import COSTS
 from singleout.reg.metrics import dice
 from singleout.reg.parsing.lexicon import key, normal
-from singleout.scene import Scene
+from singleout.scene.analysis import VocabularySource
+from singleout.scene.scene import Scene
 
 ALWAYS = -1.0
 # From "always said", through "said if it helps at all", to "a last resort".

@@ -11,7 +11,7 @@ from singleout.evaluate.listeners import Validation
 from singleout.evaluate.report import GROUPS
 from singleout.evaluate.statistics import Estimate
 from singleout.plots import CHOSEN, DPI, PLAIN, RIVAL, Destination, saved
-from singleout.text import printable
+from singleout.scene.text import printable
 
 LENGTHS = ("words", "attributes")
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from singleout.analysis import VocabularySource
 from singleout.evaluate.corpus import Entry, located
 from singleout.evaluate.judging import Said, judge
 from singleout.evaluate.scenes import scene_of
@@ -16,7 +15,8 @@ from singleout.fuzzy import Measure, load_vocabulary
 from singleout.fuzzy.specificity import as_measure
 from singleout.reg import metrics
 from singleout.reg.generation.classic import ALGORITHMS as CLASSIC
-from singleout.scene import Scene
+from singleout.scene.analysis import VocabularySource
+from singleout.scene.scene import Scene
 
 # A system describes a target, given its line of the corpus and that line's scene.
 System = Callable[[Entry, Scene, int], str | Said]

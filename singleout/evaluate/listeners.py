@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from singleout.analysis import VocabularySource
 from singleout.evaluate.corpus import Entry, located
 from singleout.evaluate.scenes import scene_of
 from singleout.evaluate.statistics import Estimate, Flags, Ints, auc, correlations, mean
 from singleout.fuzzy import Measure, load_vocabulary
 from singleout.fuzzy.membership import Floats
 from singleout.fuzzy.specificity import as_measure
+from singleout.scene.analysis import VocabularySource
 
 CALIBRATION_BINS = 10
 

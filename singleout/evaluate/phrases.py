@@ -7,8 +7,8 @@ from os import PathLike
 
 from singleout.evaluate.corpus import Entry, keeping, located
 from singleout.evaluate.judging import Said
-from singleout.scene import Scene
-from singleout.tables import number, read_rows
+from singleout.files.tables import number, read_rows
+from singleout.scene.scene import Scene
 
 ALIASES = {"phrase": "text", "description": "text", "scene": "id", "scene_id": "id"}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from singleout.evaluate.generation import Comparison
 from singleout.evaluate.listeners import Validation
-from singleout.text import printable
+from singleout.scene.text import printable
 
 # The metrics of each table, few enough to fit a terminal.
 GROUPS = (

@@ -6,10 +6,10 @@ import numpy as np
 import PIL.Image
 from PIL import ImageDraw
 
-from singleout.analysis import VocabularySource, analyze, from_attributes, from_boxes
 from singleout.evaluate.corpus import Entry, Thing, located
 from singleout.fuzzy import load_vocabulary
-from singleout.scene import Scene
+from singleout.scene.analysis import VocabularySource, analyze, from_attributes, from_boxes
+from singleout.scene.scene import Scene
 from singleout.vision.measure import measure
 from singleout.vision.region import Box, Image, Mask, Region
 

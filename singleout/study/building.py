@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from singleout.settings import Settings
+from singleout.scene.settings import Settings
 from singleout.study import design
 from singleout.study.plan import Example, Study, Trial, new_folder, save_picture, save_study
 from singleout.study.shapes import CORNERS, SIDE_PX, render

@@ -9,10 +9,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from singleout.scene.text import printable
 from singleout.study.design import MEMBERSHIPS, Stimulus
 from singleout.study.shapes import render
 from singleout.study.trials import Trials
-from singleout.text import printable
 from singleout.vision.region import Floats
 
 # Told apart by marker and dash as well, for readers who cannot by colour.

@@ -9,13 +9,13 @@ import cv2
 import numpy as np
 
 from singleout.batch.cases import Case, read_cases
-from singleout.inquiry import Inquiry, listed
-from singleout.objects import SceneObject
-from singleout.results import Score
-from singleout.settings import Settings
+from singleout.scene.objects import SceneObject
+from singleout.scene.questions import Inquiry, listed
+from singleout.scene.results import Score
+from singleout.scene.settings import Settings
+from singleout.scene.text import cause
 from singleout.study.design import checked_thresholds
 from singleout.study.plan import Outline, Trial, save_picture
-from singleout.text import cause
 from singleout.vision.coco import read_coco
 from singleout.vision.region import Image
 

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from singleout.pages import data_uri, render
+from singleout.files.pages import data_uri, render
 from singleout.study.paper_tables import paper_tables
 from singleout.study.table import Table
 from singleout.study.trials import Trials, read_trials

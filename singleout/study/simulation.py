@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from singleout.files.tables import csv_line
 from singleout.study.plan import Study
 from singleout.study.trials import VERSION, success_measures
-from singleout.tables import csv_line
 
 # The logit of a right answer at m2 = 0 and its slope, fitted to the inferred error counts.
 INTERCEPT, SLOPE = 0.73, 2.39

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from singleout.pages import render
-from singleout.tables import csv_line
+from singleout.files.pages import render
+from singleout.files.tables import csv_line
 
 VERSION = 1
 Cell = str | int | float | None

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from singleout.files.tables import number, read_rows
 from singleout.fuzzy import MEASURES
 from singleout.study.design import SIMILARITIES
-from singleout.tables import number, read_rows
 from singleout.vision.region import Floats
 
 VERSION = 1

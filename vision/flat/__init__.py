@@ -14,23 +14,23 @@ from singleout.vision.flat.kind import is_photograph
 from singleout.vision.flat.limits import SMALLEST_SIDE_PX, check_count
 from singleout.vision.flat.overlaps import separate
 from singleout.vision.flat.pixels import around, contours, distance, fill, reduce
-from singleout.vision.flat.plain import survey_plain
+from singleout.vision.flat.plain import find_plain
 from singleout.vision.measure import measure, reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.reading import Picture
 from singleout.vision.region import Box, Image, Mask, Region
 
-__all__ = ["survey"]
+__all__ = ["find_shapes"]
 
 WORKING_PX = 16e6  # a larger picture is searched at a lower resolution, to bound memory
 BACKDROPS = np.array([(255, 255, 255), (0, 0, 0), (128, 128, 128), (0, 170, 140)], float)
 CAMOUFLAGE = 24  # a colour this near the backdrop would be hard to find on it
 
 
-def survey(picture: Picture, *, force: bool = False) -> Measurements | None:
+def find_shapes(picture: Picture, *, force: bool = False) -> Measurements | None:
     """The objects of flat art in reading order; None for a photograph, unless `force`."""
     image = _on_backdrop(picture)
-    if (plain := survey_plain(image)) is not None:
+    if (plain := find_plain(image)) is not None:
         return plain
     if not force and is_photograph(image):
         return None

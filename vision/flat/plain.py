@@ -22,7 +22,7 @@ _SAMPLE_STEP = 6  # the smallest object still gets a sample
 _FRINGE = np.ones((5, 5), np.uint8)  # eroding by this leaves only fully covered pixels
 
 
-def survey_plain(image: Image) -> Measurements | None:
+def find_plain(image: Image) -> Measurements | None:
     """The objects, or None as soon as anything shows that the picture is not so simple."""
     height, width = image.shape[:2]
     if min(height, width) <= SMALLEST_SIDE_PX:

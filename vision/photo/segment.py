@@ -33,7 +33,7 @@ INLET_SHARE = 0.4
 _SUBPIXEL_BITS = 4
 
 
-def survey(image_rgb: Image) -> Measurements:
+def find_objects(image_rgb: Image) -> Measurements:
     """Find and measure the objects that lie on a surface, in reading order."""
     regions, confidence = segment(image_rgb)
     return replace(measure_photo(image_rgb, regions), confidence=confidence)

@@ -17,7 +17,7 @@ from singleout.vision.screen.panels import find_panels
 from singleout.vision.screen.relevance import in_play
 from singleout.vision.screen.widgets import Contents, Widget, on_page, on_panel
 
-__all__ = ["survey"]
+__all__ = ["find_widgets"]
 
 # Sizes are judged against the usual height of a line. A screen's short side holds at least this
 # many ordinary lines; a screen without text is taken to hold more, and small ones.
@@ -27,10 +27,10 @@ MAX_BLANK_UNIT_PX = 20
 MIN_UNIT_PX = 8
 
 
-def survey(image_rgb: Image) -> Measurements:
+def find_widgets(image_rgb: Image) -> Measurements:
     """The widgets and text of a screen, in reading order. Needs the ocr extra."""
     image_rgb = np.ascontiguousarray(image_rgb)
-    widgets = in_play(_find_widgets(image_rgb), image_rgb)
+    widgets = in_play(_widgets(image_rgb), image_rgb)
     if len(widgets) > MAX_OBJECTS:
         raise ValueError(f"the picture has more than {MAX_OBJECTS:,} objects")
     widgets = [widgets[i] for i in reading_order([widget.region.xyxy for widget in widgets])]
@@ -47,7 +47,7 @@ def _unit(line_heights: list[float], short_side: int) -> float:
     return max(MIN_UNIT_PX, min(MAX_BLANK_UNIT_PX, short_side / BLANK_LINES_ACROSS))
 
 
-def _find_widgets(image_rgb: Image) -> list[Widget]:
+def _widgets(image_rgb: Image) -> list[Widget]:
     height, width = image_rgb.shape[:2]
     lines = read_lines(image_rgb)
     boxes = [line.region.xyxy for line in lines]

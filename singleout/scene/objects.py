@@ -8,7 +8,7 @@ from singleout.vision.measurements import Measurements
 from singleout.vision.region import Mask
 
 if TYPE_CHECKING:
-    from singleout.scene import Scene
+    from singleout.scene.scene import Scene
 
 BASIC_COLORS = (
     *("black", "white", "gray", "red", "orange", "yellow", "green"),

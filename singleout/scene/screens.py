@@ -6,12 +6,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from singleout.analysis import VocabularySource
 from singleout.fuzzy import load_vocabulary
-from singleout.objects import SceneObject
 from singleout.reg.parsing.bare_captions import names_a_caption
-from singleout.results import Resolution
-from singleout.scene import Scene
+from singleout.scene.analysis import VocabularySource
+from singleout.scene.objects import SceneObject
+from singleout.scene.results import Resolution
+from singleout.scene.scene import Scene
 from singleout.vision.extras import MissingExtraError
 from singleout.vision.measurements import Measurements
 from singleout.vision.roles import ROLES

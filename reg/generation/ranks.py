@@ -20,7 +20,7 @@ MOST_CLASSES = 512
 Ladder = tuple[str, Floats, list[float]]
 
 
-class Standing(NamedTuple):
+class Rank(NamedTuple):
     """How many of the class are ahead of the target on a scale, level with it, and behind it.
 
     `margin` is its lead, in steps, over the foremost of the others.
@@ -33,7 +33,7 @@ class Standing(NamedTuple):
     margin: float
 
 
-class Standings:
+class Ranks:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator, domain = evaluator, evaluator.domain
         self.terms = {n: t for n, t in domain.vocabulary.sayable.items() if domain.can_check(n)}
@@ -54,12 +54,12 @@ class Standings:
             return self._evaluator.domain.texts is not None
         return kind == "position" or bool(self._ladder(kind, reading))
 
-    def of(self, kind: str, reading: Reading, target: int) -> Iterator[Standing]:
+    def of(self, kind: str, reading: Reading, target: int) -> Iterator[Rank]:
         for name, levels, rungs in self._ladder(kind, reading):
             own = levels.item(target)
             ahead, behind = len(rungs) - bisect_right(rungs, own + 1), bisect_left(rungs, own - 1)
             level = max(len(rungs) - 1 - ahead - behind, 0)
-            yield Standing(name, ahead, level, behind, own - rungs[-1 - (own == rungs[-1])])
+            yield Rank(name, ahead, level, behind, own - rungs[-1 - (own == rungs[-1])])
 
     @cached_property
     def _shades(self) -> dict[str, list[str]]:

@@ -7,14 +7,14 @@ from numbers import Integral
 
 import numpy as np
 
-from singleout.domains import measured_domain
 from singleout.fuzzy import Measure, Vocabulary
 from singleout.fuzzy.specificity import as_measure
-from singleout.objects import SceneObject
 from singleout.reg.discourse import Discourse
 from singleout.reg.domain import Domain
 from singleout.reg.generation import english
-from singleout.results import Description, Resolution, Score
+from singleout.scene.domains import measured_domain
+from singleout.scene.objects import SceneObject
+from singleout.scene.results import Description, Resolution, Score
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Image
 

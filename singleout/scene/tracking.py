@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from singleout.analysis import VocabularySource, analyze
 from singleout.fuzzy import load_vocabulary
-from singleout.scene import Scene
+from singleout.scene.analysis import VocabularySource, analyze
+from singleout.scene.scene import Scene
 from singleout.vision.depth import locate
 from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measurements import Measurements

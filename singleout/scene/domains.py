@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from singleout.columns import MAKERS, Columns, color_columns
 from singleout.fuzzy import Vocabulary, load_vocabulary
 from singleout.reg.domain import DERIVED, Domain, Layout, Palette
 from singleout.reg.parsing.lexicon import TYPE, normal
+from singleout.scene.columns import MAKERS, Columns, color_columns
 from singleout.vision import details
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import MAX_OBJECTS, Floats, Image

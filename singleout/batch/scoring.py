@@ -7,8 +7,8 @@ from singleout.batch.cases import Case
 from singleout.batch.jobs import Job
 from singleout.batch.results import Candidate, Result
 from singleout.fuzzy import Vocabulary, load_vocabulary
-from singleout.inquiry import Answer, Inquiry
-from singleout.text import cause
+from singleout.scene.questions import Answer, Inquiry
+from singleout.scene.text import cause
 
 MAX_CANDIDATES = 5
 

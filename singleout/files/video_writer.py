@@ -5,8 +5,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from singleout.results import Resolution
-from singleout.text import printable
+from singleout.scene.results import Resolution
+from singleout.scene.text import printable
 from singleout.vision.region import Image
 
 CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
@@ -16,7 +16,7 @@ WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
-class Film:
+class VideoWriter:
     """Takes its size from the first frame. It can be played once it is closed."""
 
     def __init__(self, path: Path) -> None:

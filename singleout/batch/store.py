@@ -33,7 +33,7 @@ def digest(*parts: object) -> str:
     return digits.translate(str.maketrans("0123456789", "ghijklmnop"))
 
 
-class Ledger:
+class Store:
     """`run` identifies the cases and the settings; `ignored` holds the unknown columns' names."""
 
     def __init__(self, database: sqlite3.Connection, cases: Iterable[Case], settings: str) -> None:
@@ -116,11 +116,11 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(cases: Iterable[Case], settings: str) -> Iterator[Ledger]:
+def open_store(cases: Iterable[Case], settings: str) -> Iterator[Store]:
     """SQLite deletes a database with no name when it closes, or when its process is killed."""
     try:
         with closing(sqlite3.connect("")) as database:
-            yield Ledger(database, cases, settings)
+            yield Store(database, cases, settings)
     except sqlite3.OperationalError as error:
         raise OSError(f"cannot keep working files in the temporary folder: {error}") from error
 

@@ -6,10 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from singleout.inquiry import Answer
-from singleout.objects import SceneObject
-from singleout.scene import Scene
-from singleout.settings import Settings
+from singleout.scene.objects import SceneObject
+from singleout.scene.questions import Answer
+from singleout.scene.scene import Scene
+from singleout.scene.settings import Settings
 
 VERSION = 1
 

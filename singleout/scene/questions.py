@@ -8,13 +8,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from singleout.analysis import analyze, from_boxes
 from singleout.fuzzy import Vocabulary, load_vocabulary
-from singleout.results import Resolution, Score
-from singleout.scene import Scene
-from singleout.screens import resolve_as_needed
-from singleout.settings import Settings
-from singleout.targets import Target, locate, spelled
+from singleout.scene.analysis import analyze, from_boxes
+from singleout.scene.results import Resolution, Score
+from singleout.scene.scene import Scene
+from singleout.scene.screens import resolve_as_needed
+from singleout.scene.settings import Settings
+from singleout.scene.targets import Target, locate, spelled
 
 if TYPE_CHECKING:
     from singleout.accessibility import Finding
@@ -103,7 +103,7 @@ class Inquiry:
         self._nouns = list(settings.nouns)
         self._scenes: dict[bool, Scene | ValueError | OSError] = {}
         if settings.detect:
-            from singleout.nouns import nouns_in
+            from singleout.scene.nouns import nouns_in
 
             for phrase in phrases:
                 with suppress(ValueError):  # `ask` refuses that phrase alone

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from singleout.results import Resolution
-from singleout.scene import Scene
-from singleout.screens import object_meant
+from singleout.scene.results import Resolution
+from singleout.scene.scene import Scene
+from singleout.scene.screens import object_meant
 
 Target = int | tuple[float, ...]
 

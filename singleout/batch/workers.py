@@ -20,7 +20,7 @@ BACKLOG = 16
 CONNECT_SECONDS = 10
 
 
-class LocalCrew:
+class LocalWorkers:
     """`size` processes that share `cores`."""
 
     losses: tuple[type[BaseException], ...] = (BrokenExecutor,)
@@ -46,7 +46,7 @@ class LocalCrew:
         return ProcessPoolExecutor(self.size, context, _begin, (self._threads,))
 
 
-class ClusterCrew:
+class ClusterWorkers:
     """The workers of the Dask scheduler at `address`."""
 
     def __init__(self, address: str) -> None:
@@ -64,29 +64,29 @@ class ClusterCrew:
         self._client.close()
 
 
-Crew = LocalCrew | ClusterCrew
+Workers = LocalWorkers | ClusterWorkers
 
 
 @contextmanager
-def hired(jobs: int, *, cores: int | None, scheduler: str | None) -> Iterator[Crew]:
+def open_workers(jobs: int, *, cores: int | None, scheduler: str | None) -> Iterator[Workers]:
     if scheduler is not None:
-        crew: Crew = ClusterCrew(scheduler)
+        pool: Workers = ClusterWorkers(scheduler)
     else:
         if cores is None:
             import cv2
 
             cores = cv2.getNumberOfCPUs()  # heeds a container's quota, unlike os.cpu_count
-        crew = LocalCrew(max(1, min(jobs, cores)), cores)
+        pool = LocalWorkers(max(1, min(jobs, cores)), cores)
     try:
-        yield crew
+        yield pool
     except CancelledError as error:
         raise OSError(f"lost the cluster at {scheduler}; the same command resumes") from error
     finally:
-        crew.close()
+        pool.close()
 
 
 def each_done(
-    crew: Crew, work: Callable[[Job], Done], jobs: Iterable[Job]
+    pool: Workers, work: Callable[[Job], Done], jobs: Iterable[Job]
 ) -> Iterator[tuple[Job, Done | None]]:
     """Each job, in order, with its outcome: None if it killed its worker even when run alone."""
     waiting: deque[tuple[Job, Future[Done]]] = deque()
@@ -95,18 +95,18 @@ def each_done(
         job, future = waiting.popleft()
         try:
             return job, future.result()
-        except crew.losses:
+        except pool.losses:
             # A death fails every job in hand. Once the others settle, see if this one caused it.
             for _, other in waiting:
                 other.exception()
         try:
-            return job, crew.submit(work, job).result()
-        except crew.losses:
+            return job, pool.submit(work, job).result()
+        except pool.losses:
             return job, None
 
     for job in jobs:
-        waiting.append((job, crew.submit(work, job)))
-        while waiting and (len(waiting) >= BACKLOG * crew.size or waiting[0][1].done()):
+        waiting.append((job, pool.submit(work, job)))
+        while waiting and (len(waiting) >= BACKLOG * pool.size or waiting[0][1].done()):
             yield oldest()
     while waiting:
         yield oldest()

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from singleout.domains import checked_vocabulary, stated_domain
 from singleout.fuzzy import Vocabulary
-from singleout.scene import Scene
+from singleout.scene.domains import checked_vocabulary, stated_domain
+from singleout.scene.scene import Scene
 from singleout.vision import flat
 from singleout.vision.measurements import Measurements
 from singleout.vision.reading import Picture, read_image
@@ -56,7 +56,7 @@ def analyze(
     if given:
         from singleout.vision import detections
 
-        measured = detections.survey(
+        measured = detections.measure_detections(
             picture.rgb, boxes=boxes, masks=masks, labels=labels, kind=kind
         )
     elif roi is None:
@@ -94,7 +94,7 @@ def from_boxes(
     """
     from singleout.vision import detections
 
-    measured = detections.survey(None, boxes=xyxy, labels=labels, size=size)
+    measured = detections.measure_detections(None, boxes=xyxy, labels=labels, size=size)
     return Scene(None, measured, checked_vocabulary(vocabulary))
 
 
@@ -126,16 +126,16 @@ def _find(
     if nouns is not None:
         from singleout.vision import detector
 
-        return detector.survey(picture.rgb, nouns, model=model or detector.DEFAULT_MODEL)
+        return detector.find_nouns(picture.rgb, nouns, model=model or detector.DEFAULT_MODEL)
     if text:
         from singleout.vision import screen
 
-        return screen.survey(picture.rgb)
-    if kind != "photo" and (found := flat.survey(picture, force=kind == "flat")) is not None:
+        return screen.find_widgets(picture.rgb)
+    if kind != "photo" and (found := flat.find_shapes(picture, force=kind == "flat")) is not None:
         return found
     from singleout.vision import photo
 
-    return photo.survey(picture.rgb)
+    return photo.find_objects(picture.rgb)
 
 
 def _inside(roi: Sequence[float], picture: Picture) -> tuple[int, int, int, int]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from singleout import fuzzy
 from singleout.fuzzy import Degrees, Measure
-from singleout.objects import SceneObject
 from singleout.reg.discourse import Discourse
 from singleout.reg.expression import Phrase
 from singleout.reg.generation import english
@@ -16,10 +15,11 @@ from singleout.reg.generation.attributes import attributes
 from singleout.reg.meaning.evaluator import Reading
 from singleout.reg.parsing.parser import Parse
 from singleout.reg.verdict import Verdict, candidates, verdict
+from singleout.scene.objects import SceneObject
 
 if TYPE_CHECKING:
     from singleout.reg.dialogue import Question
-    from singleout.scene import Scene
+    from singleout.scene.scene import Scene
 
 HINTS = {
     "text": 'Captions and widgets need text=True (--text) and the ocr extra: pip install ".[ocr]"',
@@ -46,7 +46,7 @@ class Resolution:
 
     @classmethod
     def of(cls, scene: "Scene", phrase: str, discourse: Discourse) -> "Resolution":
-        parse, reading = discourse.hear(phrase)
+        parse, reading = discourse.interpret(phrase)
         understood = not parse.unknown_words or not discourse.domain.count
         heard = verdict(reading.degrees) if understood else "not_understood"
         return cls(scene, phrase, heard, parse, discourse, reading)
@@ -165,7 +165,7 @@ class Resolution:
 
         A reply that is not understood, or fits nothing, rules nothing out: answer again.
         """
-        from singleout.reg.dialogue import hear_reply
+        from singleout.reg.dialogue import read_reply
 
         if not isinstance(reply, str):
             raise ValueError(
@@ -175,7 +175,7 @@ class Resolution:
             raise ValueError("the phrase was not understood, so resolve a new one instead")
         asked = self if self._unanswered is None else self._unanswered
         answers = (*self._answers, reply)
-        heard = hear_reply(reply, asked._question, asked._discourse)
+        heard = read_reply(reply, asked._question, asked._discourse)
         if heard is None:
             return replace(asked, _either_or=False, _answers=answers)
         kept, rest = list(heard[0] or asked.candidates), heard[1]

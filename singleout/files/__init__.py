@@ -1,0 +1,1 @@
+"""Tables in; records, pages and safe writes out."""

@@ -1,0 +1,1 @@
+"""The entry points, the scene that they make, and its answers."""

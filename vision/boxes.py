@@ -1,0 +1,36 @@
+"""Boxes as (x0, y0, x1, y1) with exclusive ends. Arrays of them broadcast over their last axis."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def areas(xyxy: ArrayLike) -> NDArray[Any]:
+    boxes = np.asarray(xyxy)
+    return np.asarray((boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1]))
+
+
+def overlap_sides(one: ArrayLike, other: ArrayLike) -> NDArray[Any]:
+    """How far two boxes overlap across and down; negative for a gap.
+
+    >>> overlap_sides([0, 0, 4, 4], [3, 6, 9, 9]).tolist()
+    [1, -2]
+    """
+    a, b = np.asarray(one), np.asarray(other)
+    return np.asarray(np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2]))
+
+
+def shared_area(one: ArrayLike, other: ArrayLike) -> NDArray[Any]:
+    sides = np.maximum(overlap_sides(one, other), 0)
+    return np.asarray(sides[..., 0] * sides[..., 1])
+
+
+def iou(one: ArrayLike, other: ArrayLike) -> NDArray[Any]:
+    """Intersection over union.
+
+    >>> iou([[0, 0, 2, 2], [5, 5, 6, 6]], [0, 0, 4, 2]).tolist()
+    [0.5, 0.0]
+    """
+    shared = shared_area(one, other)
+    return np.asarray(shared / (areas(one) + areas(other) - shared))
