@@ -16,8 +16,8 @@ import numpy as np
 from photo_cases import CLUTTERED_SET, published
 from scorecards import fit_card, pooled, write_cards
 
+from singleout.vision.boxes import iou_table
 from singleout.vision.detector import DEFAULT_MODEL, instances
-from singleout.vision.photo.outlines import box_overlaps
 from singleout.vision.photo.owlvit import propose
 from singleout.vision.photo.scorecard import chance
 
@@ -40,7 +40,7 @@ def examples(case, proposals, nouns):
         for column, noun in enumerate(asked):
             xyxy, cues = instances(narrowed, column)
             truths = case.boxes[np.array(case.labels) == noun]
-            hits = box_overlaps(xyxy * (case.image.shape[1::-1] * 2), truths) >= 0.5
+            hits = iou_table(xyxy * (case.image.shape[1::-1] * 2), truths) >= 0.5
             first_hits = (hits & (hits.cumsum(axis=0) == 1)).any(axis=1)
             yield cues, 1.0 * first_hits, np.full(len(xyxy), 1 if len(asked) > 1 else 0.3)
 

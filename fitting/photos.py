@@ -17,10 +17,11 @@ from scorecards import fit_card, pooled, write_cards
 from tabletop import FLAT, KINDS, TOOLS, random_scene
 
 from singleout.vision import photo
+from singleout.vision.boxes import iou_table
 from singleout.vision.photo.candidates import propose
 from singleout.vision.photo.cues import outline_cues
 from singleout.vision.photo.foreground import foreground
-from singleout.vision.photo.outlines import area, bounds, box_overlaps
+from singleout.vision.photo.outlines import area, bounds
 from singleout.vision.photo.patches import Patches
 from singleout.vision.photo.scorecard import scorecards
 from singleout.vision.photo.segment import segment
@@ -43,7 +44,7 @@ def outline_targets(case, found, cues, view):
     """How nearly each outline is the best one for some object, and the weight to give that."""
     scale = case.image.shape[1] / view.size[0]
     boxes, areas = bounds(found.points) * scale, area(found.points)[:, None] * scale**2
-    overlaps = box_overlaps(boxes, case.boxes)
+    overlaps = iou_table(boxes, case.boxes)
     weights = np.full(len(found), float(WEIGHTS[case.source]))
     if case.source == CLUTTERED_SET:
         return np.zeros(len(found)), weights * (overlaps.max(axis=1, initial=0) < 0.4)
@@ -92,7 +93,7 @@ def named_regions(case):
         boxes = [box for box in boxes if min(box[2] - box[0], box[3] - box[1]) >= 12]
         return [(Region(box, foreground(case.image, box)), "other") for box in boxes]
     regions, _ = segment(case.image)
-    overlaps = box_overlaps(np.reshape([region.xyxy for region in regions], (-1, 4)), case.boxes)
+    overlaps = iou_table(np.reshape([region.xyxy for region in regions], (-1, 4)), case.boxes)
     pairs = [
         (regions[i], case.shapes[j]) for i, j in zip(*np.nonzero(overlaps > 0.55), strict=True)
     ]
@@ -122,7 +123,7 @@ def report(cases):
         if case.source == CLUTTERED_SET:
             tally["pictures with a confident object"].append((measured.confidence >= 0.4).any())
             continue
-        hits = box_overlaps(measured.xyxy, case.boxes) >= 0.5
+        hits = iou_table(measured.xyxy, case.boxes) >= 0.5
         tally["found"] += list(hits.any(axis=0))
         tally["real"] += list(hits.any(axis=1))
         for index, truth in zip(*np.nonzero(hits), strict=True):

@@ -23,7 +23,10 @@ Columns = Callable[[str], Floats]
 Corners = Annotated[tuple[float, ...], Meta(min_length=2, max_length=4)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
-Kind = Literal["color", "tone", "size", "position", "relation"]
+# The kinds that English treats specially. A term of any other kind is a plain adjective.
+KINDS = ("color", "tone", "size", "position", "relation")
+# How alike two names must be for one to be a slip for the other.
+NEAR_MISS = 0.8
 
 ANGLES = frozenset({"hue", "bearing", "direction"})
 # The eye is keenest on green and least keen on blue.
@@ -39,7 +42,7 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     array([1. , 0.5, 0. ])
     """
 
-    kind: Kind = "color"
+    kind: Annotated[str, Meta(min_length=1)] = "color"
     words: tuple[str, ...] = ()
     when: dict[str, Corners] = {}
     unless: tuple[dict[str, Corners], ...] = ()
@@ -59,6 +62,8 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     def __post_init__(self) -> None:
         if not (self.when or self.swatch or self.scale or self.any_of):
             raise ValueError("a term needs `when`, `swatch`, `scale` or `any_of`")
+        if self.kind not in KINDS and (meant := _kind_meant(self.kind)):
+            raise ValueError(f"the kind {self.kind!r} looks like a slip for {meant!r}")
         if self.swatch is not None and not HEX_CODE.fullmatch(self.swatch):
             raise ValueError(f"swatch must be a hex code such as #1a73e8, got {self.swatch!r}")
 
@@ -118,6 +123,12 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         channels = zip(SWATCH_CHANNELS.items(), bytes.fromhex(digits), strict=True)
         squared = sum(share * (columns(name) - byte / 255) ** 2 for (name, share), byte in channels)
         return np.asarray(1 / (1 + (squared / self.spread**2) ** 2))
+
+
+def _kind_meant(kind: str) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(kind.lower(), KINDS, 1, NEAR_MISS)), None)
 
 
 def _membership(column: str, corners: Corners, edge: type[Ramp]) -> Ramp | Trapezoid | Circular:

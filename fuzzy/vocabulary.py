@@ -9,7 +9,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from singleout.fuzzy.term import Positive, Share, Term
+from singleout.fuzzy.term import KINDS, Positive, Share, Term
 
 VERSION = 1
 BUILT_IN = Path(__file__).with_name("vocabularies")
@@ -47,10 +47,22 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     terms: dict[str, Term] = {}
     hedges: dict[str, Hedge] = {}
     shapes: dict[str, tuple[str, ...]] = {}
+    roles: dict[str, tuple[str, ...]] = {}
     nouns: dict[str, tuple[str, ...]] = {}
     parts: dict[str, tuple[str, ...]] = {}
     salience: Term | None = None
     tuning: Tuning = Tuning()
+
+    @cached_property
+    def classes(self) -> dict[str, tuple[str, ...]]:
+        """The graded classes, shapes and a screen's roles alike, each with its other names."""
+        names = self.shapes | self.roles
+        return {name: (*self.shapes.get(name, ()), *self.roles.get(name, ())) for name in names}
+
+    @cached_property
+    def other_kinds(self) -> list[str]:
+        """The kinds of term that this vocabulary adds to the built-in ones."""
+        return list(dict.fromkeys(t.kind for t in self.terms.values() if t.kind not in KINDS))
 
     @cached_property
     def broader(self) -> dict[str, list[str]]:
@@ -59,7 +71,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
         "Guy" may stand for a person, but "dog" may not stand for any animal.
         """
         found: dict[str, list[str]] = {}
-        for name, words in (self.shapes | self.nouns).items():
+        for name, words in (self.classes | self.nouns).items():
             for word in words if not {*words} <= self.nouns.keys() else ():
                 found.setdefault(word, []).append(name)
         return found
@@ -71,7 +83,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
 
     def kin(self, noun: str) -> list[str]:
         """The other names that an object called `noun` might go by."""
-        return [*self.broader.get(noun, ()), *(self.nouns.get(noun) or self.shapes.get(noun, ()))]
+        return [*self.broader.get(noun, ()), *(self.nouns.get(noun) or self.classes.get(noun, ()))]
 
 
 def load_vocabulary(source: "str | PathLike[str] | Vocabulary" = "english") -> Vocabulary:

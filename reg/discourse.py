@@ -80,7 +80,7 @@ class Discourse:
                 return singles_out(degrees, target)
             return success(degrees, target, measure) >= threshold
 
-        barred = self._barred(avoid)
+        barred = self.kinds(avoid)
         speaker = self.speaker if costs is None else Speaker(self.listener, costs)
         if algorithm == "search":
             return (found.phrase for found in speaker.search(target, avoid=barred, enough=enough))
@@ -95,7 +95,7 @@ class Discourse:
         self, phrase: x.Phrase, target: int, *, avoid: Collection[str] = ()
     ) -> x.Phrase | None:
         """The phrase that works and keeps the most of `phrase`; None if no phrase works."""
-        barred = self._barred(avoid)
+        barred = self.kinds(avoid)
         true: x.Phrase = ()
         for part in phrase:
             allowed = barred.isdisjoint(map(normal, attributes((part,), self.domain)))
@@ -112,9 +112,10 @@ class Discourse:
         parsed, reading = self.interpret(say(phrase, self.domain))
         return not parsed.unknown_words and singles_out(reading.degrees, target)
 
-    def _barred(self, avoid: Collection[str]) -> frozenset[str]:
+    def kinds(self, avoid: Collection[str]) -> frozenset[str]:
         names = [normal(name) for name in ([avoid] if isinstance(avoid, str) else avoid)]
         stated = {normal(name) for name, _ in self.domain.attributes}
+        stated.update(self.domain.vocabulary.other_kinds)
         barred = frozenset(name if name in stated else ALIASES.get(name, name) for name in names)
         if strange := barred - {*KINDS, *stated}:
             known = ", ".join(dict.fromkeys([*KINDS, *sorted(stated)]))

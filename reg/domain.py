@@ -48,6 +48,7 @@ class Domain:
     labels: Sequence[str | None] = ()
     sought: tuple[str, ...] = ()
     texts: Sequence[str | None] | None = None
+    is_screen: bool = False
     palette: Callable[[str], Palette] | None = None
     holes: Degrees | None = None
     attributes: Mapping[tuple[str, str], Degrees] = field(default_factory=dict)
@@ -60,8 +61,13 @@ class Domain:
     @property
     def abilities(self) -> tuple[object, ...]:
         """Everything but the lexicon that decides how a phrase is parsed."""
-        measured = "hue" in self.columns, "depth" in self.columns, self.palette is None
+        measured = self._checkable, self.palette is None
         return *measured, self.layout is None, *self.fits, self.sought, "person" in self.labels
+
+    def is_role(self, noun: str) -> bool:
+        """Whether `noun` names something on a screen, such as a button."""
+        vocabulary = self.vocabulary
+        return not vocabulary.roles.keys().isdisjoint([noun, *vocabulary.broader.get(noun, ())])
 
     def term(self, name: str) -> Term:
         """The term, or its metric twin where the scene has depth."""

@@ -124,7 +124,7 @@ _STAGES = {
 def stage(part: Expression, vocabulary: Vocabulary) -> int:
     if isinstance(part, Word):
         term = vocabulary.terms.get(part.name)
-        return RELATIVE if term and term.kind != "color" else ABSOLUTE
+        return RELATIVE if term and term.kind in ("tone", "size", "position") else ABSOLUTE
     if isinstance(part, Hedged):
         return stage(part.part, vocabulary)
     if isinstance(part, Or):

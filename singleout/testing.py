@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from singleout.accessibility import color_vision
-from singleout.scene.analysis import analyze
+from singleout.scene.entry import find
 from singleout.scene.objects import SceneObject
-from singleout.scene.results import Resolution, Score
+from singleout.scene.resolution import Resolution
 from singleout.scene.scene import Scene
-from singleout.scene.screens import object_meant, resolve_as_needed
+from singleout.scene.score import Score
+from singleout.scene.targets import locate
 from singleout.scene.text import printable
 
 __all__ = ["assert_singles_out"]
@@ -27,32 +28,45 @@ def assert_singles_out(
     at: tuple[float, float] | None = None,
     scale: float = 1.0,
     cvd: bool | str | Collection[str] = False,
-    text: bool | None = None,
     failures: str | PathLike[str] = "singleout-failures",
     **options: Any,
 ) -> SceneObject:
-    """Assert that `phrase` means one object, the one `at` a point if that is given, and return it.
+    """Assert that an instruction means one thing on a screen, and the right one.
 
-    `screenshot` is a path, the bytes from a browser or phone driver, or a Scene. `at` is in CSS
-    pixels, each of which is `scale` pixels of the screenshot. `cvd` repeats the check for one
-    colour-vision deficiency, several, or all (True). Text is read when the phrase needs it, unless
-    `text` says otherwise. Other options go to `analyze`. A failure saves an annotated picture in
-    the folder `failures`.
+    Args:
+        screenshot: A path, the bytes from a browser or a phone, an image, or a `Scene`.
+        phrase: The instruction, such as "Tap Save".
+        at: A point on the object that must be meant, in CSS pixels.
+        scale: The screenshot's pixels in a CSS pixel: the device pixel ratio.
+        cvd: Repeat the check for one colour-vision deficiency, several, or all (True).
+        failures: The folder in which a failure saves an annotated picture.
+        **options: Those of `singleout.find`.
+
+    Returns:
+        The object, whose `click_point` can be tapped.
+
+    Raises:
+        AssertionError: The phrase is not unique, or means something else. The message lists the
+            rivals and a phrase that works.
+
+    >>> import numpy as np
+    >>> image = np.full((40, 90, 3), 255, np.uint8)
+    >>> image[10:30, 10:30], image[10:30, 60:80] = (220, 30, 30), (30, 60, 220)
+    >>> assert_singles_out(image, "Tap the red square", at=(20, 20)).color
+    'red'
     """
     __tracebackhide__ = True
     if not scale > 0:
         raise ValueError(f"scale must be above 0, got {scale}")
-    if isinstance(screenshot, Scene):
-        found = screenshot.resolve(phrase)
-    elif text is not None or {"boxes", "masks", "nouns"} & options.keys():
-        found = analyze(screenshot, text=bool(text), **options).resolve(phrase)
+    if not isinstance(screenshot, Scene):
+        found = find(screenshot, phrase, **options)
+    elif options:
+        raise ValueError(f"{min(options)} says how to look at a picture, but this is a Scene")
     else:
-        words = options.get("vocabulary", "english")
-        found = resolve_as_needed(
-            phrase, lambda text: analyze(screenshot, text=text, **options), vocabulary=words
-        )
+        found = screenshot.resolve(phrase)
     scene = found.scene
-    target = found.object if at is None else object_meant(found, _in_pixels(at, scale, scene))
+    index = found.index if at is None else locate(found, _point(at), scale=scale)
+    target = None if index is None else scene.objects[index]
     findings = color_vision(scene, phrase, cvd)
     if target is None or found.object != target:
         lines = _explanation(found, target, at, avoid=("color",) if cvd else ())
@@ -65,14 +79,11 @@ def assert_singles_out(
     raise AssertionError("\n".join(map(printable, lines)))
 
 
-def _in_pixels(at: tuple[float, float], scale: float, scene: Scene) -> tuple[float, float]:
+def _point(at: tuple[float, float]) -> tuple[float, float]:
     try:
-        x, y = (float(value) * scale for value in at)
+        x, y = map(float, at)
     except (TypeError, ValueError):
         raise ValueError(f"at must be a point (x, y), got {at!r}") from None
-    width, height = scene.measurements.size if scene.measurements else (0, 0)
-    if not (0 <= x < width and 0 <= y < height):
-        raise ValueError(f"at={at} with scale={scale} is outside the {width} x {height} screenshot")
     return x, y
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from singleout.reg.meaning.captions import caption_degrees
+from singleout.reg.parsing.captions import caption_degrees
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ def test_a_blank_picture_is_an_empty_scene(tmp_path):
         (["find", "shapes.png", "red", "--avoid", "smell"], "cannot avoid 'smell'"),
         (["find", "shapes.png", "red", "--scale", "nan"], "--scale must be above 0"),
         (["find", "shapes.png", "red", "--roi", "9,9,1,1"], "left and top first"),
-        (["find", "shapes.png", "red", "--text", "--detect"], "only one of"),
+        (["find", "shapes.png", "red", "--model", "mine"], "needs nouns or detect"),
         (["find", "shapes.png", "red", "--plot", "shapes.png"], "would overwrite"),
         (["score", "shapes.png", "red"], "--target N or --at"),
         (["score", "shapes.png", "red", "--target", "3"], "from 0 to 2"),
@@ -158,8 +158,9 @@ def test_text_is_read_when_the_phrase_needs_it():
     pytest.importorskip("rapidocr")
     assert answer("find", FORM, "the Save button")["object"]["text"] == "Save"
     assert answer("find", FORM, "the Save button", "--no-text")["verdict"] == "not_understood"
-    renumbered = run("score", FORM, "the Save button", "--target", "0")
-    assert (renumbered.exit_code, "describe --text" in renumbered.stderr) == (2, True)
+    save = str(answer("find", FORM, "the Save button")["index"])
+    assert answer("describe", FORM, "--target", save)["objects"][0]["text"] == "Save"
+    assert run("score", FORM, "the Save button", "--target", save).exit_code == 0
 
 
 @pytest.mark.parametrize(

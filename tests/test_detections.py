@@ -63,9 +63,11 @@ def test_a_thin_mask_keeps_its_own_color():
     assert measured.rgb[0] == pytest.approx([200, 0, 0], abs=2)
 
 
-def test_a_supervision_result_is_read_by_its_fields(image, masks):
+def test_a_supervision_result_brings_its_masks_names_and_ids(image, masks):
     names, ids = np.array(["ball", "tent"]), np.array([7, 9])
-    result = SimpleNamespace(xyxy=BOXES, mask=masks, tracker_id=ids, data={"class_name": names})
+    result = pytest.importorskip("supervision").Detections(
+        np.array(BOXES, float), np.array(masks), tracker_id=ids, data={"class_name": names}
+    )
     scene = singleout.analyze(image, boxes=result)
     assert scene.resolve("the blue tent").object.track_id == 9
     assert scene.objects[0].area == masks[0].sum()

@@ -120,7 +120,7 @@ def test_the_quick_way_agrees_with_the_thorough_one():
     assert find_plain(pixels) is None
     thorough = look(pixels)
     assert names(quick) == names(thorough)
-    assert quick.xyxy == pytest.approx(thorough.xyxy, abs=2)
+    assert quick.xyxy.tolist() == thorough.xyxy.tolist()
     assert quick.area_px == pytest.approx(thorough.area_px, rel=0.01)
     assert quick.centroid_xy == pytest.approx(thorough.centroid_xy, abs=0.1)
     assert quick.rgb == pytest.approx(thorough.rgb, abs=0.5)

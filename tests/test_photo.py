@@ -12,7 +12,7 @@ from skimage import data
 import singleout
 from fitting.tabletop import UP, Part, Thing, build, photograph
 from singleout.vision import photo
-from singleout.vision.photo.outlines import box_overlaps
+from singleout.vision.boxes import iou_table
 from singleout.vision.reading import read_image
 
 TABLE = Path(__file__).parent.parent / "fixtures" / "table.jpg"
@@ -42,7 +42,7 @@ def assert_finds(image, boxes, overlap=0.75):
     """Exactly these objects are found; gives the measurements and each box's index in them."""
     measured = photo.find_objects(image)
     assert len(measured) == len(boxes)
-    overlaps = box_overlaps(boxes, measured.xyxy)
+    overlaps = iou_table(boxes, measured.xyxy)
     assert (overlaps.max(axis=1) > overlap).all()
     assert (measured.confidence >= 0.5).all()
     return measured, overlaps.argmax(axis=1)

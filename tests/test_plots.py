@@ -8,7 +8,8 @@ from commands import draw_shapes
 from PIL import Image
 
 import singleout
-from singleout.plots import MAX_NUMBERS, draw_resolution, draw_scene
+from singleout.plots import draw_resolution, draw_scene
+from singleout.scene.drawing import MAX_NUMBERS
 
 
 @pytest.fixture

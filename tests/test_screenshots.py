@@ -11,7 +11,6 @@ import pytest
 from PIL import Image, ImageDraw
 
 import singleout
-from singleout.scene.screens import needs_text
 from singleout.testing import assert_singles_out
 
 SCREENS = Path(__file__).parent.parent / "fixtures" / "screens"
@@ -58,20 +57,6 @@ def test_captions_widgets_and_relations_single_out_their_object(phrase, at):
 @pytest.mark.parametrize("phrase", ["Tap Back", "the Top button", "Item 3", "the = button"])
 def test_a_caption_that_is_absent_matches_nothing_even_if_it_is_a_known_word(phrase):
     assert form().resolve(phrase).verdict == "no_match"
-
-
-@pytest.mark.parametrize(
-    "phrase", ["Tap Save", "Tap Back", '"ok"', "the field", "Item 1", "Click on a t", "the + key"]
-)
-def test_these_phrases_need_text(phrase):
-    assert needs_text(phrase)
-
-
-@pytest.mark.parametrize(
-    "phrase", ["Tap the red circle", "Tap The Left Circle", "THE RED ONE", "the cube", "a dog"]
-)
-def test_these_phrases_need_no_text(phrase):
-    assert not needs_text(phrase)
 
 
 @pytest.mark.parametrize("text", [None, True])

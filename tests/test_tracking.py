@@ -2,7 +2,6 @@ import gc
 import math
 import weakref
 from itertools import count, islice
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -141,7 +140,9 @@ def test_labels_keep_identities_apart_and_the_users_order_is_kept():
 
 
 def test_the_ids_of_the_users_own_tracker_are_kept():
-    found = SimpleNamespace(xyxy=np.array([(79, 79, 120, 120)]), tracker_id=np.array([42]))
+    found = pytest.importorskip("supervision").Detections(
+        np.array([(79.0, 79, 120, 120)]), tracker_id=np.array([42])
+    )
     scenes = (singleout.analyze(frame(n, (99, 99, RED)), boxes=found) for n in range(2))
     assert [scene.objects[0].track_id for scene in singleout.track(scenes)] == [42, 42]
 

@@ -1,9 +1,14 @@
 """Boxes as (x0, y0, x1, y1) with exclusive ends. Arrays of them broadcast over their last axis."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from singleout.vision.region import Box
+
+Window = tuple[slice, slice]
 
 
 def areas(xyxy: ArrayLike) -> NDArray[Any]:
@@ -34,3 +39,25 @@ def iou(one: ArrayLike, other: ArrayLike) -> NDArray[Any]:
     """
     shared = shared_area(one, other)
     return np.asarray(shared / (areas(one) + areas(other) - shared))
+
+
+def iou_table(rows: ArrayLike, columns: ArrayLike) -> NDArray[Any]:
+    """`iou` of each of some boxes with each of some others."""
+    return iou(np.asarray(rows)[:, None], columns)
+
+
+def window(box: Box) -> Window:
+    """The index that crops an image to `box`."""
+    return slice(box[1], box[3]), slice(box[0], box[2])
+
+
+def grown(box: Box, by: int, shape: Sequence[int]) -> Box:
+    """`box` with a margin, kept within an image of this shape."""
+    x0, y0, x1, y1 = box
+    return max(0, x0 - by), max(0, y0 - by), min(shape[1], x1 + by), min(shape[0], y1 + by)
+
+
+def enclosing(boxes: Sequence[Box]) -> Box:
+    """The smallest box that holds all of `boxes`."""
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    return min(x0), min(y0), max(x1), max(y1)

@@ -1,7 +1,7 @@
 """The user's own detections: arrays, a supervision or Ultralytics result, or COCO JSON."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import cv2
@@ -24,13 +24,26 @@ NORMALIZED_LIMIT = 1.1
 
 @dataclass(frozen=True)
 class Detections:
-    """One picture's detections, unchecked. `size` is that of the picture they were made on."""
+    """What a finder of your own found in one picture. Pass it as `boxes=`, or return it.
+
+    Args:
+        boxes: N x 4, as (x0, y0, x1, y1) in pixels; None if masks cover the whole picture.
+        masks: For each object, a mask of the picture or of its box, or None.
+        labels: For each object, a name such as "cup", or None.
+        track_ids: For each object, your tracker's number.
+        size: The (width, height) of the picture that they were made on, to be checked.
+        columns: Your own measurements, N numbers under each name, for a vocabulary's terms.
+
+    >>> Detections([(0, 0, 8, 8)], labels=["pear"], columns={"sugar": [0.7]}).labels
+    ['pear']
+    """
 
     boxes: Any
     masks: Any = None
     labels: Any = None
     track_ids: Any = None
     size: tuple[int, int] | None = None
+    columns: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -64,7 +77,10 @@ def measure_detections(
     the whole picture. Unless `kind` is "flat" or "photo", the pixels say which the picture is.
     """
     size = _checked_size(size if image_rgb is None else image_rgb.shape[1::-1])
-    given = _unpack(_boxes_around(masks, size) if boxes is None and masks is not None else boxes)
+    given = _unpack(boxes)
+    masks = given.masks if masks is None else masks
+    if given.boxes is None and masks is not None:
+        given = replace(given, boxes=_boxes_around(masks, size))
     if given.size not in (None, size):
         raise ValueError(f"the detections were made on a picture of size {given.size}, not {size}")
     xyxy = _checked_boxes(given.boxes, size)
@@ -76,10 +92,11 @@ def measure_detections(
         area_px=np.prod(xyxy[:, 2:] - xyxy[:, :2], axis=1),
         labels=_checked_labels(given.labels if labels is None else labels, len(xyxy)),
         track_ids=None if ids is None else [int(track_id) for track_id in ids],
+        columns={name: _column(name, cells, len(xyxy)) for name, cells in given.columns.items()},
     )
     if image_rgb is None:
         return boxed
-    return _with_pixels(boxed, image_rgb, given.masks if masks is None else masks, kind)
+    return _with_pixels(boxed, image_rgb, masks, kind)
 
 
 def _with_pixels(boxed: Measurements, image_rgb: Image, masks: Any, kind: str) -> Measurements:
@@ -103,6 +120,7 @@ def _with_pixels(boxed: Measurements, image_rgb: Image, masks: Any, kind: str) -
         area_px=np.where(masked, measured.area_px, boxed.area_px),
         labels=boxed.labels,
         track_ids=boxed.track_ids,
+        columns=boxed.columns,
     )
 
 
@@ -214,6 +232,13 @@ def _one_each(values: Any, name: str, count: int) -> Any:
         got = f"a {type(values).__name__}" if length is None else length
         raise ValueError(f"{name} must list one entry for each of the {count} boxes, got {got}")
     return values
+
+
+def _column(name: str, cells: Any, count: int) -> Floats:
+    values = _array(_one_each(cells, f"the column {name!r}", count))
+    if values.ndim != 1 or values.dtype.kind not in "biuf" or not np.isfinite(values).all():
+        raise ValueError(f"the column {name!r} must hold one finite number for each box")
+    return values.astype(float)
 
 
 def _checked_labels(labels: Any, count: int) -> Sequence[str | None] | None:

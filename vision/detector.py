@@ -10,9 +10,9 @@ from os import PathLike, fspath
 import numpy as np
 
 from singleout.vision import detections
+from singleout.vision.boxes import iou_table, shared_area
 from singleout.vision.measure import reading_order
 from singleout.vision.measurements import Measurements
-from singleout.vision.photo.outlines import box_overlaps
 from singleout.vision.photo.owlvit import Proposals, propose
 from singleout.vision.photo.scorecard import Cues, chance, scorecards
 from singleout.vision.region import Floats, Image
@@ -31,7 +31,11 @@ CHANCES, CONFIDENCES = (0, 0.16, 0.2, 0.3, 1), (0, 0.24, 0.46, 0.5, 0.76)
 
 
 def find_nouns(
-    image_rgb: Image, nouns: Iterable[str], *, model: str | PathLike[str] = DEFAULT_MODEL
+    image_rgb: Image,
+    nouns: Iterable[str],
+    *,
+    model: str | PathLike[str] = DEFAULT_MODEL,
+    kind: str = "auto",
 ) -> Measurements:
     """Find and measure what `nouns` name, in reading order. `model` is a hub name or a folder."""
     sought = _checked(nouns)
@@ -48,7 +52,7 @@ def find_nouns(
     xyxy = np.c_[np.floor(xyxy[:, :2]), np.ceil(xyxy[:, 2:])]
     order = reading_order(xyxy.tolist())
     labels = [labels[index] for index in order]
-    measured = detections.measure_detections(image_rgb, boxes=xyxy[order], labels=labels)
+    measured = detections.measure_detections(image_rgb, boxes=xyxy[order], labels=labels, kind=kind)
     confidence = np.interp(chances, CHANCES, CONFIDENCES)[order]
     return replace(measured, confidence=confidence, sought=sought)
 
@@ -61,7 +65,7 @@ def instances(proposals: Proposals, column: int) -> tuple[Floats, Cues]:
     rows = np.argsort(-log_odds, kind="stable")[: np.sum(log_odds > NOTHING)]
     found: list[tuple[float, ...]] = []
     while len(rows) and len(found) < MAX_PER_NOUN:
-        overlap = box_overlaps(proposals.xyxy[rows[:1]], proposals.xyxy)[0]
+        overlap = iou_table(proposals.xyxy[rows[:1]], proposals.xyxy)[0]
         voters = overlap > AGREEING
         box = np.average(proposals.xyxy[voters], axis=0, weights=votes[voters])
         rivals = others[voters].max(), proposals.everyday[voters, column].max()
@@ -71,8 +75,7 @@ def instances(proposals: Proposals, column: int) -> tuple[Floats, Cues]:
     table = np.reshape(sorted(found, reverse=True), (-1, 8))
     score, xyxy = table[:, 0], table[:, 4:]
     areas = np.prod(xyxy[:, 2:] - xyxy[:, :2], axis=1)
-    overlaps = np.tril(box_overlaps(xyxy, xyxy), -1)
-    shared = overlaps / (1 + overlaps) * np.add.outer(areas, areas)
+    shared = np.tril(shared_area(xyxy[:, None], xyxy), -1)
     return xyxy, {
         "agreement": table[:, 3],
         "score": score,

@@ -1,6 +1,7 @@
 """Optional dependencies, imported when first needed."""
 
 import importlib
+import importlib.util
 from types import ModuleType
 
 
@@ -15,3 +16,7 @@ def require(module: str, *, extra: str, purpose: str) -> ModuleType:
     except ModuleNotFoundError as error:
         remedy = f'run pip install ".[{extra}]" in singleout\'s folder'
         raise MissingExtraError(f"{purpose} needs the {extra} extra: {remedy}") from error
+
+
+def is_installed(*modules: str) -> bool:
+    return all(map(importlib.util.find_spec, modules))

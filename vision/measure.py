@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from singleout.vision.measurements import Measurements
-from singleout.vision.region import Floats, Image, Mask, Region
+from singleout.vision.region import Floats, Image, Region
 from singleout.vision.shapes import ShapeFits, Silhouettes
 
 
@@ -23,21 +23,19 @@ def measure(image_rgb: Image, regions: Sequence[Region]) -> Measurements:
         contacts=[region.contact for region in regions],
     )
     rgb = np.array([_color(image_rgb, region) for region in regions]).reshape(-1, 3)
-    return tabulate(silhouettes, xyxy.astype(float), rgb, [region.mask for region in regions])
+    return tabulate(regions, silhouettes, rgb)
 
 
-def tabulate(
-    silhouettes: Silhouettes, xyxy: Floats, rgb: Floats, masks: Sequence[Mask]
-) -> Measurements:
-    """Measure regions that are in columns already."""
+def tabulate(regions: Sequence[Region], silhouettes: Silhouettes, rgb: Floats) -> Measurements:
+    """Measure regions whose outlines are traced already, and whose colours are known."""
     moments = silhouettes.moments
     return Measurements(
         size=silhouettes.size,
-        xyxy=xyxy,
+        xyxy=np.array([region.xyxy for region in regions], float).reshape(-1, 4),
         centroid_xy=silhouettes.corner_xy + moments.centroid_xy + 0.5,
         area_px=moments.area,
         rgb=rgb,
-        masks=masks,
+        masks=[region.mask for region in regions],
         fits=ShapeFits(silhouettes),
     )
 

@@ -19,6 +19,8 @@ class Measurements:
     `confidence`, in [0, 1], is how surely a region is an object at all, or the one that its label
     names. `sought` lists the nouns that a detector looked for, found or not. `texts` is None
     unless text was read. `position_m` (N x 3) and `extent_m` are NaN where depth has a hole.
+    `columns` holds whatever else a finder measured, under names that a vocabulary's terms can read.
+    `other_texts` are what else each object goes by, such as a field's label or its value.
     """
 
     size: tuple[int, int]
@@ -35,6 +37,9 @@ class Measurements:
     track_ids: Sequence[int] | None = None
     position_m: Floats | None = None
     extent_m: Floats | None = None
+    columns: Mapping[str, Floats] = field(default_factory=dict)
+    other_texts: Sequence[tuple[str, ...]] | None = None
+    is_screen: bool = False
 
     def __len__(self) -> int:
         return len(self.xyxy)

@@ -46,7 +46,8 @@ CLEARLY_TRUE = 0.6
 # Even "the bluest" must be a little blue.
 A_LITTLE = 0.15
 SIDES = ("left", "right", "top", "bottom")
-ROLES = ("button", "field", "letter", "digit")
+# What a widget is for says more than its outline, unless it is only some text or a picture.
+ROLE_BONUS, VAGUE_ROLES = 0.45, ("text", "icon", "card")
 LONGEST_CAPTION = 60
 # Rows and columns are easy to count only in a grid with few gaps.
 GRID_FILL = 0.7
@@ -82,9 +83,10 @@ class Options:
     def __init__(self, evaluator: Evaluator, costs: Mapping[str, float] | None = None) -> None:
         self._evaluator, self._domain = evaluator, evaluator.domain
         self.costs = COSTS | {normal(name): cost for name, cost in (costs or {}).items()}
+        known = [*COSTS, *self._domain.vocabulary.other_kinds]
         for name, cost in self.costs.items():
-            if not math.isfinite(cost) or (name not in COSTS and self._domain.layout is not None):
-                raise ValueError(f"costs needs numbers for {', '.join(COSTS)}; got {name}={cost}")
+            if not math.isfinite(cost) or (name not in known and self._domain.layout is not None):
+                raise ValueError(f"costs needs numbers for {', '.join(known)}; got {name}={cost}")
         self.ranks = Ranks(evaluator)
         self._terms = self.ranks.terms
 
@@ -103,6 +105,10 @@ class Options:
             Slot("color", cost["color"], self._colors, "color"),
             Slot("color", cost["tone"], partial(self._words, "tone"), "tone"),
             Slot("size", cost["size"], partial(self._words, "size"), "size"),
+            *(
+                Slot(kind, cost.get(kind, cost["other"]), partial(self._qualities, kind))
+                for kind in self._domain.vocabulary.other_kinds
+            ),
             Slot("position", cost["position"], partial(self._words, "position"), "position"),
             Slot("position", cost["line"], partial(self._line, "top", "bottom"), "position"),
             Slot("position", cost["line"], partial(self._line, "left", "right"), "position"),
@@ -135,7 +141,8 @@ class Options:
         """Each object's label or best class; what a widget is for says more than its outline."""
         names = [name for name in self._domain.fits if name != "shape"]
         table = np.array([np.zeros(self._domain.count), *(self._domain.fits[n] for n in names)])
-        bonus = np.array([0.0, *(0.45 * (name in ROLES) for name in names)])[:, None]
+        roles = self._domain.vocabulary.roles.keys() - VAGUE_ROLES
+        bonus = np.array([0.0, *(ROLE_BONUS * (name in roles) for name in names)])[:, None]
         best = np.where(table >= GOOD_FIT, table + bonus, 0.0).argmax(axis=0).tolist()
         labels = self._domain.labels or [None] * self._domain.count
         if "dot" in self._domain.vocabulary.shapes.get("circle", ()) and "circle" in names:
@@ -165,6 +172,13 @@ class Options:
             for name, degree in self.ranks.colors(target, CLEARLY_TRUE):
                 extra = (self._terms[name].cost or 0.0) + 0.1 * max(0.9 - degree, 0)
                 yield Option(x.Word(name), self.costs["color"] + extra)
+
+    def _qualities(self, kind: str, _: Reading, target: int) -> Iterator[Option]:
+        """The words of a kind that the vocabulary has added."""
+        for name, term in self._terms.items():
+            if term.kind == kind and self._evaluator.absolute(name)[target] >= CLEARLY_TRUE:
+                price = self.costs.get(kind, self.costs["other"])
+                yield Option(x.Word(name), price + (term.cost or 0.0))
 
     def _words(self, kind: str, reading: Reading, target: int) -> Iterator[Option]:
         """Words of this kind; people reach for the one in which the target stands out most."""

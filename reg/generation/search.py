@@ -167,7 +167,7 @@ class Speaker:
     def _clear_cut(self, reading: Reading, target: int) -> bool:
         """Whether the last word, a colour, leaves only objects of just the target's colour."""
         domain, fits = self.evaluator.domain, reading.fits[-1]
-        if domain.texts is not None or fits[target] < CLEAR_CUT:
+        if domain.is_screen or fits[target] < CLEAR_CUT:
             return False
         if domain.layout is None:
             return bool(fits.min() < FRINGE)

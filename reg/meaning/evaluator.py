@@ -116,7 +116,7 @@ class Evaluator:
     def lines(self, axis: int, within: Reading) -> tuple[NDArray[np.intp], bool]:
         """Rows or columns of the whole scene if those are neat, or else of the noun's class."""
         everything = self._root.rivals.lines[axis]
-        neat = everything[1] and self.domain.texts is None  # a screen is many lists, not one grid
+        neat = everything[1] and not self.domain.is_screen  # a screen is many lists, not one grid
         return everything if neat else within.up_to(x.ABSOLUTE).rivals.lines[axis]
 
     def _column(self, name: str) -> Floats:
@@ -188,7 +188,7 @@ class Evaluator:
         return rivals.known[name]
 
     def _caption(self, text: str, within: Reading) -> Degrees:
-        from singleout.reg.meaning.captions import caption_degrees
+        from singleout.reg.parsing.captions import caption_degrees
 
         eligible = within.degrees >= GOOD_FIT
         degrees = caption_degrees(text, self.domain.texts or [None] * self.domain.count, eligible)

@@ -10,14 +10,13 @@ from singleout.reg.verdict import GOOD_FIT
 LONGEST = 10
 _OPENERS = ("the", "a", "filler", "its")
 _SIGNS = frozenset("+=%#&@$<>\u00d7\u00f7")
-_WIDGETS = ("button", "icon", "text", "field")
 
 
 def bare_captions(
     pieces: list[re.Match[str]], words: list[str], lexicon: Lexicon, domain: Domain
 ) -> dict[int, tuple[int, str]]:
     """For each caption's first piece, the index after its last piece and its text."""
-    from singleout.reg.meaning.captions import caption_degrees  # rapidfuzz is slow to import.
+    from singleout.reg.parsing.captions import caption_degrees  # rapidfuzz is slow to import.
 
     kinds = [token.kind if (token := lexicon.find(word)) else "unknown" for word in words]
     kinds = ["quoted" if piece["caption"] else k for piece, k in zip(pieces, kinds, strict=True)]
@@ -75,16 +74,6 @@ def bare_captions(
     return found
 
 
-def names_a_caption(phrase: str, lexicon: Lexicon, domain: Domain) -> bool:
-    """Whether a capital letter marks some word as a caption, whatever is on the screen."""
-    typed = re.findall(r"[^\W_]+(?:'[^\W_]+)*|[.!?:]", phrase)
-    words = [*map(key, typed), ""]
-    return any(
-        named and _is_label(words[at], words[at + 1], lexicon, domain)
-        for at, named in enumerate(_capitalized(typed))
-    )
-
-
 def _capitalized(typed: list[str]) -> list[bool]:
     """Which words have a capital that does not just open the phrase or shout it."""
     shouted = "".join(typed).isupper()
@@ -98,4 +87,4 @@ def _is_label(word: str, following: str, lexicon: Lexicon, domain: Domain) -> bo
         return word[0].isalpha() and correction(word, lexicon) is None
     if token.kind != "term" or domain.term(token.value).kind != "position":
         return False
-    return after is None or after.kind == "stop" or after.value in _WIDGETS
+    return after is None or after.kind == "stop" or domain.is_role(after.value)

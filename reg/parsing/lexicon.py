@@ -100,7 +100,7 @@ def _stems(word: str) -> Iterator[tuple[str, str]]:
 @lru_cache(maxsize=16)
 def _general(vocabulary: Vocabulary) -> Lexicon:
     entries: dict[str, Token] = {}
-    for table in vocabulary.shapes, vocabulary.nouns:
+    for table in vocabulary.classes, vocabulary.nouns:
         for name, words in table.items():
             entries |= {key(word): Token("noun", word) for word in (*words, name)}
     for garments in vocabulary.parts.values():

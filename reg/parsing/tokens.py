@@ -23,8 +23,6 @@ _QUOTES = str.maketrans("\u201c\u201d\u2018\u2019\u00ab\u00bb\u2026", '""\'\'"".
 _ORDINAL = re.compile(r"([1-9][0-9]{0,4})(?:st|nd|rd|th)")
 _NUMBER = re.compile(r"[1-9][0-9]{0,4}")
 _TO_CHECK = {"noun", "term", "relation", "caption", "same", "garment"}
-_WIDGETS = {"button", "field", "icon", "card", "text", "letter", "digit"}
-_CAPTIONED = {"button", "field", "icon", "link", "tab", "option"}
 _ONLY_FILLER = {"other", "only", "single", "color", "size", "side"}
 _NEED_LAYOUT = {"between", "closest", "farthest", "row", "column", "ordinal", "last"}
 
@@ -63,7 +61,7 @@ def tokenize(text: str, lexicon: Lexicon, domain: Domain) -> Tokens:
             if token.kind == "filler":
                 previous = found.tokens[-1].kind if found.tokens else ""
                 after = lexicon.find(words[end]) if end < len(words) else None
-                if words[at] not in _ONLY_FILLER and _names_widget(token, previous, after):
+                if words[at] not in _ONLY_FILLER and _names_widget(token, previous, after, domain):
                     token = Token("caption", typed)
                 elif token.value == "verb" and previous == "not":
                     found.tokens[-1] = found.tokens[-1]._replace(form="forbids")
@@ -73,10 +71,10 @@ def tokenize(text: str, lexicon: Lexicon, domain: Domain) -> Tokens:
     return found
 
 
-def _names_widget(filler: Token, previous: str, after: Token | None) -> bool:
+def _names_widget(filler: Token, previous: str, after: Token | None, domain: Domain) -> bool:
     """Whether a word that is usually filler is a caption, as in "the blue ok button"."""
     instructs = filler.value == "verb" and previous not in ("the", "a", "term")
-    return after is not None and after.value in _CAPTIONED and not instructs
+    return after is not None and domain.is_role(after.value) and not instructs
 
 
 def _longest(words: list[str], at: int, lexicon: Lexicon) -> tuple[int, Token | None]:
@@ -122,7 +120,7 @@ def _checked(token: Token, domain: Domain, needs: set[str]) -> Token:
     elif kind == "noun":
         checkable = domain.classes(name) is not None
         names = {name, *domain.vocabulary.broader.get(name, ())}
-        need = "text" if names & _WIDGETS else "detector" if domain.fits else "pixels"
+        need = "text" if domain.is_role(name) else "detector" if domain.fits else "pixels"
         need = "detector" if names & domain.vocabulary.nouns.keys() else need
     else:
         checkable, need = name in domain.links or domain.can_check(name), "pixels"

@@ -1,6 +1,6 @@
 """What workers are sent. The process that sends it never needs to load OpenCV."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from singleout.batch.cases import Case
@@ -35,25 +35,6 @@ class Job:
 
     def failure(self, case: Case, error: str) -> Result:
         return self.result(case, verdict="error", error=error)
-
-
-def do(job: Job) -> list[Result]:
-    from singleout.batch.scoring import results_of
-
-    return results_of(job)
-
-
-def check_settings(settings: Settings) -> None:
-    """Raise for settings, a missing extra or a missing model that would fail every case."""
-    import numpy as np
-
-    from singleout.fuzzy.specificity import as_measure
-    from singleout.scene.questions import Inquiry
-
-    as_measure(settings.measure)
-    nouns = ("thing",) if settings.uses_detector else ()
-    anywhere = replace(settings, nouns=nouns, coco=None, roi=None)
-    _ = Inquiry(np.zeros((32, 32, 3), np.uint8), anywhere).scene
 
 
 def _storable(value: Any) -> Any:

@@ -5,8 +5,8 @@ from pathlib import Path
 from xml.sax.saxutils import XMLGenerator
 from xml.sax.xmlreader import AttributesImpl
 
-from singleout.batch.output import replacing
 from singleout.batch.results import Result, Summary
+from singleout.files.writing import replacing
 from singleout.scene.text import printable
 
 

@@ -12,15 +12,11 @@ import msgspec
 
 from singleout.batch.results import VERSION, Result
 from singleout.files.tables import JSON_LINES, csv_line, unescaped
+from singleout.files.writing import is_stream, naming, replacing
 
 SUFFIXES = (".csv", *JSON_LINES)
 HEADER = csv_line(Result.__struct_fields__).encode()
 _JSON_START = b'{"version":%d,"row":' % VERSION
-
-
-def is_stream(path: Path) -> bool:
-    """Whether `path` is a pipe or a device, which can be neither read back nor replaced."""
-    return path.exists() and not path.is_file() and not path.is_dir()
 
 
 def write_results(path: Path, results: Iterable[Result]) -> None:
@@ -47,7 +43,7 @@ def appending(output: Path | IO[bytes]) -> Iterator[Callable[[list[Result]], Non
         return
     whole_bytes = output.stat().st_size
     try:
-        with _naming(output), output.open("ab") as file:
+        with naming(output), output.open("ab") as file:
             file.write(HEADER if is_stream(output) and encode is _csv else b"")
             yield partial(append, file)
     except OSError:
@@ -73,35 +69,6 @@ def read_results(path: Path) -> Iterator[Result]:
         except csv.Error as error:
             if file.read(1):
                 raise ValueError(error) from None
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write a file that takes the place of `path` only once it is whole."""
-    if is_stream(path):
-        with _naming(path), path.open("wb") as file:
-            yield file
-        return
-    real = path.resolve()
-    draft = real.with_name(f".{real.name}.partial")
-    try:
-        with _naming(path), draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(real)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    """Name the file in an error, such as a full disk's, that names none."""
-    try:
-        yield
-    except OSError as error:
-        error.filename = error.filename or str(path)
-        raise
 
 
 def _is_csv(path: Path) -> bool:

@@ -7,12 +7,12 @@ from typing import Any
 
 import msgspec
 
-from singleout.batch.output import replacing
 from singleout.batch.progress import Progress
 from singleout.batch.results import VERDICTS, Summary
 from singleout.batch.store import Store
 from singleout.batch.workers import Workers, each_done
 from singleout.files.pages import data_uri, render
+from singleout.files.writing import replacing
 from singleout.scene.text import printable
 
 # Beyond this the page holds the worst rows, and counts the rest.

@@ -11,12 +11,14 @@ import msgspec
 
 from singleout import __version__
 from singleout.batch.cases import read_cases
-from singleout.batch.jobs import Job, check_settings, do
-from singleout.batch.output import SUFFIXES, appending, is_stream, read_results, write_results
+from singleout.batch.jobs import Job
+from singleout.batch.output import SUFFIXES, appending, read_results, write_results
 from singleout.batch.progress import Progress
 from singleout.batch.results import Summary
 from singleout.batch.store import Store, digest, open_store
+from singleout.batch.tasks import check_settings, run_job
 from singleout.batch.workers import each_done, open_workers
+from singleout.files.writing import is_stream
 from singleout.scene.settings import Settings
 
 File = str | PathLike[str]
@@ -38,11 +40,24 @@ def run_batch(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Summary:
-    """Run `cases`, a table or a folder, and write results to a .csv or .jsonl file or a stream.
+    """Score a table of phrases, or describe a folder of pictures.
 
-    A file that holds an earlier run's results for these cases and settings is resumed; any other
-    is refused, unless `overwrite` is set. Workers are spawned, so a script must call this under
-    `if __name__ == "__main__":`.
+    Workers are spawned, so a script must call this under `if __name__ == "__main__":`.
+
+    Args:
+        cases: A CSV or JSON Lines file, or a folder.
+        output: A .csv or .jsonl file, or a binary stream. A file that holds an earlier run's
+            results for these cases and settings is resumed, and any other is refused.
+        settings: How to look at the pictures and judge the phrases.
+        report: Where to write an HTML report.
+        junit: Where to write JUnit XML.
+        workers: How many cores to use; all by default.
+        scheduler: The address of a Dask cluster to run on instead.
+        overwrite: Start afresh, whatever `output` holds.
+        progress: Told how the run is going.
+
+    Returns:
+        The counts of each verdict, and the exit status that the command would give.
     """
     settings, progress = _absolute(settings or Settings()), progress or Progress()
     if workers is not None and (workers < 1 or scheduler):
@@ -74,7 +89,7 @@ def run_batch(
             if file:
                 write_results(file, store.results())
             with appending(destination) as append:
-                for job, results in each_done(pool, do, jobs):
+                for job, results in each_done(pool, run_job, jobs):
                     results = results or [job.failure(case, KILLED) for case in job.cases]
                     append(results)
                     store.add(results)

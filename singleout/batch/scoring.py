@@ -6,8 +6,10 @@ from typing import Any
 from singleout.batch.cases import Case
 from singleout.batch.jobs import Job
 from singleout.batch.results import Candidate, Result
+from singleout.files.records import rounded, weighings
 from singleout.fuzzy import Vocabulary, load_vocabulary
-from singleout.scene.questions import Answer, Inquiry
+from singleout.scene.answer import Answer
+from singleout.scene.questions import Questions
 from singleout.scene.text import cause
 
 MAX_CANDIDATES = 5
@@ -15,20 +17,20 @@ MAX_CANDIDATES = 5
 
 def results_of(job: Job) -> list[Result]:
     """Whatever goes wrong with a case becomes its result, so that the rest go on."""
-    results, inquiry = [], None
+    results, questions = [], None
     for case in job.cases:
         try:
             if case.problem:
                 raise ValueError(case.problem)
             phrases = (each.phrase for each in job.cases if each.phrase)
-            inquiry = inquiry or Inquiry(
+            questions = questions or Questions(
                 case.path,
                 job.settings,
                 phrases=phrases,
                 detections=job.detections,
                 vocabulary=_vocabulary(job.settings.vocabulary, job.run.partition("-")[0]),
             )
-            results += _answered(job, case, inquiry)
+            results += _answered(job, case, questions)
         except Exception as error:
             results.append(job.failure(case, cause(error)))
     return results
@@ -40,11 +42,11 @@ def _vocabulary(source: str, run: str) -> Vocabulary:
     return load_vocabulary(source)
 
 
-def _answered(job: Job, case: Case, inquiry: Inquiry) -> list[Result]:
+def _answered(job: Job, case: Case, questions: Questions) -> list[Result]:
     if case.phrase is not None:
-        answers = [inquiry.ask(case.phrase, case.target)]
+        answers = [questions.ask(case.phrase, case.target)]
     else:
-        answers = inquiry.describe_all()
+        answers = questions.describe_all()
     if not answers:
         empty = {"expect": "no_match", "verdict": "no_match", "passed": True, "objects": 0}
         return [job.result(case, notes="no objects were found", **empty)]
@@ -89,15 +91,13 @@ def _candidates(answer: Answer) -> list[Candidate]:
     shown = found.ranking[:MAX_CANDIDATES]
     if answer.score is not None and answer.score.target not in shown:
         shown[-1] = answer.score.target
-    degrees, words, fitting = found.degrees, found.word_degrees, found.candidates
+    fitting = found.candidates
     return [
         Candidate(
             object=index,
             box=tuple(round(float(value), 1) for value in found.scene.objects[index].xyxy),
-            degree=round(float(degrees[index]), 3),
-            probability=round(float(found.probabilities[index]), 3),
-            words={word: round(float(fits[index]), 3) for word, fits in words.items()},
             fits=index in fitting,
+            **rounded(weighed, 3),
         )
-        for index in shown
+        for index, weighed in zip(shown, weighings(found, shown), strict=True)
     ]

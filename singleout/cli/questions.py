@@ -10,7 +10,7 @@ from singleout.cli import options
 from singleout.scene.settings import Settings
 
 if TYPE_CHECKING:
-    from singleout.scene.questions import Inquiry
+    from singleout.scene.questions import Questions
 
 
 Place = tuple[float, ...]
@@ -39,14 +39,14 @@ def describe(
     only = _either(target, at)
     if settings.detect:
         raise ValueError("--detect takes its nouns from a phrase; to describe things, use --nouns")
-    inquiry = _inquiry(image, settings, plot)
-    scene = inquiry.scene
+    questions = _questions(image, settings, plot)
+    scene = questions.scene
     if only is None:
-        described = dict(enumerate(inquiry.describe_all()))
+        described = dict(enumerate(questions.describe_all()))
     elif (index := locate(scene, only, scale=settings.scale)) is None:
         raise ValueError("no object was found there; without --at, describe lists them all")
     else:
-        described = {index: inquiry.describe(index)}
+        described = {index: questions.describe(index)}
     if plot:
         from singleout.plots import draw_scene
 
@@ -108,7 +108,7 @@ def _ask(
     as_json: bool,
     plot: Path | None,
 ) -> None:
-    answer = _inquiry(image, settings, plot, phrase).ask(phrase, target)
+    answer = _questions(image, settings, plot, phrase).ask(phrase, target)
     if plot:
         from singleout.plots import draw_resolution
 
@@ -124,8 +124,8 @@ def _ask(
     sys.exit(0 if answer.passes() else 1)
 
 
-def _inquiry(image: Path, settings: Settings, plot: Path | None, *phrases: str) -> "Inquiry":
-    from singleout.scene.questions import Inquiry, listed
+def _questions(image: Path, settings: Settings, plot: Path | None, *phrases: str) -> "Questions":
+    from singleout.scene.questions import Questions, listed
 
     if plot and plot.exists() and plot.samefile(image):
         raise ValueError(f"--plot would overwrite {image}; give another name")
@@ -136,4 +136,4 @@ def _inquiry(image: Path, settings: Settings, plot: Path | None, *phrases: str) 
         from singleout.vision.coco import read_coco
 
         detections = listed(image, read_coco(settings.coco))
-    return Inquiry(image, settings, phrases=phrases, detections=detections)
+    return Questions(image, settings, phrases=phrases, detections=detections)

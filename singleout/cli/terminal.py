@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import click
 
+from singleout.scene.answer import Answer
 from singleout.scene.objects import SceneObject
-from singleout.scene.questions import Answer
 from singleout.scene.scene import Scene
-from singleout.scene.text import printable
+from singleout.scene.text import aligned, printable
 
 MAX_ROWS = 10
 # Objects that fit worse than this explain nothing, once a few have been shown.
@@ -40,7 +40,7 @@ def descriptions(scene: Scene, described: Mapping[int, Answer]) -> Iterator[str]
         assert each.score is not None
         probability = f"{each.score.probability:.2f}"
         rows.append([*_identity(scene.objects[index]), probability, description(each)])
-    yield from _table(rows, left={1, 2, 4})
+    yield from aligned(rows, left={1, 2, 4})
 
 
 def answer(answer: Answer) -> Iterator[str]:
@@ -99,7 +99,7 @@ def _explanation(answer: Answer) -> Iterator[str]:
     for index in shown:
         cells = (f"{values[index]:.2f}" for _, values in columns)
         rows.append([*_identity(found.scene.objects[index]), *cells])
-    yield from _table(rows, left={1, 2})
+    yield from aligned(rows, left={1, 2})
     if len(degrees) > len(shown):
         yield f"and {len(degrees) - len(shown)} more"
 
@@ -113,11 +113,3 @@ def _identity(found: SceneObject) -> list[str]:
 def _some(indices: Sequence[int]) -> str:
     more = f" and {len(indices) - MAX_ROWS} more" if len(indices) > MAX_ROWS else ""
     return ", ".join(map(str, indices[:MAX_ROWS])) + more
-
-
-def _table(rows: list[list[str]], *, left: set[int]) -> Iterator[str]:
-    """Aligned columns that never wrap, so that each row can be found with grep."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = enumerate(zip(row, widths, strict=True))
-        yield "  ".join(c.ljust(w) if n in left else c.rjust(w) for n, (c, w) in cells).rstrip()

@@ -1,7 +1,6 @@
 """watch: one phrase, followed through a video."""
 
 import gc
-import json
 import os
 import signal
 import sys
@@ -15,11 +14,8 @@ import click
 from singleout.cli import options
 
 if TYPE_CHECKING:
-    from singleout.scene.objects import SceneObject
-    from singleout.scene.results import Resolution
     from singleout.vision.video.frame import Frame
 
-VERSION = 1
 USUAL_GC_THRESHOLD = 700
 
 
@@ -55,6 +51,7 @@ def watch(
     # OpenCV and FFmpeg would repeat, in their own terms, what the one line of an error says.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    from singleout.files.records import of_frame
     from singleout.files.video_writer import VideoWriter
     from singleout.scene.tracking import track
     from singleout.vision.video.bags import read_intrinsics
@@ -62,8 +59,6 @@ def watch(
 
     if info_topic and not depth_topic:
         raise ValueError("--info-topic places depth, so it needs --depth-topic")
-    if finding["model"] and not nouns:
-        raise ValueError("--model names a detector, so it needs --nouns")
     if out and out.exists() and Path(source).exists() and out.samefile(source):
         raise ValueError(f"--out would overwrite {source}; give another name")
     ever_unique = False
@@ -85,7 +80,7 @@ def watch(
             ever_unique |= bool(found)
             if video:
                 video.add(found, frame.fps)
-            click.echo(json.dumps(_record(frame, found), allow_nan=False))
+            click.echo(of_frame(frame.number, frame.time_s, found))
     sys.exit(0 if ever_unique else 1)
 
 
@@ -95,32 +90,3 @@ def _run_for_long(stack: ExitStack) -> None:
     gc.set_threshold(USUAL_GC_THRESHOLD)
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     stack.callback(signal.signal, signal.SIGTERM, before)
-
-
-def _record(frame: "Frame", found: "Resolution") -> dict[str, Any]:
-    from singleout.files.records import rounded
-
-    pairs = zip(found.scene.objects, found.degrees.tolist(), strict=True)
-    objects = [_object(each) | {"degree": degree} for each, degree in pairs]
-    if chosen := found.object:
-        objects[chosen.index]["click"] = chosen.click_point()
-    record = {
-        "version": VERSION,
-        "frame": frame.number,
-        "time_s": frame.time_s,
-        "verdict": found.verdict,
-        "index": found.index,
-        "object": chosen and objects[chosen.index],
-        "candidates": found.candidates,
-        "question": found.question,
-        "unknown_words": found.unknown_words,
-        "corrections": found.corrections,
-        "hint": found.hint,
-        "objects": objects,
-    }
-    return dict(rounded(record))
-
-
-def _object(found: "SceneObject") -> dict[str, Any]:
-    names = "index", "track_id", "xyxy", "centroid", "area", "shape", "rgb", "label", "position_m"
-    return {name: getattr(found, name) for name in names}

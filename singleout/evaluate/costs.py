@@ -20,8 +20,8 @@ from singleout.reg.discourse import KINDS
 from singleout.reg.generation.options import COSTS
 from singleout.reg.metrics import dice
 from singleout.reg.parsing.lexicon import key, normal
-from singleout.scene.analysis import VocabularySource
 from singleout.scene.scene import Scene
+from singleout.scene.vocabularies import VocabularySource
 
 ALWAYS = -1.0
 # From "always said", through "said if it helps at all", to "a last resort".

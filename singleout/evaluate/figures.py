@@ -10,7 +10,8 @@ from singleout.evaluate.generation import PEOPLE, Comparison
 from singleout.evaluate.listeners import Validation
 from singleout.evaluate.report import GROUPS
 from singleout.evaluate.statistics import Estimate
-from singleout.plots import CHOSEN, DPI, PLAIN, RIVAL, Destination, saved
+from singleout.files.figures import Destination, saved
+from singleout.scene.drawing import CHOSEN, DPI, PLAIN, RIVAL
 from singleout.scene.text import printable
 
 LENGTHS = ("words", "attributes")

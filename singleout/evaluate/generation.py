@@ -15,8 +15,8 @@ from singleout.fuzzy import Measure, load_vocabulary
 from singleout.fuzzy.specificity import as_measure
 from singleout.reg import metrics
 from singleout.reg.generation.classic import ALGORITHMS as CLASSIC
-from singleout.scene.analysis import VocabularySource
 from singleout.scene.scene import Scene
+from singleout.scene.vocabularies import VocabularySource
 
 # A system describes a target, given its line of the corpus and that line's scene.
 System = Callable[[Entry, Scene, int], str | Said]

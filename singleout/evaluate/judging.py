@@ -11,8 +11,8 @@ from singleout.reg import expression as x
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.lexicon import key, normal
 from singleout.reg.verdict import singles_out
-from singleout.scene.results import Description
 from singleout.scene.scene import Scene
+from singleout.scene.score import Description
 
 LANDMARK = "landmark-"
 

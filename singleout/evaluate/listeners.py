@@ -13,7 +13,7 @@ from singleout.evaluate.statistics import Estimate, Flags, Ints, auc, correlatio
 from singleout.fuzzy import Measure, load_vocabulary
 from singleout.fuzzy.membership import Floats
 from singleout.fuzzy.specificity import as_measure
-from singleout.scene.analysis import VocabularySource
+from singleout.scene.vocabularies import VocabularySource
 
 CALIBRATION_BINS = 10
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from singleout.evaluate.generation import Comparison
 from singleout.evaluate.listeners import Validation
-from singleout.scene.text import printable
+from singleout.scene.text import aligned, printable
 
 # The metrics of each table, few enough to fit a terminal.
 GROUPS = (
@@ -60,6 +60,4 @@ def _number(value: float) -> str:
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return "\n".join(aligned([header, *rows], left=range(len(header))))

@@ -8,8 +8,9 @@ from PIL import ImageDraw
 
 from singleout.evaluate.corpus import Entry, Thing, located
 from singleout.fuzzy import load_vocabulary
-from singleout.scene.analysis import VocabularySource, analyze, from_attributes, from_boxes
+from singleout.scene.entry import analyze, from_attributes, from_boxes
 from singleout.scene.scene import Scene
+from singleout.scene.vocabularies import VocabularySource
 from singleout.vision.measure import measure
 from singleout.vision.region import Box, Image, Mask, Region
 

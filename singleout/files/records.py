@@ -1,21 +1,21 @@
-"""Answers as JSON. The format is in docs/cli.md."""
+"""Answers as plain records, for JSON output, the lines of `watch` and a batch's results."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from singleout.scene.objects import SceneObject
-from singleout.scene.questions import Answer
-from singleout.scene.scene import Scene
+from singleout.scene.answer import Answer
+from singleout.scene.objects import Contents, SceneObject
+from singleout.scene.resolution import Resolution
 from singleout.scene.settings import Settings
 
 VERSION = 1
 
 
 def of_descriptions(
-    image: Path, scene: Scene, described: Mapping[int, Answer], settings: Settings
+    image: Path, scene: Contents, described: Mapping[int, Answer], settings: Settings
 ) -> str:
     objects = [
         _object(scene.objects[index], settings)
@@ -29,28 +29,49 @@ def of_descriptions(
 
 def of_answer(image: Path, answer: Answer) -> str:
     found = answer.resolution
-    degrees, words = found.degrees, found.word_degrees
     objects = [
-        _object(each, answer.settings)
-        | {"degree": degrees[index], "probability": found.probabilities[index]}
-        | {"words": {word: fits[index] for word, fits in words.items()}}
-        for index, each in enumerate(found.scene.objects)
+        _object(each, answer.settings) | weighed
+        for each, weighed in zip(found.scene.objects, weighings(found), strict=True)
     ]
-    record = {"phrase": found.phrase, **_outcome(answer), "index": found.index}
-    record["object"] = None if found.index is None else objects[found.index]
+    record = {"phrase": found.phrase, **_resolution(found, objects), **_outcome(answer)}
     if answer.score is not None or answer.target_missing:
         record |= _score(answer)
-    record |= {
-        "suggestion": answer.suggestion,
-        "question": found.question,
-        "unknown_words": found.unknown_words,
-        "corrections": found.corrections,
-        "notes": answer.notes,
-        "candidates": found.candidates,
-        "ranking": found.ranking,
-        "objects": objects,
-    }
+    record |= {"suggestion": answer.suggestion, "notes": answer.notes, "ranking": found.ranking}
     return _document(image, found.scene, record)
+
+
+def of_frame(number: int, time_s: float, found: Resolution) -> str:
+    """One line of `watch`."""
+    names = "index", "track_id", "xyxy", "centroid", "area", "shape", "rgb", "label", "position_m"
+    pairs = zip(found.scene.objects, found.degrees.tolist(), strict=True)
+    objects = [_fields(each, names) | {"degree": degree} for each, degree in pairs]
+    if chosen := found.object:
+        objects[chosen.index]["click"] = chosen.click_point()
+    head = {"version": VERSION, "frame": number, "time_s": time_s, "hint": found.hint}
+    return json.dumps(rounded(head | _resolution(found, objects)), allow_nan=False)
+
+
+def weighings(found: Resolution, indices: Iterable[int] | None = None) -> list[dict[str, Any]]:
+    """Each object's degree and probability, and the degree of each part of the phrase."""
+    degrees, chances, words = found.degrees, found.probabilities, found.word_degrees
+    return [
+        {
+            "degree": degrees[index],
+            "probability": chances[index],
+            "words": {word: fits[index] for word, fits in words.items()},
+        }
+        for index in (range(len(degrees)) if indices is None else indices)
+    ]
+
+
+def _resolution(found: Resolution, objects: list[dict[str, Any]]) -> dict[str, Any]:
+    names = "verdict", "index", "candidates", "question", "unknown_words", "corrections"
+    chosen = None if found.index is None else objects[found.index]
+    return _fields(found, names) | {"object": chosen, "objects": objects}
+
+
+def _fields(owner: object, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(owner, name) for name in names}
 
 
 def _outcome(answer: Answer) -> dict[str, Any]:
@@ -71,20 +92,19 @@ def _score(answer: Answer) -> dict[str, Any]:
 
 def _object(found: SceneObject, settings: Settings) -> dict[str, Any]:
     names = "index", "xyxy", "centroid", "area", "shape", "color", "rgb", "hsb", "label", "text"
-    values = {name: getattr(found, name) for name in names}
-    return values | {"click": found.click_point(scale=settings.scale)}
+    return _fields(found, names) | {"click": found.click_point(scale=settings.scale)}
 
 
-def _document(image: Path, scene: Scene, record: Mapping[str, Any]) -> str:
+def _document(image: Path, scene: Contents, record: Mapping[str, Any]) -> str:
     assert scene.measurements is not None
     head = {"version": VERSION, "image": str(image), "size": scene.measurements.size}
     return json.dumps(rounded(head | dict(record)), allow_nan=False)
 
 
-def rounded(value: Any) -> Any:
-    """`value` with every float in it cut to six places."""
+def rounded(value: Any, places: int = 6) -> Any:
+    """`value` with every float in it cut to some decimal `places`."""
     if isinstance(value, dict):
-        return {key: rounded(each) for key, each in value.items()}
+        return {key: rounded(each, places) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [rounded(each) for each in value]
-    return round(float(value), 6) if isinstance(value, float) else value
+        return [rounded(each, places) for each in value]
+    return round(float(value), places) if isinstance(value, float) else value

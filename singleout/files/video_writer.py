@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from singleout.scene.results import Resolution
+from singleout.scene.resolution import Resolution
 from singleout.scene.text import printable
 from singleout.vision.region import Image
 

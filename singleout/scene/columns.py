@@ -121,25 +121,32 @@ MAKERS = {name: group for group, names in GROUPS.items() for name in names.split
 
 
 class Columns(Mapping[str, Floats]):
-    """The columns that `measured` can supply."""
+    """The built-in columns that `measured` can supply, its finder's own, and those `added`."""
 
-    def __init__(self, measured: Measurements) -> None:
-        self._measured = measured
-        self._made: Group = {}
-        self._lacking = (measured.rgb is None and _color, measured.position_m is None and _depth)
+    def __init__(self, measured: Measurements, added: Mapping[str, Callable[[], Floats]]) -> None:
+        self._measured, self._added = measured, added
+        self._made: Group = dict(measured.columns)
+        lacking = (measured.rgb is None and _color, measured.position_m is None and _depth)
+        self._names = {name for name, maker in MAKERS.items() if maker not in lacking}
+        self._names.update(added, measured.columns)
+        if taken := MAKERS.keys() & measured.columns.keys():
+            raise ValueError(f"{min(taken)!r} is a built-in column; give yours another name")
 
     def __contains__(self, name: object) -> bool:
-        return name in MAKERS and MAKERS[name] not in self._lacking
+        return name in self._names
 
     def __getitem__(self, name: str) -> Floats:
+        if name not in self._names:
+            raise KeyError(name)
         if name not in self._made:
-            if name not in self:
-                raise KeyError(name)
-            self._made.update(MAKERS[name](self._measured))
+            if name in self._added:
+                self._made[name] = self._added[name]()
+            else:
+                self._made.update(MAKERS[name](self._measured))
         return self._made[name]
 
     def __iter__(self) -> Iterator[str]:
-        return (name for name in MAKERS if name in self)
+        return iter(self._names)
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        return len(self._names)

@@ -2,43 +2,28 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from numbers import Integral, Real
-from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from singleout.fuzzy import Vocabulary, load_vocabulary
-from singleout.reg.domain import DERIVED, Domain, Layout, Palette
+from singleout.fuzzy import Vocabulary
+from singleout.reg.domain import Domain, Layout, Palette
 from singleout.reg.parsing.lexicon import TYPE, normal
-from singleout.scene.columns import MAKERS, Columns, color_columns
+from singleout.scene.columns import Columns, color_columns
 from singleout.vision import details
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import MAX_OBJECTS, Floats, Image
 
 
-def checked_vocabulary(source: str | PathLike[str] | Vocabulary) -> Vocabulary:
-    """Load a vocabulary, and refuse one that reads a column that no scene has."""
-    return _checked(load_vocabulary(source))
-
-
-@lru_cache(maxsize=16)
-def _checked(vocabulary: Vocabulary) -> Vocabulary:
-    of_objects = MAKERS.keys() | {name for name in DERIVED if name.endswith("_among")}
-    of_pairs = MAKERS.keys() | (DERIVED.keys() - of_objects)
-    for name, term in vocabulary.terms.items():
-        known = of_pairs if term.kind == "relation" else of_objects
-        if strange := term.columns - known:
-            raise ValueError(
-                f"vocabulary term {name!r}: a {term.kind} has no column {min(strange)!r};"
-                f" the columns are {', '.join(sorted(known))}"
-            )
-    return vocabulary
-
-
-def measured_domain(image: Image | None, measured: Measurements, vocabulary: Vocabulary) -> Domain:
+def measured_domain(
+    image: Image | None,
+    measured: Measurements,
+    vocabulary: Vocabulary,
+    added: Mapping[str, Callable[[], Floats]],
+) -> Domain:
     palettes: dict[str, Palette] = {}
 
     def palette(band: str) -> Palette:
@@ -53,13 +38,14 @@ def measured_domain(image: Image | None, measured: Measurements, vocabulary: Voc
     return Domain(
         len(measured),
         vocabulary,
-        Columns(measured),
+        Columns(measured, added),
         Layout(measured.xyxy, measured.centroid_xy, math.hypot(*measured.size), separation),
         presence=measured.confidence,
         fits=measured.fits,
         labels=measured.labels or (),
         sought=measured.sought,
         texts=measured.texts,
+        is_screen=measured.is_screen,
         palette=None if image is None else palette,
         holes=holes if holes is not None and holes.any() else None,
     )
@@ -85,7 +71,7 @@ def stated_domain(
         for name, value in stated.items():
             for word, degree in _graded(name, value).items():
                 degrees = attributes.setdefault((spelled(name), spelled(word)), np.zeros(count))
-                degrees[index] = _degree(degree, f"object {index}'s {name}")
+                degrees[index] = checked_degree(degree, f"object {index}'s {name}")
     links: dict[str, Floats] = {}
     for relation in relations:
         match relation:
@@ -95,7 +81,9 @@ def stated_domain(
                         f"relation {relation} names an object outside 0 to {count - 1}"
                     )
                 table = links.setdefault(spelled(name), np.zeros((count, count)))
-                table[int(a), int(b)] = _degree(degree[0] if degree else 1, f"relation {relation}")
+                table[int(a), int(b)] = checked_degree(
+                    degree[0] if degree else 1, f"relation {relation}"
+                )
             case _:
                 raise ValueError(f'a relation must be like (1, "on", 0), got {relation!r}')
     return Domain(count, vocabulary, attributes=attributes, links=links)
@@ -112,7 +100,7 @@ def _graded(name: str, value: Any) -> Mapping[Any, Any]:
     return {} if value is None or value == "" else {value: 1}
 
 
-def _degree(degree: Any, owner: str) -> float:
-    if not (isinstance(degree, Real) and 0 <= float(degree) <= 1):
+def checked_degree(degree: Any, owner: str) -> float:
+    if not (isinstance(degree, Real | np.bool_) and 0 <= float(degree) <= 1):
         raise ValueError(f"{owner} needs a degree from 0 to 1, got {degree!r}")
     return float(degree)

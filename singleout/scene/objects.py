@@ -1,14 +1,21 @@
-"""One object of a scene."""
+"""What a scene holds, and a view of one of its objects."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property, partial
+from numbers import Integral
+from typing import Any, cast
 
+import numpy as np
+
+from singleout.fuzzy import Vocabulary
+from singleout.reg.discourse import Discourse
+from singleout.reg.domain import Domain
+from singleout.scene.domains import checked_degree, measured_domain
+from singleout.scene.vocabularies import Word, check_columns, word_column
 from singleout.vision.click import click_point
 from singleout.vision.measurements import Measurements
-from singleout.vision.region import Mask
-
-if TYPE_CHECKING:
-    from singleout.scene.scene import Scene
+from singleout.vision.region import Floats, Image, Mask
 
 BASIC_COLORS = (
     *("black", "white", "gray", "red", "orange", "yellow", "green"),
@@ -18,9 +25,19 @@ BASIC_COLORS = (
 
 @dataclass(frozen=True, slots=True, repr=False)
 class SceneObject:
-    """A view of one row of the scene's measurements. What is unknown is None."""
+    """One object of a scene. What the scene does not know about it is None.
 
-    scene: "Scene" = field(repr=False)
+    Attributes:
+        scene: The scene that it belongs to.
+        index: Its number there, counting from 0.
+
+    >>> import singleout
+    >>> cup = singleout.from_boxes([(10, 0, 30, 40)], size=(60, 40), labels=["cup"]).objects[0]
+    >>> cup.label, cup.centroid, cup.color
+    ('cup', (20.0, 20.0), None)
+    """
+
+    scene: "Contents" = field(repr=False)
     index: int
 
     def __repr__(self) -> str:
@@ -53,25 +70,30 @@ class SceneObject:
 
     @property
     def centroid(self) -> tuple[float, float]:
+        """The centre of its area, as (x, y) in pixels."""
         x, y = self._measured.centroid_xy[self.index].tolist()
         return x, y
 
     @property
     def area(self) -> float:
+        """In pixels."""
         return float(self._measured.area_px[self.index])
 
     @property
     def mask(self) -> Mask | None:
+        """Which pixels of its box are its own."""
         masks = self._measured.masks
         return None if masks is None else masks[self.index]
 
     @property
     def rgb(self) -> tuple[int, ...] | None:
+        """Its colour in sRGB, from 0 to 255."""
         rgb = self._cell(self._measured.rgb)
         return None if rgb is None else tuple(round(value) for value in rgb.tolist())
 
     @property
     def hsb(self) -> tuple[float, ...] | None:
+        """Its hue in degrees, then its saturation and brightness from 0 to 1."""
         if self._measured.rgb is None:
             return None
         columns = self.scene.discourse.domain.columns
@@ -91,18 +113,22 @@ class SceneObject:
 
     @property
     def shape(self) -> str | None:
+        """The shape or widget that it fits best, or "object" if it fits none."""
         return self._measured.shape(self.index)
 
     @property
     def label(self) -> str | None:
+        """Your name for it, or the detector's."""
         return self._cell(self._measured.labels) or None
 
     @property
     def text(self) -> str | None:
+        """What is written on it, if text was read."""
         return self._cell(self._measured.texts) or None
 
     @property
     def track_id(self) -> int | None:
+        """The number that it keeps from frame to frame of `track`."""
         track_id = self._cell(self._measured.track_ids)
         return None if track_id is None else int(track_id)
 
@@ -113,9 +139,93 @@ class SceneObject:
         known = position is not None and position[2] == position[2]
         return tuple(position.tolist()) if known else None
 
+    def covers(self, x: float, y: float) -> bool:
+        """Whether the point is on the object's mask or, if it has none, in its box."""
+        left, top, right, bottom = self.xyxy
+        if not (left <= x < right and top <= y < bottom):
+            return False
+        if (mask := self.mask) is None:
+            return True
+        row = int((y - top) / (bottom - top) * mask.shape[0])
+        return bool(mask[row, int((x - left) / (right - left) * mask.shape[1])])
+
     def click_point(self, *, scale: float = 1.0) -> tuple[float, float]:
-        """A point well inside the object; `scale` is the device pixels in a CSS pixel."""
+        """A point well inside the object, even if it is a ring or an L.
+
+        Args:
+            scale: The picture's pixels in a CSS pixel: the device pixel ratio.
+
+        Returns:
+            (x, y) in CSS pixels.
+        """
         if not scale > 0:
             raise ValueError(f"scale must be above 0, got {scale}")
         x, y = click_point(self.xyxy, self.mask, self.scene.image, self.rgb)
         return x / scale, y / scale
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contents:
+    """A scene's picture, measurements and words: all that its answers are worked out from."""
+
+    image: Image | None
+    measurements: Measurements | None
+    vocabulary: Vocabulary
+    stated: Domain | None = None
+    words: Mapping[str, Word] | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), tuple(getattr(self, each.name) for each in fields(self))
+
+    @cached_property
+    def discourse(self) -> Discourse:
+        if self.stated is not None:
+            return Discourse(self.stated)
+        assert self.measurements is not None
+        added = {word_column(word): partial(self._judged, word) for word in self.words or ()}
+        return Discourse(measured_domain(self.image, self.measurements, self.vocabulary, added))
+
+    @cached_property
+    def objects(self) -> tuple[SceneObject, ...]:
+        """Every object: in reading order if singleout found them, and otherwise in yours."""
+        return tuple(SceneObject(self, index) for index in range(self.discourse.domain.count))
+
+    def object_at(self, x: float, y: float) -> SceneObject | None:
+        """The object at a point of the picture.
+
+        Args:
+            x: Pixels from the left.
+            y: Pixels from the top.
+
+        Returns:
+            The smallest object that covers the point, by its mask or failing that by its box;
+            None if there is none.
+        """
+        return next(iter(self.objects_at(x, y)), None)
+
+    def objects_at(self, x: float, y: float) -> list[SceneObject]:
+        """Those whose boxes hold the point, in the order in which `object_at` prefers them."""
+        if self.measurements is None:
+            raise ValueError("a scene made from attributes has no coordinates")
+        x0, y0, x1, y1 = self.measurements.xyxy.T
+        boxed = np.flatnonzero((x0 <= x) & (x < x1) & (y0 <= y) & (y < y1))
+        found = (self.objects[index] for index in boxed)
+        return sorted(found, key=lambda each: (not each.covers(x, y), each.area))
+
+    def check_columns(self) -> None:
+        """Refuse a vocabulary that reads a column that this scene could never have."""
+        own = () if self.measurements is None else self.measurements.columns
+        check_columns(self.vocabulary, (*own, *map(word_column, self.words or ())))
+
+    def checked_index(self, target: object) -> int:
+        count = self.discourse.domain.count
+        is_number = isinstance(target, Integral) and not isinstance(target, bool)
+        if is_number and 0 <= (index := int(cast(int, target))) < count:
+            return index
+        valid = f"a number from 0 to {count - 1}" if count else "an object, but there are none"
+        raise ValueError(f"target must be {valid}; got {target!r}")
+
+    def _judged(self, word: str) -> Floats:
+        assert self.words is not None
+        answers = (self.words[word](each) for each in self.objects)
+        return np.array([checked_degree(answer, f"the word {word!r}") for answer in answers])

@@ -2,57 +2,56 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
-from numbers import Integral
+from typing import Self
 
-import numpy as np
-
-from singleout.fuzzy import Measure, Vocabulary
+from singleout.fuzzy import Measure
 from singleout.fuzzy.specificity import as_measure
-from singleout.reg.discourse import Discourse
-from singleout.reg.domain import Domain
 from singleout.reg.generation import english
-from singleout.scene.domains import measured_domain
-from singleout.scene.objects import SceneObject
-from singleout.scene.results import Description, Resolution, Score
-from singleout.vision.measurements import Measurements
-from singleout.vision.region import Image
+from singleout.scene.objects import Contents
+from singleout.scene.resolution import Resolution
+from singleout.scene.score import Description, Score
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Scene:
-    """Made by `analyze`, `from_boxes` or `track` from measurements, or by `from_attributes`."""
+class Scene(Contents):
+    """The objects of one picture, and the questions that can be asked about them.
 
-    image: Image | None
-    measurements: Measurements | None
-    vocabulary: Vocabulary
-    stated: Domain | None = None
+    It is made by `analyze`, `from_boxes`, `from_attributes` or `track`. It can be pickled and
+    shared between threads, and it shows itself in Jupyter.
+
+    Attributes:
+        image: The upright sRGB picture, H x W x 3, or None if the scene has no pixels.
+        objects: Each `SceneObject`, by number.
+
+    >>> import singleout
+    >>> scene = singleout.from_attributes([{"color": "red"}, {"color": "blue"}])
+    >>> scene.resolve("the blue one").index, scene.describe(0).text
+    (1, 'the red one')
+    """
 
     def __repr__(self) -> str:
         return f"<Scene of {len(self.objects)} objects>"
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Scene, (self.image, self.measurements, self.vocabulary, self.stated)
-
     def _repr_png_(self) -> bytes | None:
-        from singleout.plots import scene_png
+        from singleout.scene.drawing import scene_png
 
         return None if self.measurements is None else scene_png(self)
 
-    @cached_property
-    def discourse(self) -> Discourse:
-        if self.stated is not None:
-            return Discourse(self.stated)
-        assert self.measurements is not None
-        return Discourse(measured_domain(self.image, self.measurements, self.vocabulary))
+    def resolve(self, phrase: str) -> Resolution[Self]:
+        """Say which object a phrase means.
 
-    @cached_property
-    def objects(self) -> tuple[SceneObject, ...]:
-        return tuple(SceneObject(self, index) for index in range(self.discourse.domain.count))
+        Args:
+            phrase: English, of up to 1,000 characters.
 
-    def resolve(self, phrase: str) -> Resolution:
-        """Which object does `phrase` mean?"""
-        return Resolution.of(self, phrase, self.discourse)
+        Returns:
+            The `Resolution`. An ambiguous phrase or an unknown word is an answer, not an error.
+
+        >>> import singleout
+        >>> scene = singleout.from_boxes([(0, 0, 9, 9), (90, 0, 99, 9)], size=(99, 9))
+        >>> scene.resolve("the one on the right").index, scene.resolve("the object").verdict
+        (1, 'ambiguous')
+        """
+        return Resolution.of(self, phrase)
 
     def score(
         self,
@@ -61,11 +60,28 @@ class Scene:
         *,
         measure: str | Measure = "m2",
         avoid: Collection[str] = (),
-    ) -> Score:
-        """Does `phrase` single out object `target`? `avoid` applies to the suggestion."""
+    ) -> Score[Self]:
+        """Judge how well a phrase works for the object that its speaker meant.
+
+        Args:
+            phrase: English, as for `resolve`.
+            target: The number of the object that was meant.
+            measure: The specificity measure behind `success`: "m1" to "m8", or your own function
+                of the degrees.
+            avoid: Kinds of word to keep out of the suggestion, as for `describe`.
+
+        Returns:
+            The `Score`, which is true only if the phrase singles out the target.
+
+        >>> import singleout
+        >>> scene = singleout.from_boxes([(0, 0, 9, 9), (90, 0, 99, 9)], size=(99, 9))
+        >>> score = scene.score("the object", 0)
+        >>> score.rivals, score.suggestion
+        ([1], 'the one on the left')
+        """
         as_measure(measure)
         kinds = (avoid,) if isinstance(avoid, str) else tuple(avoid)
-        return Score(self.resolve(phrase), self._checked(target), measure, kinds)
+        return Score(self.resolve(phrase), self.checked_index(target), measure, kinds)
 
     def descriptions(
         self,
@@ -76,15 +92,13 @@ class Scene:
         measure: str | Measure = "m2",
         threshold: float | None = None,
         costs: Mapping[str, float] | None = None,
-    ) -> Iterator[Description]:
-        """Phrases for object `target`, best first; if none works, the one nearest miss.
+    ) -> Iterator[Description[Self]]:
+        """Write phrases for an object, best first. The arguments are those of `describe`.
 
-        `avoid` lists kinds of word: "color", "size", "position", "relation", "type", "text" or a
-        stated attribute. `algorithm` is "search", "full_brevity", "greedy" or "incremental". A
-        phrase is enough when it is unique or, given a `threshold`, when `measure` reaches that.
-        `costs` changes how readily each kind of word is used.
+        Yields:
+            Each `Description` that works or, if none does, the one nearest miss.
         """
-        target, domain = self._checked(target), self.discourse.domain
+        target, domain = self.checked_index(target), self.discourse.domain
         phrases = self.discourse.phrases(
             target,
             avoid=avoid,
@@ -104,8 +118,27 @@ class Scene:
         measure: str | Measure = "m2",
         threshold: float | None = None,
         costs: Mapping[str, float] | None = None,
-    ) -> Description:
-        """The first of `descriptions`."""
+    ) -> Description[Self]:
+        """Write the phrase that best singles out an object.
+
+        Args:
+            target: The number of the object.
+            avoid: Kinds of word to leave out: "color", "size", "position", "relation", "type",
+                "text", a stated attribute or a kind that the vocabulary adds.
+            algorithm: "search", "full_brevity", "greedy" or "incremental".
+            measure: The specificity measure, as for `score`.
+            threshold: If given, a phrase is enough once `measure` reaches this, unique or not.
+            costs: How unwilling the speaker is to use each kind of word.
+
+        Returns:
+            The `Description`. Where no phrase works it is the nearest miss, and its `score` says
+            so.
+
+        >>> import singleout
+        >>> scene = singleout.from_boxes([(0, 0, 9, 9), (90, 0, 99, 9)], size=(99, 9))
+        >>> scene.describe(1).text
+        'the one on the right'
+        """
         best_first = self.descriptions(
             target,
             avoid=avoid,
@@ -116,21 +149,6 @@ class Scene:
         )
         return next(best_first)
 
-    def object_at(self, x: float, y: float) -> SceneObject | None:
-        """The smallest object that covers the point, by its mask or failing that by its box."""
-        if self.measurements is None:
-            raise ValueError("a scene made from attributes has no coordinates")
-        x0, y0, x1, y1 = self.measurements.xyxy.T
-        boxed = np.flatnonzero((x0 <= x) & (x < x1) & (y0 <= y) & (y < y1))
-
-        def preference(found: SceneObject) -> tuple[bool, float]:
-            left, top, right, bottom = found.xyxy
-            mask = np.ones((1, 1), bool) if found.mask is None else found.mask
-            row = int((y - top) / (bottom - top) * mask.shape[0])
-            return not mask[row, int((x - left) / (right - left) * mask.shape[1])], found.area
-
-        return min((self.objects[index] for index in boxed), key=preference, default=None)
-
     def seen_with(self, deficiency: str) -> "Scene":
         """The same objects in the colours seen with protanopia, deuteranopia or tritanopia."""
         from singleout.vision.cvd import simulate
@@ -139,10 +157,3 @@ class Scene:
             raise ValueError("this scene has no colours to simulate")
         rgb = simulate(self.measurements.rgb, deficiency)
         return replace(self, measurements=replace(self.measurements, rgb=rgb))
-
-    def _checked(self, target: int) -> int:
-        count = self.discourse.domain.count
-        if isinstance(target, bool) or not isinstance(target, Integral) or not 0 <= target < count:
-            valid = f"a number from 0 to {count - 1}" if count else "an object, but there are none"
-            raise ValueError(f"target must be {valid}; got {target!r}")
-        return int(target)

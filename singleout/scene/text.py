@@ -1,6 +1,8 @@
 """Users' text and errors, made fit to show."""
 
+import operator
 import re
+from collections.abc import Container, Sequence
 
 # Controls would drive a terminal and are barred from XML; surrogates stand for undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -30,3 +32,20 @@ def cause(error: BaseException) -> str:
     else:
         message = f"{type(error).__name__}: {error}"
     return printable(" ".join(message.split()))
+
+
+def aligned(rows: Sequence[Sequence[str]], *, left: Container[int] = ()) -> list[str]:
+    """A table as lines that never wrap, so that each row can be found with grep.
+
+    Columns are set to the right, but for those whose numbers are in `left`. A row that is shorter
+    than the first runs on past the columns.
+
+    >>> aligned([["n", "name"], ["10", "a"]], left={1})
+    [' n  name', '10  a']
+    """
+    cells = [[printable(cell) for cell in row] for row in rows]
+    whole = [row for row in cells if len(row) == len(cells[0])]
+    widths = [max(map(len, column)) for column in zip(*whole, strict=True)]
+    pads = [str.ljust if number in left else str.rjust for number in range(len(widths))]
+    padded = (map(operator.call, pads, row, widths) for row in cells)
+    return ["  ".join(row).rstrip() for row in padded]

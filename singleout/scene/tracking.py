@@ -1,20 +1,19 @@
 """Scenes from video, in which objects keep their identities and verdicts do not flicker."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from os import PathLike
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from singleout.fuzzy import load_vocabulary
-from singleout.scene.analysis import VocabularySource, analyze
+from singleout.scene.finders import finder_for
+from singleout.scene.options import Options
 from singleout.scene.scene import Scene
+from singleout.scene.vocabularies import vocabulary_for
 from singleout.vision.depth import locate
 from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measurements import Measurements
-from singleout.vision.reading import read_image
+from singleout.vision.reading import Picture, read_image
 from singleout.vision.region import Image
 from singleout.vision.video.change import Watcher
 from singleout.vision.video.follower import Follower
@@ -32,20 +31,22 @@ def track(
     *,
     channels: str = "rgb",
     intrinsics: Any = None,
-    nouns: Iterable[str] | None = None,
-    model: str | PathLike[str] | None = None,
-    text: bool = False,
-    roi: Sequence[float] | None = None,
-    kind: str = "auto",
-    vocabulary: VocabularySource = "english",
     memory: int = 60,
+    **options: Any,
 ) -> Iterator[Scene]:
-    """One scene for each frame, as it arrives, in which every object has a lasting `track_id`.
+    """Follow objects through video, so that they keep their ids and verdicts do not flicker.
 
-    A frame is an image; or, given `intrinsics`, an (image, depth) pair; or a scene that `analyze`
-    or `from_boxes` made of your own detections, whose objects keep their order. An object that is
-    out of sight is not reported, and gets its id back if it returns within `memory` frames. The
-    other options are those of `analyze`.
+    Args:
+        frames: Images; or, given `intrinsics`, (image, depth) pairs; or scenes that `analyze` or
+            `from_boxes` made of your own detections, whose objects keep their order.
+        channels: "bgr" for arrays from OpenCV.
+        intrinsics: The camera's, as for `analyze`.
+        memory: For how many frames an object may be out of sight, where it is not reported, and
+            still get its id back.
+        **options: The others of `analyze`, such as `nouns`, `finder`, `roi`, `kind` or `words`.
+
+    Yields:
+        One `Scene` for each frame, as it arrives, in which every object has a `track_id`.
 
     >>> from singleout import from_boxes
     >>> frames = [[(0, 0, 20, 20), (70, 0, 90, 20)], [(68, 0, 88, 20), (2, 0, 22, 20)]]
@@ -63,21 +64,24 @@ def track(
         )
     if memory < 0:
         raise ValueError(f"memory must be 0 or more frames, got {memory}")
-    words = load_vocabulary(vocabulary)
-    sought = nouns if nouns is None or isinstance(nouns, str) else list(nouns)
-    look = partial(analyze, nouns=sought, model=model, text=text, roi=roi, vocabulary=words)
-    segmented = nouns is None and not text
-    finder = _Finder(look, kind, decides=kind == "auto" and segmented)
+    if strange := options.keys() & {"boxes", "masks", "labels", "depth", "cvd"}:
+        raise ValueError(f"{min(strange)} belongs to one frame; pass frames that are scenes")
+    if isinstance(options.get("nouns"), Iterator):
+        options["nouns"] = list(options["nouns"])
+    chosen = Options(**options)
+    vocabulary = vocabulary_for(chosen.vocabulary, chosen.words)
+    segmented = not (chosen.uses_models or chosen.text or chosen.finder)
+    search = _Search(chosen, chosen.kind, decides=chosen.kind == "auto" and segmented)
 
     def scenes() -> Iterator[Scene]:
-        watcher, follower, tracker = Watcher(), Follower(finder), Tracker(memory)
+        watcher, follower, tracker = Watcher(), Follower(search), Tracker(memory)
         for frame in frames:
             if isinstance(frame, Scene):
                 if frame.measurements is None:
                     raise ValueError("a scene made from attributes has no places to track")
                 glance = None if frame.image is None else watcher.glance(frame.image)
                 steadied = tracker.update(frame.measurements, glance, jitter=DETECTED_JITTER)
-                yield Scene(frame.image, steadied, frame.vocabulary)
+                yield replace(frame, measurements=steadied)
                 continue
             image, depth = _unpacked(frame, intrinsics)
             rgb = read_image(image, channels=channels).rgb
@@ -85,16 +89,19 @@ def track(
             measured = follower.see(rgb, glance)
             if depth is not None:
                 measured = locate(measured, depth, intrinsics)
-            yield Scene(rgb, tracker.update(measured, glance, jitter=FOLLOWED_JITTER), words)
+            steadied = tracker.update(measured, glance, jitter=FOLLOWED_JITTER)
+            scene = Scene(rgb, steadied, vocabulary, words=chosen.words)
+            scene.check_columns()
+            yield scene
 
     return scenes()
 
 
 @dataclass
-class _Finder:
+class _Search:
     """Searches frames as one `kind` of picture, which it `decides` on unless the user has."""
 
-    look: "partial[Scene]"
+    options: Options
     kind: str
     decides: bool
     dissent: int = 0
@@ -105,9 +112,7 @@ class _Finder:
             self.dissent = 0 if kind == self.kind else self.dissent + 1
             if self.dissent >= DISSENT or not still:
                 self.kind, self.dissent = kind, 0
-        measured = self.look(image, kind=self.kind).measurements
-        assert measured is not None
-        return measured
+        return finder_for(replace(self.options, kind=self.kind))(Picture(image))
 
 
 def _unpacked(frame: Any, intrinsics: Any) -> tuple[Any, Any]:

@@ -10,8 +10,8 @@ import numpy as np
 
 from singleout.batch.cases import Case, read_cases
 from singleout.scene.objects import SceneObject
-from singleout.scene.questions import Inquiry, listed
-from singleout.scene.results import Score
+from singleout.scene.questions import Questions, listed
+from singleout.scene.score import Score
 from singleout.scene.settings import Settings
 from singleout.scene.text import cause
 from singleout.study.design import checked_thresholds
@@ -48,9 +48,11 @@ def trials_from(
         case, picture = cases[0], None
         try:
             phrases = [each.phrase for each in cases if each.phrase]
-            inquiry = Inquiry(source, settings, phrases=phrases, detections=listed(source, coco))
+            questions = Questions(
+                source, settings, phrases=phrases, detections=listed(source, coco)
+            )
             for case in cases:
-                for score in _scores(case, inquiry):
+                for score in _scores(case, questions):
                     image = score.resolution.scene.image
                     assert image is not None
                     picture = picture or save_picture(folder, str(number), _shrunk(image))
@@ -91,11 +93,11 @@ def instruction(phrase: str) -> str:
     return f"Touch the {phrase}"
 
 
-def _scores(case: Case, inquiry: Inquiry) -> list[Score]:
+def _scores(case: Case, questions: Questions) -> list[Score]:
     if case.phrase is None:
-        answers = (inquiry.describe(each.index) for each in inquiry.scene.objects)
+        answers = (questions.describe(each.index) for each in questions.scene.objects)
         return [answer.score for answer in answers if answer.score is not None]
-    answer = inquiry.ask(case.phrase, case.target)
+    answer = questions.ask(case.phrase, case.target)
     if answer.score is not None:
         return [answer.score]
     if answer.target_missing:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import PIL.Image
 
-from singleout.scene.analysis import analyze
+from singleout.scene.entry import analyze
 from singleout.study.design import CONDITIONS, TERMS, Stimulus, design
 from singleout.study.models import plain_logit
 from singleout.study.paper_tables import outcome_means

@@ -94,7 +94,7 @@ def analyze(trials: Source | Iterable[Source]) -> Report:
 
 
 def _address(figure: "Figure") -> str:
-    from singleout.plots import saved
+    from singleout.files.figures import saved
 
     saved(figure, file := io.BytesIO())
     return data_uri(file.getvalue(), "image/png")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from singleout.files.pages import render
 from singleout.files.tables import csv_line
+from singleout.scene.text import aligned
 
 VERSION = 1
 Cell = str | int | float | None
@@ -43,11 +44,7 @@ class Table:
         return "".join(lines)
 
     def __repr__(self) -> str:
-        rows = [self.columns, *self.shown()]
-        first = max(len(row[0]) for row in rows)
-        widths = [max(len(name), 9) for name in self.columns[1:]]
-        lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows)
-        return "\n".join([self.title, *lines])
+        return "\n".join([self.title, *aligned([self.columns, *self.shown()], left={0})])
 
     def _repr_html_(self) -> str:
         return render("singleout.study", "table.html", table=self)

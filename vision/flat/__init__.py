@@ -6,15 +6,16 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from singleout.vision.flat.carving import carve
+from singleout.vision.color import block_means, distance
 from singleout.vision.flat.clutter import is_clutter
 from singleout.vision.flat.crossings import uncross
-from singleout.vision.flat.edges import Terrain, survey_terrain
+from singleout.vision.flat.edges import EdgeMap, map_edges
 from singleout.vision.flat.kind import is_photograph
 from singleout.vision.flat.limits import SMALLEST_SIDE_PX, check_count
 from singleout.vision.flat.overlaps import separate
-from singleout.vision.flat.pixels import around, contours, distance, fill, reduce
 from singleout.vision.flat.plain import find_plain
+from singleout.vision.flat.stacking import split_clump
+from singleout.vision.masks import around, contours, fill
 from singleout.vision.measure import measure, reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.reading import Picture
@@ -48,26 +49,26 @@ def _segment(image: Image) -> tuple[list[Region], list[Box]]:
     height, width = image.shape[:2]
     step = math.ceil((height * width / WORKING_PX) ** 0.5)
     if step > 1 and min(height, width) >= step:
-        regions, marks = _segment(reduce(image, step))
+        regions, marks = _segment(block_means(image, step))
         boxes = [(x0 * step, y0 * step, x1 * step, y1 * step) for x0, y0, x1, y1 in marks]
         return [_enlarged(region, step) for region in regions], boxes
-    terrain = survey_terrain(image)
-    regions, marks = _carve_clumps(terrain)
-    if not regions and len(contours(terrain.ground)) > 1:  # bare panels are themselves the objects
-        regions, marks = _carve_clumps(replace(terrain, ground=np.zeros_like(terrain.ground)))
+    edge_map = map_edges(image)
+    regions, marks = _split_clumps(edge_map)
+    if not regions and len(contours(edge_map.ground)) > 1:  # bare panels are themselves the objects
+        regions, marks = _split_clumps(replace(edge_map, ground=np.zeros_like(edge_map.ground)))
     return _in_order(regions), marks
 
 
-def _carve_clumps(terrain: Terrain) -> tuple[list[Region], list[Box]]:
-    clumps = [(cv2.boundingRect(edge), edge) for edge in contours(~terrain.ground)]
+def _split_clumps(edge_map: EdgeMap) -> tuple[list[Region], list[Box]]:
+    clumps = [(cv2.boundingRect(edge), edge) for edge in contours(~edge_map.ground)]
     clumps = [(rect, edge) for rect, edge in clumps if max(rect[2:]) >= SMALLEST_SIDE_PX + 2]
     check_count(len(clumps))
     regions, marks = [], []
     for rect, edge in clumps:
-        window = around(rect, 3, terrain.calm.shape)
-        crop, corner = terrain[window], (window[1].start, window[0].start)
-        objects, strokes = carve(crop, fill(edge, crop.calm.shape, corner), corner)
-        regions += uncross(terrain.image, objects)
+        window = around(rect, 3, edge_map.calm.shape)
+        crop, corner = edge_map[window], (window[1].start, window[0].start)
+        objects, strokes = split_clump(crop, fill(edge, crop.calm.shape, corner), corner)
+        regions += uncross(edge_map.image, objects)
         marks += strokes
         check_count(len(regions) // 2)  # some will prove to be letters
     return regions, marks

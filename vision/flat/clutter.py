@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from singleout.vision.flat.limits import PANEL_SPAN
-from singleout.vision.flat.pixels import shrink, slenderness
+from singleout.vision.masks import shrink, slenderness
 from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.region import Box, Floats, Ints, Mask, Region
 

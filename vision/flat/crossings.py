@@ -5,7 +5,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from singleout.vision.flat.pixels import contours, fill, grow, shrink
+from singleout.vision.masks import contours, fill, grow, shrink
 from singleout.vision.measure import measure
 from singleout.vision.region import Image, Region
 

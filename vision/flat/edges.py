@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from singleout.vision.boxes import Window
+from singleout.vision.color import quantile, strongest
 from singleout.vision.flat.limits import FAINTEST
-from singleout.vision.flat.pixels import CROSS, Window, quantile, square, strongest
+from singleout.vision.masks import CROSS, square
 from singleout.vision.region import Image, Mask
 
 SAMPLE_ROWS = 48
@@ -19,7 +21,7 @@ INSET_PX = 3  # a picture's own border is often a line or two of another colour
 
 
 @dataclass(frozen=True)
-class Terrain:
+class EdgeMap:
     """`slope` is the range of colour around each pixel, which is `calm` up to what is `allowed`.
 
     That is `tolerance`, and more beside strong edges if the picture is `rough` with noise or
@@ -34,12 +36,12 @@ class Terrain:
     tolerance: int
     rough: bool
 
-    def __getitem__(self, window: Window) -> "Terrain":
+    def __getitem__(self, window: Window) -> "EdgeMap":
         maps = self.image[window], self.slope[window], self.allowed[window]
-        return Terrain(*maps, self.calm[window], self.ground[window], self.tolerance, self.rough)
+        return EdgeMap(*maps, self.calm[window], self.ground[window], self.tolerance, self.rough)
 
 
-def survey_terrain(image: Image) -> Terrain:
+def map_edges(image: Image) -> EdgeMap:
     if (noise := grain(image)) >= NOISY:
         image = np.asarray(cv2.GaussianBlur(image, (3, 3) if noise < 4 * NOISY else (7, 7), 0))
     slope = slope_of(image)
@@ -51,7 +53,7 @@ def survey_terrain(image: Image) -> Terrain:
         allowed = np.maximum(allowed, ringing.clip(max=ripple))
     calm = slope <= allowed
     ground = _ground(image, calm, tolerance)
-    return Terrain(image, slope, allowed, calm, ground, tolerance, rough=ripple > 0)
+    return EdgeMap(image, slope, allowed, calm, ground, tolerance, rough=ripple > 0)
 
 
 def grain(image: Image) -> float:

@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
+from singleout.vision.color import block_means, distance
 from singleout.vision.flat.edges import grain, slope_of
-from singleout.vision.flat.pixels import distance, grow, pieces, reduce, shrink
+from singleout.vision.masks import grow, pieces, shrink
 from singleout.vision.region import Image, Mask
 
 THUMBNAIL_PX = 30_000
@@ -27,7 +28,7 @@ def is_photograph(image: Image) -> bool:
     step = max(1, round((height * width / THUMBNAIL_PX) ** 0.5))
     if min(height, width) // step <= 4 * CLEARANCE_PX:
         return False
-    small = reduce(image, step)
+    small = block_means(image, step)
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY).astype(np.float32)
     smooth = cv2.blur(grey, (5, 5))
     noise = grain(image) / step

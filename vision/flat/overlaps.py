@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from singleout.vision.flat.limits import SMALLEST_AREA_PX
-from singleout.vision.flat.pixels import contours, grow
+from singleout.vision.masks import contours, grow
 from singleout.vision.measure import measure
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Mask, Region

@@ -5,19 +5,12 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from singleout.vision.flat.edges import Terrain
+from singleout.vision.boxes import Window
+from singleout.vision.color import distance
+from singleout.vision.flat.edges import EdgeMap
 from singleout.vision.flat.limits import FAINTEST, SMALLEST_AREA_PX, SMALLEST_SIDE_PX
 from singleout.vision.flat.patches import Patches
-from singleout.vision.flat.pixels import (
-    Window,
-    around,
-    distance,
-    grow,
-    pieces,
-    shrink,
-    solid,
-    square,
-)
+from singleout.vision.masks import around, grow, pieces, shrink, solid, square
 from singleout.vision.region import Floats, Image, Mask
 
 HALF = 127  # of a pixel's cover
@@ -45,14 +38,14 @@ class Part:
     line_px: int = 0
 
 
-def find_parts(terrain: Terrain, patches: Patches) -> tuple[list[Part], list[list[int]]]:
+def find_parts(edge_map: EdgeMap, patches: Patches) -> tuple[list[Part], list[list[int]]]:
     """The parts, largest first, and the x, y, width and height of every pen mark."""
-    parts, marks = [_filled(terrain, patches, label) for label in patches.fills], []
+    parts, marks = [_filled(edge_map, patches, label) for label in patches.fills], []
     if np.count_nonzero(patches.linework) >= SMALLEST_SIDE_PX:
         boldest = cv2.dilate(patches.linework, square(2))
         line_cover = np.asarray(cv2.divide(patches.linework, boldest, scale=255), np.uint8)
         for index, part in enumerate(parts):
-            bold = patches.linework[part.window] > terrain.rough * FALSE_LINE * part.contrast
+            bold = patches.linework[part.window] > edge_map.rough * FALSE_LINE * part.contrast
             parts[index] = _outlined(part, line_cover[part.window], bold)
         parts += _drawn(parts, patches, line_cover)
         marks = pieces(line_cover > HALF)[1][1:, :4].tolist()
@@ -60,25 +53,25 @@ def find_parts(terrain: Terrain, patches: Patches) -> tuple[list[Part], list[lis
     return [
         part
         for area, part in sorted(zip(areas, parts, strict=True), key=lambda pair: -pair[0])
-        if area >= SMALLEST_AREA_PX and (not terrain.rough or part.contrast * area**0.5 >= SPECK)
+        if area >= SMALLEST_AREA_PX and (not edge_map.rough or part.contrast * area**0.5 >= SPECK)
     ], marks
 
 
-def _filled(terrain: Terrain, patches: Patches, label: int) -> Part:
+def _filled(edge_map: EdgeMap, patches: Patches, label: int) -> Part:
     """The pixels at least halfway from their surroundings to the patch's colour."""
     short, long = sorted(patches.rects[label, 2:4])
     margin = EDGE_PX + min(long, short + 8 * EDGE_PX) // 3
     window = around(patches.rects[label], margin, patches.seeds.shape)
     seed, zone = patches.seeds[window] == label, patches.zones[window] == label
-    away = distance(terrain.image[window], patches.colors[label])
-    contrast = cv2.dilate(away, square(3 if terrain.rough else 2))
+    away = distance(edge_map.image[window], patches.colors[label])
+    contrast = cv2.dilate(away, square(3 if edge_map.rough else 2))
     contrast[contrast < FAINTEST] = FAINTEST
     cover = ~np.asarray(cv2.divide(away, contrast, scale=255), np.uint8)
     if len(patches.fills) > 1:  # only the zones can tell it from a neighbour of its own colour
         zones = patches.zones[window]
-        others = (cover > 0) & grow(zone, 2) & (zones > 0) & ~zone & ~terrain.ground[window]
+        others = (cover > 0) & grow(zone, 2) & (zones > 0) & ~zone & ~edge_map.ground[window]
         apart = np.abs(patches.colors[zones[others]] - patches.colors[label]).max(axis=1)
-        cover[others] *= apart > terrain.tolerance
+        cover[others] *= apart > edge_map.tolerance
     mask = solid((cover > HALF) & grow(zone) | seed)
     return Part(window, mask, cover, seed, float(contrast[zone].max()), patches.colors[label])
 

@@ -7,18 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from singleout.vision.flat.edges import Terrain
+from singleout.vision.color import distance, strongest
+from singleout.vision.flat.edges import EdgeMap
 from singleout.vision.flat.limits import check_count
-from singleout.vision.flat.pixels import (
-    around,
-    contours,
-    distance,
-    pieces,
-    slenderness,
-    solid,
-    square,
-    strongest,
-)
+from singleout.vision.masks import around, contours, pieces, slenderness, solid, square
 from singleout.vision.region import Floats, Image, Mask
 
 Labels = NDArray[np.int32]
@@ -51,9 +43,9 @@ class Patches:
     linework: Image
 
 
-def find_patches(terrain: Terrain, clump: Mask) -> Patches:
-    calm = terrain.calm
-    if terrain.rough:  # compression leaves calm specks and threads in the middle of an edge
+def find_patches(edge_map: EdgeMap, clump: Mask) -> Patches:
+    calm = edge_map.calm
+    if edge_map.rough:  # compression leaves calm specks and threads in the middle of an edge
         blocks = cv2.erode(calm.view(np.uint8), _BLOCK, anchor=(0, 0))
         calm = np.asarray(cv2.dilate(blocks, _BLOCK, anchor=(1, 1))).view(bool)
     seeds, rects = pieces(calm, connectivity=4)
@@ -67,29 +59,29 @@ def find_patches(terrain: Terrain, clump: Mask) -> Patches:
     for label in range(1, count):
         window = around(rects[label], 0, seeds.shape)
         seed = seeds[window] == label
-        colors[label] = cv2.mean(terrain.image[window], seed.view(np.uint8))[:3]
+        colors[label] = cv2.mean(edge_map.image[window], seed.view(np.uint8))[:3]
         at = window[0].start, window[1].start + int(seed[0].argmax())
-        if terrain.ground[at]:
+        if edge_map.ground[at]:
             grounds.append(label)
         elif not clump[at]:
             continue
-        elif large[label] and not strokes[at] and not _in_stroke(terrain, seed, at, strokes):
+        elif large[label] and not strokes[at] and not _in_stroke(edge_map, seed, at, strokes):
             fills.append(label)
         else:
             seeds[window][seed] = 0
 
-    if terrain.rough and fills:
-        fills = _without_echoes(terrain, seeds, rects, colors, fills)
+    if edge_map.rough and fills:
+        fills = _without_echoes(edge_map, seeds, rects, colors, fills)
 
     # OpenCV keeps the outermost pixels for itself, and marks where zones meet with -1.
-    framed = cv2.copyMakeBorder(terrain.image, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
+    framed = cv2.copyMakeBorder(edge_map.image, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
     markers = cv2.copyMakeBorder(seeds, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     zones = np.asarray(cv2.watershed(framed, markers), np.int32)[1:-1, 1:-1]
-    patches = Patches(seeds, zones, rects, colors, fills, grounds, np.zeros_like(terrain.slope))
-    may_be_ground = fills and terrain.rough and rects[fills[0], 4] < clump.size / 8
+    patches = Patches(seeds, zones, rects, colors, fills, grounds, np.zeros_like(edge_map.slope))
+    may_be_ground = fills and edge_map.rough and rects[fills[0], 4] < clump.size / 8
     if len(fills) > 1 or may_be_ground:
-        _join_seamless(patches, terrain)
-    _mark_linework(patches, terrain, clump)
+        _join_seamless(patches, edge_map)
+    _mark_linework(patches, edge_map, clump)
     return patches
 
 
@@ -98,17 +90,17 @@ def _is_thin(seed: Mask, radius: int = 2) -> bool:
     return bool(cv2.countNonZero(core) < 0.08 * np.count_nonzero(seed))
 
 
-def _in_stroke(terrain: Terrain, seed: Mask, at: tuple[int, int], strokes: Mask) -> bool:
+def _in_stroke(edge_map: EdgeMap, seed: Mask, at: tuple[int, int], strokes: Mask) -> bool:
     """Whether the patch that holds the pixel `at` is a pen stroke, or a calm spot in one."""
     if not _is_thin(seed):
         return _is_bent(seed)
     spot = at[1], at[0], 1, 1
-    spread = min(terrain.slope[around(spot, BLEND_PX, strokes.shape)].max() // 2, 60)
+    spread = min(edge_map.slope[around(spot, BLEND_PX, strokes.shape)].max() // 2, 60)
     window = around(spot, FOLLOW_PX, strokes.shape)
-    alike = (distance(terrain.image[window], terrain.image[at].tolist()) <= spread).view(np.uint8)
+    alike = (distance(edge_map.image[window], edge_map.image[at].tolist()) <= spread).view(np.uint8)
     cv2.floodFill(alike, None, (at[1] - window[1].start, at[0] - window[0].start), (2,), flags=8)
     stroke = alike == 2
-    if (stroke & terrain.ground[window]).any() or not _is_thin(stroke, 4):
+    if (stroke & edge_map.ground[window]).any() or not _is_thin(stroke, 4):
         return False
     ring = np.count_nonzero(stroke) < 0.85 * np.count_nonzero(solid(stroke))
     # A long line may bend beyond the window.
@@ -126,7 +118,7 @@ def _is_bent(mask: Mask) -> bool:
 
 
 def _without_echoes(
-    terrain: Terrain, seeds: Labels, rects: NDArray[Any], colors: Floats, fills: list[int]
+    edge_map: EdgeMap, seeds: Labels, rects: NDArray[Any], colors: Floats, fills: list[int]
 ) -> list[int]:
     """Erase the thin patches that compression makes by smearing larger ones together."""
     kept = []
@@ -139,14 +131,14 @@ def _without_echoes(
             larger = colors[others[rects[others, 4] > 3 * rects[label, 4]]]
             mixes = larger[:, None, None] + _SHARES * (larger[:, None] - larger[:, None, None])
             apart = np.abs(mixes - colors[label]).max(axis=-1).min(initial=255)
-            if apart <= terrain.allowed[window][seed].max():
+            if apart <= edge_map.allowed[window][seed].max():
                 near[seed] = 0
                 continue
         kept.append(label)
     return kept
 
 
-def _join_seamless(patches: Patches, terrain: Terrain) -> None:
+def _join_seamless(patches: Patches, edge_map: EdgeMap) -> None:
     """Join patches with no real edge between them: noise or a steep gradient broke them apart."""
     zones, count = patches.zones, len(patches.colors)
     y, x = np.divmod(np.flatnonzero(zones[1:-1, 1:-1] < 0), max(zones.shape[1] - 2, 1))
@@ -157,13 +149,15 @@ def _join_seamless(patches: Patches, terrain: Terrain) -> None:
     pairs, seam = np.unique((high * count + low)[between], return_inverse=True)
     slopes, allowed = (
         np.bincount(seam, levels[y + 1, x + 1][between]) / np.bincount(seam)
-        for levels in (terrain.slope, terrain.allowed)
+        for levels in (edge_map.slope, edge_map.allowed)
     )
     faint = np.flatnonzero(slopes <= 1.6 * allowed)
     if not len(faint):
         return
     areas = np.bincount(patches.seeds.ravel(), minlength=count)
-    within = np.bincount(patches.seeds.ravel(), terrain.slope.ravel(), count) / np.maximum(areas, 1)
+    within = np.bincount(patches.seeds.ravel(), edge_map.slope.ravel(), count) / np.maximum(
+        areas, 1
+    )
 
     parent, outside = list(range(count)), set(range(count)) - set(patches.fills)
 
@@ -191,8 +185,8 @@ def _join_seamless(patches: Patches, terrain: Terrain) -> None:
         patches.fills[:] = kept
 
 
-def _mark_linework(patches: Patches, terrain: Terrain, clump: Mask) -> None:
-    image, loose = terrain.image, patches.seeds == 0
+def _mark_linework(patches: Patches, edge_map: EdgeMap, clump: Mask) -> None:
+    image, loose = edge_map.image, patches.seeds == 0
     # Where edges are blurred, the patches whose colours they mix lie further apart.
     band_px = int(loose.sum()) // max(int((patches.zones < 0).sum()), 1)
     reach = square(min(max(BLEND_PX, band_px), 4 * BLEND_PX))
@@ -200,11 +194,11 @@ def _mark_linework(patches: Patches, terrain: Terrain, clump: Mask) -> None:
     lowest = cv2.erode(cv2.max(image, blank), reach)
     highest = cv2.dilate(cv2.subtract(image, blank), reach)
     beyond = strongest(cv2.max(cv2.subtract(lowest, image), cv2.subtract(image, highest)))
-    y, x = np.divmod(np.flatnonzero((beyond > terrain.allowed) & clump), clump.shape[1])
+    y, x = np.divmod(np.flatnonzero((beyond > edge_map.allowed) & clump), clump.shape[1])
     if len(y):
         # Far from any patch the bounds say nothing, but a pixel may still be of its zone's colour.
         zones = patches.zones[y, x]
         wider = cv2.dilate(patches.zones.astype(np.float32), square(1))[y, x].astype(int)
         own = np.abs(image[y, x] - patches.colors[np.where(zones > 0, zones, wider)]).max(axis=1)
         strength = np.minimum(beyond[y, x], own)
-        patches.linework[y, x] = strength * (strength > terrain.allowed[y, x])
+        patches.linework[y, x] = strength * (strength > edge_map.allowed[y, x])

@@ -1,18 +1,16 @@
 """The quick way, for clean renders: separate shapes of one colour each on one exact colour."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, overload
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from singleout.vision.flat.limits import FAINTEST, PANEL_SPAN, SMALLEST_SIDE_PX, check_count
-from singleout.vision.flat.pixels import fill
+from singleout.vision.masks import fill, trimmed
 from singleout.vision.measure import reading_order, tabulate
 from singleout.vision.measurements import Measurements
-from singleout.vision.region import MAX_OBJECTS, Image, Ints, Mask
+from singleout.vision.region import MAX_OBJECTS, Image
 from singleout.vision.shapes import ShapeFits, Silhouettes
 
 _BAND_PX = 1 << 20  # traced at a time, so that they stay in the cache
@@ -68,10 +66,12 @@ def find_plain(image: Image) -> Measurements | None:
     )
     if silhouettes.outlines.overfull:
         return None
-    crops = _tight(silhouettes)
-    xyxy = (crops + corner_xy[:, None]).reshape(-1, 4).astype(float)
+    regions = [
+        trimmed(box, cover > level // 2)
+        for box, cover, level in zip(boxes, covers, core[:, 0].tolist(), strict=True)
+    ]
     rgb = image[core[:, 4], core[:, 3]].astype(float)
-    found = tabulate(silhouettes, xyxy, rgb, _Masks(silhouettes, crops))
+    found = tabulate(regions, silhouettes, rgb)
     # What matches no template may be text, or two shapes of one colour.
     return found if isinstance(found.fits, ShapeFits) and found.fits.all_whole else None
 
@@ -115,33 +115,3 @@ def _hides_an_edge(image: Image, ink: Image) -> bool:
     steps = cv2.cvtColor(cv2.absdiff(colors[1:, 1:], colors[:-1, :-1]), cv2.COLOR_RGB2GRAY)
     alike = inks[1:, 1:] == inks[:-1, :-1]
     return bool(cv2.norm(steps, cv2.NORM_INF, alike.view(np.uint8)) > FAINTEST / 2)
-
-
-def _tight(silhouettes: Silhouettes) -> Ints:
-    """Each outline's box within its crop, which leaves out the faint part of the fringe."""
-    outlines = silhouettes.outlines
-    xy = np.array([outlines.x, outlines.y])
-    near, far = (extreme.reduceat(xy, outlines.starts, 1) for extreme in (np.minimum, np.maximum))
-    return np.array([near + 0.95, far + 1.05], np.intp).transpose(2, 0, 1)
-
-
-@dataclass(frozen=True)
-class _Masks(Sequence[Mask]):
-    """The pixels that are at least half covered, cut out only when asked for."""
-
-    silhouettes: Silhouettes
-    crops: Ints
-
-    def __len__(self) -> int:
-        return len(self.crops)
-
-    @overload
-    def __getitem__(self, index: int) -> Mask: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Mask]: ...
-    def __getitem__(self, index: int | slice) -> Mask | Sequence[Mask]:
-        if isinstance(index, slice):
-            return [self[i] for i in range(len(self))[index]]
-        (x0, y0), (x1, y1) = self.crops[index]
-        cover = self.silhouettes.covers[index][y0:y1, x0:x1]
-        return np.asarray(cover >= self.silhouettes.full[index] / 2)

@@ -8,7 +8,8 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from singleout.vision.photo.outlines import area, bounds, box_overlaps, resample, snap
+from singleout.vision.boxes import iou_table
+from singleout.vision.photo.outlines import area, bounds, resample, snap
 from singleout.vision.photo.view import PLAIN_EDGE, Array, View, sample
 
 POINTS = 32
@@ -162,7 +163,7 @@ def _worth_cutting(found: Candidates, edges: Array) -> list[Array]:
     lengths = np.array([len(contour) for contour in found.contours])
     rows = rows[lengths[rows] >= 2 * MIN_OUTLINE_PX][:MAX_CUT_OUTLINES]
     boxes = bounds(found.points[rows])
-    repeats = np.tril(box_overlaps(boxes, boxes) > 0.85, -1).sum(axis=1)
+    repeats = np.tril(iou_table(boxes, boxes) > 0.85, -1).sum(axis=1)
     return [found.contours[row] for row in rows[repeats < 2].tolist()]
 
 

@@ -40,15 +40,6 @@ def bounds(points: Array) -> Array:
     return np.asarray(np.stack([x.min(0), y.min(0), x.max(0), y.max(0)], axis=1) + 0.5)
 
 
-def box_overlaps(a: Array, b: Array) -> Array:
-    """Intersection over union of each box of `a` with each of `b`."""
-    a, b = a[:, None], b[None]
-    sides = np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
-    both = np.prod(np.maximum(sides, 0), axis=-1)
-    areas = [np.prod(box[..., 2:] - box[..., :2], axis=-1) for box in (a, b)]
-    return np.asarray(both / (areas[0] + areas[1] - both))
-
-
 def as_xy(points: Array) -> Array:
     """The points with a last axis of (x, y), as OpenCV takes them."""
     return np.ascontiguousarray(points, np.complex64)[..., None].view(np.float32)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import cv2
 import numpy as np
 
+from singleout.vision.boxes import shared_area
 from singleout.vision.photo.candidates import Candidates
 from singleout.vision.photo.outlines import area, as_xy, bounds
 from singleout.vision.photo.scorecard import Cues, Scorecard, chance
@@ -41,11 +42,11 @@ def rival_cues(points: Array, colors: Array, cues: Cues, log_odds: Array) -> Cue
     A face of a cube lies in a likelier whole of like colour; a plate holds many likely parts.
     """
     count = len(points)
-    x0, y0, x1, y1 = bounds(points).T
+    xyxy = bounds(points)
+    x0, y0, x1, y1 = xyxy.T
     meet = np.less.outer(x0, x1) & np.less.outer(y0, y1)
     one, other = np.nonzero(meet & meet.T & ~np.eye(count, dtype=bool))
-    across = np.minimum(x1[one], x1[other]) - np.maximum(x0[one], x0[other])
-    both = across * (np.minimum(y1[one], y1[other]) - np.maximum(y0[one], y0[other]))
+    both = shared_area(xyxy[one], xyxy[other])
     boxes, areas = (x1 - x0) * (y1 - y0), area(points)
     ratio = areas[other] / areas[one]
     twin = both > 0.7 * (boxes[one] + boxes[other] - both)

@@ -5,17 +5,16 @@ from statistics import median
 
 import numpy as np
 
+from singleout.vision.boxes import window
 from singleout.vision.measure import measure, reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import MAX_OBJECTS, Image, Region
-from singleout.vision.roles import ROLES
-from singleout.vision.screen import ink
 from singleout.vision.screen.glyphs import read_glyphs
 from singleout.vision.screen.lines import read_lines
 from singleout.vision.screen.marks import find_marks
 from singleout.vision.screen.panels import find_panels
 from singleout.vision.screen.relevance import in_play
-from singleout.vision.screen.widgets import Contents, Widget, on_page, on_panel
+from singleout.vision.screen.widgets import ROLES, Contents, Widget, on_page, on_panel
 
 __all__ = ["find_widgets"]
 
@@ -38,7 +37,9 @@ def find_widgets(image_rgb: Image) -> Measurements:
     drawn = np.array([widget.drawn for widget in widgets])
     outlines = {name: fit * drawn for name, fit in measured.fits.items()}
     roles = {role: np.array([w.roles.get(role, 0.0) for w in widgets]) for role in ROLES}
-    return replace(measured, fits=outlines | roles, texts=[widget.text for widget in widgets])
+    return replace(
+        measured, fits=outlines | roles, texts=[widget.text for widget in widgets], is_screen=True
+    )
 
 
 def _unit(line_heights: list[float], short_side: int) -> float:
@@ -60,13 +61,13 @@ def _widgets(image_rgb: Image) -> list[Widget]:
 
     def holder(region: Region) -> Contents:
         """The contents of the last panel so far that lies under most of the region."""
-        under = topmost[ink.window(region.xyxy)][region.mask]
+        under = topmost[window(region.xyxy)][region.mask]
         index = np.quantile(under[:: 1 + len(under) // 200], 0.25, method="lower")
         return held[int(index)] if index >= 0 else page
 
     for index, panel in enumerate(panels):
         holder(panel.region).panels.append(panel)
-        topmost[ink.window(panel.region.xyxy)][panel.region.mask] = index
+        topmost[window(panel.region.xyxy)][panel.region.mask] = index
     for line in lines:
         holder(line.region).lines.append(line)
     for mark, glyph in zip(marks, read_glyphs(marks), strict=True):

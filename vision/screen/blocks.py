@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from singleout.vision.boxes import enclosing
 from singleout.vision.region import Region
 from singleout.vision.screen import ink
 from singleout.vision.screen.labels import Text
@@ -53,7 +54,7 @@ def readings(stack: Sequence[Text]) -> list[Text]:
 
 def joined(lines: Sequence[Text]) -> Text:
     """One text made of several."""
-    x0, y0, x1, y1 = box = ink.around([line.region.xyxy for line in lines])
+    x0, y0, x1, y1 = box = enclosing([line.region.xyxy for line in lines])
     paint = np.zeros((y1 - y0, x1 - x0), bool)
     for line in lines:
         left, top, right, foot = line.region.xyxy

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from singleout.vision import masks
 from singleout.vision.region import Image, Mask
-from singleout.vision.screen import ink, ocr
+from singleout.vision.screen import ocr
 from singleout.vision.screen.marks import Mark
 
 MIN_HEIGHT_PX = 6
@@ -55,8 +56,8 @@ def _may_be_glyph(mark: Mark) -> bool:
         mark.plain
         and height >= MIN_HEIGHT_PX
         and width < 1.7 * height
-        and len(ink.outlines(mark.region.mask)) <= 3
-        and ink.thickness(mark.region.mask) < MAX_THICKNESS * height
+        and len(masks.contours(mark.region.mask)) <= 3
+        and masks.thickness(mark.region.mask) < MAX_THICKNESS * height
     )
 
 
@@ -71,7 +72,7 @@ def _believed(text: str, confidence: float, mark: Mark) -> str | None:
     """The reading if it is sure enough, with what the reader cannot settle told by the outline."""
     mask = mark.region.mask
     needed = MIN_CONFIDENCE / 2 if text in LOOKALIKES else MIN_CONFIDENCE
-    if ink.thickness(mask) > THICK * len(mask) and text not in ("0", "O", "o"):
+    if masks.thickness(mask) > THICK * len(mask) and text not in ("0", "O", "o"):
         needed = THICK_CONFIDENCE
     if len(text) != 1 or confidence < needed:
         return None
@@ -83,7 +84,7 @@ def _believed(text: str, confidence: float, mark: Mark) -> str | None:
         return None  # A star: an x looks the same upside down.
     if text in "0Oo":
         return _round_letter(mask)
-    if text in "1J" and len(ink.outlines(mask)) == 2:
+    if text in "1J" and len(masks.contours(mask)) == 2:
         return "j"
     return text if text in SIGNS or (text.isalnum() and text <= LAST_ALPHABET) else None
 
@@ -104,7 +105,7 @@ def _upright_bar(mask: Mask) -> bool:
 
 
 def _bar_letter(mark: Mark, lettered: bool) -> str | None:
-    if len(ink.outlines(mark.region.mask)) == 2:
+    if len(masks.contours(mark.region.mask)) == 2:
         return "i"
     return None if not lettered else "l" if _weight(mark) < REGULAR_CAPITAL * 0.94 else "I"
 
@@ -147,8 +148,8 @@ def _sign(mark: Mark) -> str | None:
     if mask[~rows][:, ~columns].sum() > 0.1 * mask.sum():
         ys, xs = np.nonzero(mask)
         slanted = 0.2 * height < width < 0.7 * height and np.corrcoef(xs, ys)[0, 1] < -0.85
-        return "/" if slanted and ink.thickness(mask) < 0.2 * height else None
+        return "/" if slanted and masks.thickness(mask) < 0.2 * height else None
     if rows[height // 2] and columns[width // 2] and max(rows.mean(), columns.mean()) < 0.25:
         return "+"
-    bars = len(ink.outlines(mask)) == 2 and not columns.any()
+    bars = len(masks.contours(mask)) == 2 and not columns.any()
     return "=" if bars and 0.25 * width < height < width else None

@@ -6,6 +6,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from singleout.vision import color
+from singleout.vision.boxes import enclosing, grown, window
 from singleout.vision.region import Box, Floats, Image, Mask, Region
 from singleout.vision.screen import ink
 
@@ -61,25 +63,25 @@ def cut_labels(image_rgb: Image, loose: Box, *, uneven: bool = False) -> tuple[l
     An `uneven` ground may shade or change colour along the line.
     """
     x0, y0, x1, y1 = loose
-    box = ink.grown(loose, max(2, (y1 - y0) // 6), image_rgb.shape)
-    crop = image_rgb[ink.window(box)]
+    box = grown(loose, max(2, (y1 - y0) // 6), image_rgb.shape)
+    crop = image_rgb[window(box)]
     inner = np.zeros(crop.shape[:2], bool)
     inner[y0 - box[1] : y1 - box[1], x0 - box[0] : x1 - box[0]] = True
     ground = _ground(crop, inner)
     grounds = np.broadcast_to(ground.round().astype(np.uint8), crop.shape)
     if uneven:
         grounds = np.asarray(cv2.medianBlur(crop, min(255, (y1 - y0) * 3 // 4) | 1))
-    contrast = ink.strongest(np.asarray(cv2.absdiff(crop, grounds)))
+    contrast = color.strongest(np.asarray(cv2.absdiff(crop, grounds)))
     level, _ = cv2.threshold(contrast[inner], 0, 1, cv2.THRESH_OTSU)
     inked = contrast > max(0.8 * level, ink.MIN_CONTRAST / 2)
     strokes, walls = _strokes(inked, inner)
 
     def unread(run: list[_Word], excerpt: bool) -> Text:
-        tight = ink.around([word.box for word in run])
-        part = ink.window(tight)
+        tight = enclosing([word.box for word in run])
+        part = window(tight)
         paint = ink.core(contrast[part], strokes[part])
         xyxy = box[0] + tight[0], box[1] + tight[1], box[0] + tight[2], box[1] + tight[3]
-        colors = ink.typical(crop[part], paint), ink.typical(grounds[part], paint)
+        colors = color.typical(crop[part], paint), color.typical(grounds[part], paint)
         return Text(Region(xyxy, np.ones_like(paint), paint), "", *colors, len(paint), excerpt)
 
     labels = []
@@ -95,7 +97,7 @@ def cut_labels(image_rgb: Image, loose: Box, *, uneven: bool = False) -> tuple[l
 def _ground(crop: Image, inner: Mask) -> Floats:
     """The commonest colour: in bold type the median can be the ink's."""
     cells = (crop >> 5).astype(np.intp) @ np.array([64, 8, 1])
-    return ink.typical(crop, inner & (cells == np.bincount(cells[inner]).argmax()))
+    return color.typical(crop, inner & (cells == np.bincount(cells[inner]).argmax()))
 
 
 def _strokes(inked: Mask, inner: Mask) -> tuple[Mask, Mask]:
@@ -135,7 +137,7 @@ def _words(crop: Image, contrast: Image, strokes: Mask, ground: Floats) -> list[
         x0, x1 = int(starts[first]), int(ends[last - 1])
         rows = np.flatnonzero(strokes[:, x0:x1].any(axis=1))
         box = x0, int(rows[0]), x1, int(rows[-1]) + 1
-        part = ink.window(box)
+        part = window(box)
         rgb = crop[part][ink.core(contrast[part], strokes[part])].mean(axis=0)
         return _Word(box, last - first, rgb)
 
@@ -183,7 +185,7 @@ def _without_icons(run: list[_Word]) -> list[_Word]:
             break
         (x0, y0, x1, y1), (left, top, right, foot) = (
             run[end].box,
-            ink.around([w.box for w in run[rest]]),
+            enclosing([w.box for w in run[rest]]),
         )
         gap, height = max(left - x1, x0 - right), foot - top
         broad = 0.85 * (y1 - y0) <= x1 - x0 < 1.5 * (y1 - y0)

@@ -5,6 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from singleout.vision import color
+from singleout.vision.boxes import enclosing, grown, window
 from singleout.vision.region import Box, Image, Mask, Region
 from singleout.vision.screen import ink, ocr
 from singleout.vision.screen.labels import Text, cut_labels
@@ -22,7 +24,7 @@ def read_lines(image_rgb: Image) -> list[Text]:
     lines = []
     for loose in sorted(ocr.find_lines(image_rgb), key=lambda box: box[0] - box[2]):
         for text in _line(image_rgb, loose, taken):
-            taken[ink.window(text.region.xyxy)] = True
+            taken[window(text.region.xyxy)] = True
             lines.append(text)
     return lines
 
@@ -34,7 +36,7 @@ def _line(image_rgb: Image, loose: Box, taken: Mask) -> list[Text]:
     if tangle < MIN_TANGLE or _span(texts, loose):
         return texts
     if texts:  # The rest may lie on another ground, as the next button's caption does.
-        x0, _, x1, _ = ink.around([text.region.xyxy for text in texts])
+        x0, _, x1, _ = enclosing([text.region.xyxy for text in texts])
         for left, right in (loose[0], x0 - 2), (x1 + 2, loose[2]):
             if right - left > loose[3] - loose[1]:
                 rest, _ = cut_labels(image_rgb, (left, loose[1], right, loose[3]))
@@ -59,7 +61,7 @@ def _fuller(texts: list[Text], others: list[Text]) -> list[Text]:
 
 
 def _read(image_rgb: Image, labels: list[Text], taken: Mask) -> list[Text]:
-    labels = [text for text in labels if taken[ink.window(text.region.xyxy)].mean() < 0.5]
+    labels = [text for text in labels if taken[window(text.region.xyxy)].mean() < 0.5]
     readings = ocr.read([_card(image_rgb, text) for text in labels])
     return [
         replace(text, words=words)
@@ -76,16 +78,16 @@ def _letters(texts: list[Text]) -> int:
 
 def _uncut(image_rgb: Image, loose: Box) -> Text:
     """A line whose ink runs into a photograph or a stroke: its ink is what stands out most."""
-    box = ink.grown(loose, -(min(loose[2] - loose[0], loose[3] - loose[1]) // 8), image_rgb.shape)
-    crop = image_rgb[ink.window(box)]
+    box = grown(loose, -(min(loose[2] - loose[0], loose[3] - loose[1]) // 8), image_rgb.shape)
+    crop = image_rgb[window(box)]
     solid = np.ones(crop.shape[:2], bool)
-    ground = ink.typical(crop, solid)
-    paint = ink.core(ink.distance(crop, ground), solid)
-    return Text(Region(box, solid, paint), "", ink.typical(crop, paint), ground, len(crop))
+    ground = color.typical(crop, solid)
+    paint = ink.core(color.distance(crop, ground), solid)
+    return Text(Region(box, solid, paint), "", color.typical(crop, paint), ground, len(crop))
 
 
 def _card(image_rgb: Image, text: Text) -> Image:
     """The text on a clean margin of its own ground, which keeps its neighbours out."""
-    crop = image_rgb[ink.window(ink.grown(text.region.xyxy, 1, image_rgb.shape))]
+    crop = image_rgb[window(grown(text.region.xyxy, 1, image_rgb.shape))]
     margins, ground = (len(crop) // 3,) * 4, tuple(text.ground_rgb)
     return np.asarray(cv2.copyMakeBorder(crop, *margins, cv2.BORDER_CONSTANT, value=ground))

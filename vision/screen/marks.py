@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from singleout.vision import color, masks
+from singleout.vision.boxes import grown, window
 from singleout.vision.region import MAX_OBJECTS, Box, Floats, Image, Mask, Region
 from singleout.vision.screen import ink
 from singleout.vision.screen.panels import EDGE_STEP, JPEG_BLOCK_PX, Panel
@@ -39,13 +41,13 @@ def find_marks(
     """The compact marks and the horizontal rules."""
     drawn = ~bare
     for line in lines:
-        drawn[ink.window(ink.grown(line, 2, bare.shape))] = False
+        drawn[window(grown(line, 2, bare.shape))] = False
     rims = np.zeros_like(bare)
     border = 2 + round(BORDER * unit)
     for panel in panels:
-        box, mask = ink.framed(panel.region, border + JPEG_BLOCK_PX, bare.shape)
-        part = ink.window(box)
-        rim = ink.spread(mask, border) & ~ink.spread(mask, -2)
+        box, mask = masks.framed(panel.region, border + JPEG_BLOCK_PX, bare.shape)
+        part = window(box)
+        rim = masks.grow(mask, border) & ~masks.shrink(mask, 2)
         rims[part] |= rim
         drawn[part] &= ~rim & ~_ripples(image_rgb[part], mask, panel)
     length, width = round(RULE_LENGTH * unit), round(RULE_WIDTH * unit) + 3
@@ -58,7 +60,7 @@ def find_marks(
         sizes = np.bincount(pieces[across | down])[frames] / np.bincount(pieces[drawn])[frames]
         closed = np.isin(pieces, frames[sizes > 0.7])
         across, down = across & ~closed, down & ~closed
-    drawn &= ~ink.spread(across | down, 1)
+    drawn &= ~masks.grow(across | down, 1)
     marks = _marks(image_rgb, drawn, _bridged(drawn), PART_GAP * unit, MIN_LENGTH * unit)
     faces = np.reshape([panel.region.xyxy for panel in panels], (-1, 4))
     marks = [part for mark in marks for part in _dots(image_rgb, mark, unit)]
@@ -78,10 +80,10 @@ def _silhouetted(mark: Mark, rims: Mask) -> Mark:
     mask = mark.region.mask
     if not mark.plain:
         return mark
-    whole, level = ink.filled(mask), np.percentile(mark.contrast[mask], 90)
-    edge = np.minimum(mark.contrast * (255 / level), 255) * ink.spread(whole, 1)
-    cover = np.where(ink.spread(np.pad(whole, 1), -1), 255, np.pad(edge, 1)).astype(np.uint8)
-    contact = np.pad(ink.spread(rims[ink.window(mark.region.xyxy)], 2), 1, mode="edge")
+    whole, level = masks.filled(mask), np.percentile(mark.contrast[mask], 90)
+    edge = np.minimum(mark.contrast * (255 / level), 255) * masks.grow(whole, 1)
+    cover = np.where(masks.shrink(np.pad(whole, 1), 1), 255, np.pad(edge, 1)).astype(np.uint8)
+    contact = np.pad(masks.grow(rims[window(mark.region.xyxy)], 2), 1, mode="edge")
     return replace(
         mark, region=replace(mark.region, cover=cover, contact=contact if contact.any() else None)
     )
@@ -92,15 +94,15 @@ def _ripples(crop: Image, mask: Mask, panel: Panel) -> Mask:
     step = np.abs(panel.rgb - panel.ground_rgb).max()
     if step * RIPPLE < ink.MIN_CONTRAST:
         return np.zeros_like(mask)
-    near = ink.spread(mask, JPEG_BLOCK_PX) & ~ink.spread(mask, -JPEG_BLOCK_PX)
-    strays = np.where(mask, ink.distance(crop, panel.rgb), ink.distance(crop, panel.ground_rgb))
+    near = masks.grow(mask, JPEG_BLOCK_PX) & ~masks.shrink(mask, JPEG_BLOCK_PX)
+    strays = np.where(mask, color.distance(crop, panel.rgb), color.distance(crop, panel.ground_rgb))
     return np.asarray(near & (strays < RIPPLE * step))
 
 
 def _bridged(drawn: Mask) -> Mask:
     """`drawn` with a bridge up from each short bar, which keeps an i or an = in one piece."""
     joined = drawn.copy()
-    for x, y, width, height in map(cv2.boundingRect, ink.outlines(drawn)):
+    for x, y, width, height in map(cv2.boundingRect, masks.contours(drawn)):
         if 2.5 * width < height < 10 * width:
             joined[max(0, y - height // 6) : y, x + width // 2 : x + width] = True
         elif 2.5 * height < width < 10 * height:
@@ -110,7 +112,7 @@ def _bridged(drawn: Mask) -> Mask:
 
 def _dots(image_rgb: Image, mark: Mark, unit: float) -> list[Mark]:
     """The mark, or its pieces if they are small shapes set close together and not one icon."""
-    boxes = [cv2.boundingRect(outline) for outline in ink.outlines(mark.region.mask)]
+    boxes = [cv2.boundingRect(outline) for outline in masks.contours(mark.region.mask)]
     sides = np.array(boxes)[:, 2:]
     one_icon = mark.plain and len(boxes) <= MAX_ICON_DOTS and sides.min() < MIN_DOT * unit
     compact = (
@@ -121,11 +123,11 @@ def _dots(image_rgb: Image, mark: Mark, unit: float) -> list[Mark]:
     x0, y0, _, _ = mark.region.xyxy
     dots = []
     for x, y, width, height in boxes:
-        part = ink.window((x, y, x + width, y + height))
+        part = window((x, y, x + width, y + height))
         region = Region((x0 + x, y0 + y, x0 + x + width, y0 + y + height), mark.region.mask[part])
         if region.mask.mean() < 0.45:
             return [mark]
-        rgb = ink.typical(image_rgb[ink.window(region.xyxy)], region.mask)
+        rgb = color.typical(image_rgb[window(region.xyxy)], region.mask)
         dots.append(Mark(region, mark.contrast[part], rgb, plain=True))
     return dots
 
@@ -135,8 +137,8 @@ def _echo(image_rgb: Image, mark: Mark) -> bool:
     peak = int(mark.contrast.max())
     if peak > 3 * ink.MIN_CONTRAST:
         return False
-    nearby = image_rgb[ink.window(ink.grown(mark.region.xyxy, ECHO_PX, image_rgb.shape))]
-    return int(ink.distance(nearby, mark.rgb).max()) > 2 * peak
+    nearby = image_rgb[window(grown(mark.region.xyxy, ECHO_PX, image_rgb.shape))]
+    return int(color.distance(nearby, mark.rgb).max()) > 2 * peak
 
 
 def _trim(mark: Mark, faces: Floats) -> bool:
@@ -147,7 +149,7 @@ def _trim(mark: Mark, faces: Floats) -> bool:
 
 def _free_standing(image_rgb: Image, rule: Mark) -> bool:
     """Whether the same ground lies above and below, as it does not at the foot of a tab."""
-    x0, y0, x1, y1 = ink.grown(rule.region.xyxy, ECHO_PX // 2, image_rgb.shape)
+    x0, y0, x1, y1 = grown(rule.region.xyxy, ECHO_PX // 2, image_rgb.shape)
     above, below = np.median(image_rgb[[y0, y1 - 1], x0:x1], axis=1)
     return bool(np.abs(above - below).max() <= EDGE_STEP)
 
@@ -163,7 +165,7 @@ def _marks(
     image_rgb: Image, drawn: Mask, joined: Mask, gap: float, min_length: float
 ) -> list[Mark]:
     reach = max(1, round(gap / 2) - 1)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink.spread(joined, reach).view(np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(masks.grow(joined, reach).view(np.uint8))
     groups = np.flatnonzero(stats[1:, 2:4].max(axis=1) >= min_length + 2 * reach) + 1
     if len(groups) > MAX_OBJECTS:
         raise ValueError(f"the picture has more than {MAX_OBJECTS:,} objects")
@@ -171,10 +173,8 @@ def _marks(
     for label in groups:
         x, y, width, height = stats[label, :4].tolist()
         box = x, y, x + width, y + height
-        group = labels[ink.window(box)] == label
-        mark = _mark(
-            image_rgb, box, group & drawn[ink.window(box)], group & ~drawn[ink.window(box)]
-        )
+        group = labels[window(box)] == label
+        mark = _mark(image_rgb, box, group & drawn[window(box)], group & ~drawn[window(box)])
         if mark and max(mark.region.mask.shape) >= min_length:
             marks.append(mark)
     return marks
@@ -182,25 +182,25 @@ def _marks(
 
 def _mark(image_rgb: Image, box: Box, drawn: Mask, beside: Mask) -> Mark | None:
     """The ink among the `drawn` pixels, against the colour of those `beside` them."""
-    crop = image_rgb[ink.window(box)]
+    crop = image_rgb[window(box)]
     if not beside.any():
         return None
-    ground = ink.typical(crop, beside)
-    contrast = ink.distance(crop, ground) * drawn
+    ground = color.typical(crop, beside)
+    contrast = color.distance(crop, ground) * drawn
     visible = contrast > ink.MIN_CONTRAST
     if not visible.any():
         return None
     core = ink.core(contrast, visible)
     strong = contrast > np.median(contrast[core]) / 2
-    rgb = ink.typical(crop, core)
+    rgb = color.typical(crop, core)
     solid = _fitting(visible, 5, 5)
     mask = strong | _fitting(solid & ~strong, 3, 3)
-    body = ink.spread(mask, -1)
+    body = masks.shrink(mask, 1)
     plain = (
         body.sum() < 0.2 * mask.sum()
-        or (ink.distance(crop, rgb)[body] < 2 * ink.MIN_CONTRAST).mean() > 0.85
+        or (color.distance(crop, rgb)[body] < 2 * ink.MIN_CONTRAST).mean() > 0.85
     )
-    region = ink.trimmed(box, mask, core if plain else None)
+    region = masks.trimmed(box, mask, core if plain else None)
     x0, y0, x1, y1 = region.xyxy
-    tight = ink.window((x0 - box[0], y0 - box[1], x1 - box[0], y1 - box[1]))
+    tight = window((x0 - box[0], y0 - box[1], x1 - box[0], y1 - box[1]))
     return Mark(region, contrast[tight], rgb, bool(plain))

@@ -7,6 +7,8 @@ from itertools import compress
 import cv2
 import numpy as np
 
+from singleout.vision import color, masks
+from singleout.vision.boxes import grown, window
 from singleout.vision.region import Box, Floats, Image, Mask, Region
 from singleout.vision.screen import ink
 
@@ -53,15 +55,15 @@ def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[li
     _, labels, stats, _ = cv2.connectedComponentsWithStats(smooth.view(np.uint8), connectivity=4)
     writing, bare = np.zeros_like(smooth), np.zeros_like(smooth)
     for line in lines:
-        writing[ink.window(line)] = True
+        writing[window(line)] = True
     boxes = np.reshape(lines, (-1, 4))
     panels = []
     sizeable = (stats[:, 2:4].min(axis=1) >= MIN_SIDE * unit) & (stats[:, 4] >= unit**2 / 3)
     for label in np.flatnonzero(sizeable[1:]) + 1:
         x, y, width, height, area = stats[label].tolist()
         tight = x, y, x + width, y + height
-        box = ink.grown(tight, JPEG_BLOCK_PX + RIM_PX, smooth.shape)
-        part = ink.window(box)
+        box = grown(tight, JPEG_BLOCK_PX + RIM_PX, smooth.shape)
+        part = window(box)
         own = labels[part] == label
         if writing[part][own].mean() > 0.9:
             continue
@@ -75,7 +77,7 @@ def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[li
             bare[part] |= own
     holes = [_hole(panel, image_rgb, bare, writing) for panel in panels]
     for panel in compress(panels, holes):
-        bare[ink.window(panel.region.xyxy)] &= ~panel.region.mask
+        bare[window(panel.region.xyxy)] &= ~panel.region.mask
     panels = [panel for panel, hole in zip(panels, holes, strict=True) if not hole]
     return sorted(panels, key=lambda panel: -panel.region.mask.size), bare
 
@@ -86,10 +88,10 @@ def _smooth(image_rgb: Image) -> tuple[Mask, int]:
     JPEG rings near sharp edges, so there a step has to be larger.
     """
     gradient = cv2.morphologyEx(image_rgb, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
-    steps = ink.strongest(np.asarray(gradient))
+    steps = color.strongest(np.asarray(gradient))
     sharp = steps > SHARP_STEP
-    near = ink.spread(sharp, JPEG_BLOCK_PX)
-    beside = steps[ink.spread(sharp, RIM_PX + 1) & ~ink.spread(sharp, 2)]
+    near = masks.grow(sharp, JPEG_BLOCK_PX)
+    beside = steps[masks.grow(sharp, RIM_PX + 1) & ~masks.grow(sharp, 2)]
     ringing = RINGING_SPREAD * np.median(beside) if len(beside) else 0
     smooth = (steps <= EDGE_STEP) | (near & (steps <= int(min(ringing, ink.MIN_CONTRAST))))
     # A short gradient is steep, but unlike an edge it is as steep at the next pixel.
@@ -104,67 +106,67 @@ def _panel(
     """The panel that a smooth patch is the face of, if it is."""
     if own.mean() < MIN_FILL / 4:
         return None
-    rgb = ink.typical(crop, own)
-    contrast = ink.distance(crop, rgb)
+    rgb = color.typical(crop, own)
+    contrast = color.distance(crop, rgb)
     face = _with_rim(own, contrast, rim_px)
-    hull = cv2.convexHull(max(ink.outlines(face), key=len))
+    hull = cv2.convexHull(max(masks.contours(face), key=len))
     mask = np.asarray(cv2.fillConvexPoly(np.zeros(own.shape, np.uint8), hull, 1)).view(bool)
     if face.sum() < MIN_FILL * mask.sum():
         return None
-    region = ink.trimmed(box, mask, own & mask)
+    region = masks.trimmed(box, mask, own & mask)
     boxy = region.mask.mean() > 0.9
     if written:
-        rim = mask & ~np.pad(ink.spread(mask, -1)[1:-1, 1:-1], 1)
-        if ink.spread(face, 2)[rim].mean() < MIN_REACH:
+        rim = mask & ~np.pad(masks.shrink(mask, 1)[1:-1, 1:-1], 1)
+        if masks.grow(face, 2)[rim].mean() < MIN_REACH:
             return None
-    elif ink.filled(face).sum() < MIN_SOLIDITY * mask.sum():
+    elif masks.filled(face).sum() < MIN_SOLIDITY * mask.sum():
         return None
     elif face.sum() < MIN_SOLIDITY * mask.sum() and not _symmetric(region.mask):
         return None  # A bold letter, such as D.
-    near = ink.spread(mask, 2 * RIM_PX - 3)
-    beyond = ink.spread(near, 2) & ~near
+    near = masks.grow(mask, 2 * RIM_PX - 3)
+    beyond = masks.grow(near, 2) & ~near
     if not beyond.any():
         return None
-    ground = ink.typical(crop, beyond)
+    ground = color.typical(crop, beyond)
     panel = Panel(region, rgb, ground)
     if written:
         return panel
     height, width = region.mask.shape
-    on_ground = ink.distance(crop, ground) < ink.MIN_CONTRAST
+    on_ground = color.distance(crop, ground) < ink.MIN_CONTRAST
     clear = not panel.outlined and on_ground[beyond].mean() > 0.97
     wide = width > 2 * height and boxy
     if min(width, height) < MIN_CROWDED_SIDE * unit and not (clear or wide):
         return None
     if panel.outlined and not wide and face.sum() > MIN_SOLIDITY * mask.sum():
         # The inside of a ring, a letter or a coloured frame, all of which are their line.
-        line = ink.typical(crop, ink.core(contrast, near & ~ink.spread(mask, -1)))
+        line = color.typical(crop, ink.core(contrast, near & ~masks.shrink(mask, 1)))
         if not boxy or np.ptp(line) > 2 * ink.MIN_CONTRAST:
             return None
-    if _ring(region.mask, ink.spread(mask, -2) & ~face & on_ground):
+    if _ring(region.mask, masks.shrink(mask, 2) & ~face & on_ground):
         return None
     return panel
 
 
 def _with_rim(own: Mask, contrast: Image, rim_px: int) -> Mask:
     """The patch grown to where its colour gives way, half way up the step at its edge."""
-    whole = ink.filled(own)
+    whole = masks.filled(own)
     peaks = np.asarray(cv2.dilate(contrast * ~whole, np.ones((2 * RIM_PX + 1,) * 2, np.uint8)))
-    rim = ink.spread(whole, 1) & ~whole
+    rim = masks.grow(whole, 1) & ~whole
     step = np.percentile(peaks[rim], 20) if rim.any() else 0
-    alike = own | (ink.spread(whole, rim_px) & (contrast < step / 2))
+    alike = own | (masks.grow(whole, rim_px) & (contrast < step / 2))
     _, labels = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
     return np.asarray(labels == labels.flat[own.argmax()])
 
 
 def _hole(panel: Panel, image_rgb: Image, bare: Mask, writing: Mask) -> bool:
     """Whether it is only the ground, seen through a thick ring or frame."""
-    if panel.outlined or writing[ink.window(panel.region.xyxy)].any():
+    if panel.outlined or writing[window(panel.region.xyxy)].any():
         return False
-    box, mask = ink.framed(panel.region, max(panel.region.mask.shape) // 2, bare.shape)
-    outside = bare[ink.window(box)] & ~mask
-    if not outside.any() or outside[ink.spread(mask, RIM_PX) & ~mask].mean() > 0.05:
+    box, mask = masks.framed(panel.region, max(panel.region.mask.shape) // 2, bare.shape)
+    outside = bare[window(box)] & ~mask
+    if not outside.any() or outside[masks.grow(mask, RIM_PX) & ~mask].mean() > 0.05:
         return False
-    ground = ink.typical(image_rgb[ink.window(box)], outside)
+    ground = color.typical(image_rgb[window(box)], outside)
     return bool(np.abs(ground - panel.rgb).max() <= EDGE_STEP)
 
 
@@ -176,6 +178,6 @@ def _ring(mask: Mask, hole: Mask) -> bool:
     """Whether the ground shows through a hole of the same shape as the outline."""
     if hole.sum() < 0.12 * mask.sum():
         return False
-    inner = ink.trimmed((0, 0, 0, 0), hole).mask
+    inner = masks.trimmed((0, 0, 0, 0), hole).mask
     same = cv2.resize(inner.view(np.uint8), mask.shape[::-1], interpolation=cv2.INTER_NEAREST)
     return bool((same == mask).mean() > 0.92)

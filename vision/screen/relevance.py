@@ -8,8 +8,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from singleout.vision import color
+from singleout.vision.boxes import grown, window
 from singleout.vision.region import Box, Image
-from singleout.vision.screen import ink
 from singleout.vision.screen.widgets import PLAUSIBLE, POSSIBLE, Widget
 
 CLOCK = re.compile(r"\b\d{1,2}:\d\d")
@@ -70,18 +71,18 @@ def _dialog(image_rgb: Image) -> Box | None:
     height, width = image_rgb.shape[:2]
     # A phone's own bars stay bright.
     bar = round(STATUS_BAR * width) if height > 1.5 * width else 0
-    brightness = ink.strongest(image_rgb)
+    brightness = color.strongest(image_rgb)
     bright = brightness > MAX_DIMMED
     rows = bright.mean(axis=1) > MIN_DIALOG_WIDTH
     x0, _, across, _ = cv2.boundingRect(bright[rows].view(np.uint8)) if rows.any() else (0, 0, 0, 0)
     if x0 == 0 or abs(2 * x0 + across - width) > 0.02 * width:
         return None
     y0, y1 = np.flatnonzero(rows)[[0, -1]].tolist()
-    box = ink.grown((x0, y0, x0 + across, y1 + 1), 2, brightness.shape)
+    box = grown((x0, y0, x0 + across, y1 + 1), 2, brightness.shape)
     shown = brightness.any(axis=1)  # Not a black margin.
     outside = np.ones_like(bright)
-    outside[ink.window(box)] = outside[:bar] = outside[np.flatnonzero(shown)[-1] - bar :] = False
-    if not outside.any() or bright[ink.window(box)].mean() < 0.6:
+    outside[window(box)] = outside[:bar] = outside[np.flatnonzero(shown)[-1] - bar :] = False
+    if not outside.any() or bright[window(box)].mean() < 0.6:
         return None
     # A dark theme has light writing. On a dimmed light one, nothing outshines the ground.
     usual, peak = np.percentile(brightness[outside], [50, 99.95])

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from singleout.vision import masks
+from singleout.vision.boxes import enclosing
 from singleout.vision.region import Box, Region
 from singleout.vision.screen import blocks, ink
 from singleout.vision.screen.labels import Text
 from singleout.vision.screen.marks import Mark
 from singleout.vision.screen.panels import Panel
 
+ROLES = ("button", "field", "icon", "card", "text", "letter", "digit", "shape")
 SURE = 0.95  # Below a perfect outline fit, so that a round button's shape is "circle".
 LIKELY = 0.7
 PLAUSIBLE = 0.55  # A match only for want of a better one.
@@ -97,7 +100,7 @@ def on_page(
 
 def _behind(region: Region, lines: Sequence[Text]) -> bool:
     """Whether it surrounds some writing, as the sheen on a button does."""
-    return any(ink.around([region.xyxy, line.region.xyxy]) == region.xyxy for line in lines)
+    return any(enclosing([region.xyxy, line.region.xyxy]) == region.xyxy for line in lines)
 
 
 def _pale(panel: Panel) -> bool:
@@ -140,7 +143,7 @@ def _captioned_roles(
     """
     box, (left, top, right, _) = panel.region.xyxy, caption.region.xyxy
     height, width = panel.region.mask.shape
-    content = ink.around([caption.region.xyxy, *(picture.xyxy for picture in pictures)])
+    content = enclosing([caption.region.xyxy, *(picture.xyxy for picture in pictures)])
     content_width = content[2] - content[0]
     snug = height - (content[3] - content[1]) < (MAX_CONTROL_HEIGHT - 1) * caption.height
     terse = snug and len(caption.words.split()) <= MAX_CAPTION_WORDS
@@ -176,14 +179,14 @@ def _mark_widget(mark: Mark, glyph: str | None, unit: float) -> Widget:
         # A closing cross reads as x, and a magnifying glass as Q.
         icon = LIKELY if glyph.isalpha() and (glyph in "xX" or len(mask) > unit) else POSSIBLE
         roles = {"digit" if glyph.isdigit() else "letter": 1.0, "text": SURE, "icon": icon}
-        if glyph in "LT" and ink.thickness(mask) > 0.2 * len(mask):  # As likely a game's piece.
+        if glyph in "LT" and masks.thickness(mask) > 0.2 * len(mask):  # As likely a game's piece.
             roles["shape"] = LIKELY
         return Widget(mark.region, roles, glyph, drawn=False)
     small = max(mask.shape) < MAX_ICON_SIDE * unit
-    whole = len(ink.outlines(mask)) == 1
+    whole = len(masks.contours(mask)) == 1
     roles = {"icon": SURE if small else POSSIBLE, "button": POSSIBLE}
     if mark.plain and whole:
-        solid = ink.filled(mask).sum() < 1.05 * mask.sum()
+        solid = masks.filled(mask).sum() < 1.05 * mask.sum()
         roles |= {
             "shape": SURE if solid or not small else LIKELY,
             "icon": min(roles["icon"], LIKELY),

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
+from singleout.vision.boxes import overlap_sides
 from singleout.vision.measure import reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Mask
@@ -228,10 +229,10 @@ def _shifted(row: Row, shift_xy: Floats, size: tuple[int, ...]) -> Row | None:
 def _shared_px(these: list[Row], those: list[Row]) -> Floats:
     """How many pixels each of `these` has in common with each of `those`."""
     a, b = (np.array([r.xyxy for r in rows], int).reshape(-1, 4) for rows in (these, those))
-    starts, ends = np.maximum(a[:, None, :2], b[:, :2]), np.minimum(a[:, None, 2:], b[:, 2:])
+    starts, sides = np.maximum(a[:, None, :2], b[:, :2]), overlap_sides(a[:, None], b)
     shared = np.zeros((len(a), len(b)))
-    for i, j in np.argwhere((starts < ends).all(axis=2)).tolist():
-        width, height = ends[i, j] - starts[i, j]
+    for i, j in np.argwhere((sides > 0).all(axis=2)).tolist():
+        width, height = sides[i, j]
         (ax, ay), (bx, by) = starts[i, j] - a[i, :2], starts[i, j] - b[j, :2]
         one = _mask(these[i])[ay : ay + height, ax : ax + width]
         shared[i, j] = np.count_nonzero(one & _mask(those[j])[by : by + height, bx : bx + width])

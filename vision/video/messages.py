@@ -1,4 +1,8 @@
-"""Pixels from ROS's Image and CompressedImage messages, read by their fields."""
+"""Pixels from ROS's Image and CompressedImage messages, read by their fields.
+
+rosbags-image cannot take this over: it ignores the padding of rows, and the format of a
+compressed message, which says whether it holds depth and in what order its colours come.
+"""
 
 import io
 from typing import Any

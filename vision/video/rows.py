@@ -16,6 +16,7 @@ class Row:
     """One object's entry in each column of `Measurements`."""
 
     fits: Mapping[str, float]
+    columns: Mapping[str, float]
     xyxy: Floats
     centroid_xy: Floats
     area_px: float
@@ -24,6 +25,7 @@ class Row:
     confidence: float | None
     labels: str | None
     texts: str | None
+    other_texts: tuple[str, ...] | None
     track_ids: int | None
     position_m: Floats | None
     extent_m: float | None
@@ -33,8 +35,8 @@ class Row:
         return math.sqrt(max(self.area_px, 1.0))
 
 
-_COLUMNS = Row.__slots__[1:]
-_LISTS = ("masks", "labels", "texts", "track_ids")
+_COLUMNS = Row.__slots__[2:]
+_LISTS = ("masks", "labels", "texts", "other_texts", "track_ids")
 
 
 def split(measured: Measurements) -> list[Row]:
@@ -43,6 +45,7 @@ def split(measured: Measurements) -> list[Row]:
     return [
         Row(
             {name: fit[index] for name, fit in fits.items()},
+            {name: column[index] for name, column in measured.columns.items()},
             *(None if column is None else column[index] for column in columns),  # type: ignore[arg-type]
         )
         for index in range(len(measured))
@@ -60,4 +63,5 @@ def join(rows: Sequence[Row], like: Measurements) -> Measurements:
                 cells if listed else np.array(cells, float).reshape(-1, *model.shape[1:])
             )
     fits = {name: np.array([row.fits.get(name, 0.0) for row in rows]) for name in like.fits}
-    return replace(like, fits=fits, **columns)
+    own = {name: np.array([row.columns.get(name, 0.0) for row in rows]) for name in like.columns}
+    return replace(like, fits=fits, columns=own, **columns)

@@ -1,6 +1,6 @@
-"""Small OpenCV operations on colour images and on masks."""
+"""Small OpenCV operations on masks."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -8,44 +8,15 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from singleout.vision.region import Image, Mask
+from singleout.vision.boxes import Window, grown, window
+from singleout.vision.region import Box, Image, Mask, Region
 
-Window = tuple[slice, slice]
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 @cache
 def square(radius: int) -> Image:
     return np.ones((2 * radius + 1, 2 * radius + 1), np.uint8)
-
-
-def reduce(image: Image, step: int) -> Image:
-    """The mean of each whole block of `step` x `step` pixels."""
-    height, width = image.shape[0] // step, image.shape[1] // step
-    whole = image[: height * step, : width * step]
-    return np.asarray(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
-
-
-def strongest(channels: NDArray[Any]) -> Image:
-    """The largest of three channels."""
-    red, green, blue = cv2.split(channels)
-    return np.asarray(cv2.max(cv2.max(red, green), blue))
-
-
-def difference(image: Image, color: Iterable[float]) -> Image:
-    scalar: Any = (*map(round, color), 0)
-    return np.asarray(cv2.absdiff(image, scalar))
-
-
-def distance(image: Image, color: Iterable[float]) -> Image:
-    """How far each pixel is from `color`, in its most different channel."""
-    return strongest(difference(image, color))
-
-
-def quantile(levels: Image, share: float) -> int:
-    """By counting, which is far quicker than sorting."""
-    counts = cv2.calcHist([levels.reshape(1, -1)], [0], None, [256], [0, 256]).cumsum()
-    return int(counts.searchsorted(share * levels.size))
 
 
 def grow(mask: Mask, radius: int = 1) -> Mask:
@@ -83,8 +54,7 @@ def solid(mask: Mask) -> Mask:
 def around(rect: Any, margin: int, shape: tuple[int, ...]) -> Window:
     """The window onto an (x, y, width, height) rectangle and a margin, within `shape`."""
     x, y, width, height = map(int, rect[:4])
-    rows = slice(max(y - margin, 0), min(y + height + margin, shape[0]))
-    return rows, slice(max(x - margin, 0), min(x + width + margin, shape[1]))
+    return window(grown((x, y, x + width, y + height), margin, shape))
 
 
 def slenderness(mask: Mask) -> float:
@@ -92,3 +62,30 @@ def slenderness(mask: Mask) -> float:
     edges, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     length = sum(cv2.arcLength(edge, True) for edge in edges)
     return float(length**2 / (4 * max(int(np.count_nonzero(mask)), 1)))
+
+
+def thickness(mask: Mask) -> float:
+    """The diameter of the largest disc that fits in `mask`."""
+    return (
+        2 * float(cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 5).max()) - 1
+    )
+
+
+def filled(mask: Mask) -> Mask:
+    """`mask` without its holes."""
+    blank = np.zeros(mask.shape, np.uint8)
+    return np.asarray(cv2.drawContours(blank, contours(mask), -1, 1, cv2.FILLED)).view(bool)
+
+
+def framed(region: Region, by: int, shape: Sequence[int]) -> tuple[Box, Mask]:
+    """The region's box and mask with a margin, kept within an image of this shape."""
+    (x0, y0, x1, y1), box = region.xyxy, grown(region.xyxy, by, shape)
+    return box, np.pad(region.mask, [(y0 - box[1], box[3] - y1), (x0 - box[0], box[2] - x1)])
+
+
+def trimmed(box: Box, mask: Mask, paint: Mask | None = None) -> Region:
+    """The region of `mask`, which covers `box` and is not empty, cropped tightly."""
+    x, y, width, height = cv2.boundingRect(mask.view(np.uint8))
+    tight = window((x, y, x + width, y + height))
+    xyxy = box[0] + x, box[1] + y, box[0] + x + width, box[1] + y + height
+    return Region(xyxy, mask[tight], None if paint is None else paint[tight])

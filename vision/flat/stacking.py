@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from singleout.vision.flat.edges import Terrain
+from singleout.vision.flat.edges import EdgeMap
 from singleout.vision.flat.limits import SMALLEST_SIDE_PX
 from singleout.vision.flat.parts import Part, find_parts
 from singleout.vision.flat.patches import find_patches
-from singleout.vision.flat.pixels import grow, shrink
+from singleout.vision.masks import grow, shrink
 from singleout.vision.region import Box, Floats, Image, Mask, Region
 
 CHIP_PX = 200  # in area: compression recolours a corner or a tip up to the size of its blocks,
@@ -16,17 +16,19 @@ CHIP_COLOR = 50  # and by up to this much
 GRID_CELLS = 9  # this many empty cells in one piece of linework are a table or squared paper
 
 
-def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> tuple[list[Region], list[Box]]:
+def split_clump(
+    edge_map: EdgeMap, clump: Mask, corner: tuple[int, int]
+) -> tuple[list[Region], list[Box]]:
     """A clump's objects, and the boxes of its pen marks. Its crop starts at `corner`."""
-    patches = find_patches(terrain, clump)
-    parts, marks = find_parts(terrain, patches)
-    if terrain.rough and len(parts) > 1:
-        parts = _without_chips(terrain.image, parts)
+    patches = find_patches(edge_map, clump)
+    parts, marks = find_parts(edge_map, patches)
+    if edge_map.rough and len(parts) > 1:
+        parts = _without_chips(edge_map.image, parts)
     top, holders = _stack(parts, clump.shape)
 
     # A fill that only shows what lies behind it is a hollow shape, or a gap between shapes.
     grounds = patches.colors[patches.grounds] if patches.grounds else _paper(parts)
-    likeness = terrain.tolerance * (2 if terrain.rough else 1)
+    likeness = edge_map.tolerance * (2 if edge_map.rough else 1)
     empty = np.zeros(len(parts), bool)
     for index, part in enumerate(parts):
         behind = parts[holders[index][0]].color if holders[index] else None
@@ -44,7 +46,7 @@ def carve(terrain: Terrain, clump: Mask, corner: tuple[int, int]) -> tuple[list[
             rivals = shown.copy()
             rivals[holders[index]] = False
             touching = rivals[top[part.window]] & ~part.mask
-            contact = grow(touching, 1 + terrain.rough + part.line_px) & grow(part.mask)
+            contact = grow(touching, 1 + edge_map.rough + part.line_px) & grow(part.mask)
         paint = part.line if hollow[index] and part.line is not None else part.paint
         if region := _region(part, paint, contact, corner):
             regions.append(region)

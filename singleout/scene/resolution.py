@@ -1,25 +1,28 @@
-"""What a scene answers with. Costly fields are worked out when first read."""
+"""Which object a phrase means. Costly fields are worked out when first read."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Generic
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from singleout import fuzzy
-from singleout.fuzzy import Degrees, Measure
+from singleout.fuzzy import Degrees
 from singleout.reg.discourse import Discourse
-from singleout.reg.expression import Phrase
 from singleout.reg.generation import english
 from singleout.reg.generation.attributes import attributes
 from singleout.reg.meaning.evaluator import Reading
 from singleout.reg.parsing.parser import Parse
 from singleout.reg.verdict import Verdict, candidates, verdict
-from singleout.scene.objects import SceneObject
+from singleout.scene.objects import Contents, SceneObject
+from singleout.scene.text import aligned
 
 if TYPE_CHECKING:
     from singleout.reg.dialogue import Question
-    from singleout.scene.scene import Scene
+
+# An answer knows what kind of scene it came from, without this module importing the Scene.
+SceneT = TypeVar("SceneT", bound=Contents, default=Contents, covariant=True)
 
 HINTS = {
     "text": 'Captions and widgets need text=True (--text) and the ocr extra: pip install ".[ocr]"',
@@ -31,10 +34,22 @@ HINTS = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Resolution:
-    """Which object a phrase means. It is true only when the verdict is "unique"."""
+class Resolution(Generic[SceneT]):
+    """Which object a phrase means. It is true only when the verdict is "unique".
 
-    scene: "Scene"
+    Attributes:
+        scene: The scene that the phrase was put to.
+        phrase: The phrase, as typed.
+        verdict: "unique", "ambiguous", "no_match" or "not_understood".
+
+    >>> import singleout
+    >>> scene = singleout.from_boxes([(0, 0, 9, 9), (90, 0, 99, 9)], size=(99, 9))
+    >>> found = scene.resolve("the object")
+    >>> found.verdict, found.question, found.answer("the left one").index
+    ('ambiguous', 'The left one or the right one?', 0)
+    """
+
+    scene: SceneT
     phrase: str
     verdict: Verdict
     parse: Parse
@@ -42,10 +57,11 @@ class Resolution:
     _reading: Reading
     _answers: tuple[str, ...] = ()
     _either_or: bool = True
-    _unanswered: "Resolution | None" = None
+    _unanswered: "Resolution[SceneT] | None" = None
 
     @classmethod
-    def of(cls, scene: "Scene", phrase: str, discourse: Discourse) -> "Resolution":
+    def of(cls, scene: Any, phrase: str, discourse: Discourse | None = None) -> "Resolution[Any]":
+        discourse = discourse or scene.discourse
         parse, reading = discourse.interpret(phrase)
         understood = not parse.unknown_words or not discourse.domain.count
         heard = verdict(reading.degrees) if understood else "not_understood"
@@ -63,6 +79,7 @@ class Resolution:
 
     @property
     def degrees(self) -> Degrees:
+        """How well the phrase fits each object, from 0 to 1."""
         return self._reading.degrees.copy()
 
     @property
@@ -72,14 +89,17 @@ class Resolution:
 
     @property
     def index(self) -> int | None:
+        """The number of the object meant; None unless the verdict is "unique"."""
         return int(self._reading.degrees.argmax()) if self else None
 
     @property
     def object(self) -> SceneObject | None:
+        """The object meant; None unless the verdict is "unique"."""
         return None if self.index is None else SceneObject(self.scene, self.index)
 
     @property
     def unknown_words(self) -> list[str]:
+        """The words that are unknown, or that cannot be checked in this scene."""
         return list(self.parse.unknown_words)
 
     @property
@@ -94,21 +114,25 @@ class Resolution:
 
     @property
     def hint(self) -> str | None:
+        """What would make the unknown words checkable, if anything would."""
         return ". ".join(HINTS[need] for need in sorted(self.needs)) or None
 
     @cached_property
     def probabilities(self) -> Degrees:
+        """Each object's chance of being picked by a listener who must choose."""
         whole = not self.parse.unknown_words
         return self._discourse.listener.probabilities(self._reading, whole=whole)
 
     @cached_property
     def ranking(self) -> list[int]:
+        """Every object's number, likeliest first."""
         evidence = self._discourse.listener.evidence(self._reading)
         order = np.argsort(-evidence, kind="stable").tolist()
         return sorted(order, key=lambda index: index != self.index) if self else list(order)
 
     @cached_property
     def specificity(self) -> dict[str, float]:
+        """The measures "m1" to "m8" of Gatt et al. (2018), over the degrees."""
         return fuzzy.specificity(self._reading.degrees)
 
     @property
@@ -127,7 +151,14 @@ class Resolution:
         return attributes(self._reading.phrase, self._discourse.domain)
 
     def explain(self, *, limit: int = 10) -> str:
-        """The verdict, then each word's degree for the `limit` likeliest objects."""
+        """Show how the verdict came about.
+
+        Args:
+            limit: How many of the likeliest objects to list.
+
+        Returns:
+            The verdict, then a table of each word's degree for each object.
+        """
         lines = [f"{self.phrase!r}: {self.verdict}"]
         lines += [f"read {typo!r} as {word!r}" for typo, word in self.corrections.items()]
         if self.unknown_words:
@@ -137,11 +168,10 @@ class Resolution:
             ]
         columns = [*self.word_degrees.items()]
         columns += [("degree", self._reading.degrees), ("probability", self.probabilities)]
-        lines.append("  ".join(["object", *(name.rjust(4) for name, _ in columns)]))
+        rows = [["object", *(name for name, _ in columns)]]
         for index in self.ranking[:limit]:
-            cells = (f"{values[index]:.2f}".rjust(len(name)) for name, values in columns)
-            lines.append("  ".join([f"{index:6}", *cells]))
-        return "\n".join(lines)
+            rows.append([str(index), *(f"{values[index]:.2f}" for _, values in columns)])
+        return "\n".join([*lines, *aligned(rows)])
 
     @cached_property
     def _question(self) -> "Question | None":
@@ -160,10 +190,16 @@ class Resolution:
         """What to ask when the phrase is ambiguous; None if nothing tells the candidates apart."""
         return self._question.text if self._question else None
 
-    def answer(self, reply: str) -> "Resolution":
+    def answer(self, reply: str) -> "Resolution[SceneT]":
         """Narrow the candidates by a phrase, or by yes or no to `question`.
 
         A reply that is not understood, or fits nothing, rules nothing out: answer again.
+
+        Args:
+            reply: What the speaker said, such as "yes" or "no, the left one".
+
+        Returns:
+            The resolution among the candidates that are left.
         """
         from singleout.reg.dialogue import read_reply
 
@@ -188,88 +224,8 @@ class Resolution:
         )
 
 
-def _replay(scene: "Scene", phrase: str, answers: tuple[str, ...]) -> Resolution:
-    resolution = scene.resolve(phrase)
+def _replay(scene: Contents, phrase: str, answers: tuple[str, ...]) -> Resolution:
+    resolution = Resolution.of(scene, phrase)
     for reply in answers:
         resolution = resolution.answer(reply)
     return resolution
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Score:
-    """How well a phrase works for the object that its speaker meant."""
-
-    resolution: Resolution
-    target: int
-    measure: str | Measure = "m2"
-    avoid: tuple[str, ...] = ()
-
-    def __bool__(self) -> bool:
-        return self.verdict == "unique"
-
-    def __repr__(self) -> str:
-        return (
-            f"<{self.resolution.phrase!r} for object {self.target} is {self.verdict}:"
-            f" success {self.success:.2f}, probability {self.probability:.2f}>"
-        )
-
-    @property
-    def verdict(self) -> Verdict | Literal["wrong_object"]:
-        other = self.resolution.index not in (None, self.target)
-        return "wrong_object" if other else self.resolution.verdict
-
-    @property
-    def unknown_words(self) -> list[str]:
-        return self.resolution.unknown_words
-
-    @property
-    def degree(self) -> float:
-        return float(self.resolution.degrees[self.target])
-
-    @property
-    def specificity(self) -> dict[str, float]:
-        return self.resolution.specificity
-
-    @property
-    def success(self) -> float:
-        return fuzzy.success(self.resolution.degrees, self.target, self.measure)
-
-    @property
-    def probability(self) -> float:
-        return float(self.resolution.probabilities[self.target])
-
-    @property
-    def rivals(self) -> list[int]:
-        """The other objects that the phrase could mean."""
-        return [index for index in self.resolution.candidates if index != self.target]
-
-    @cached_property
-    def suggestion(self) -> str | None:
-        """The smallest repair of a failing phrase; None if it works, or if nothing would."""
-        if self:
-            return None
-        discourse = self.resolution.scene.discourse
-        repaired = discourse.repair(self.resolution.parse.phrase, self.target, avoid=self.avoid)
-        return None if repaired is None else english.say(repaired, discourse.domain)
-
-
-@dataclass(frozen=True)
-class Description:
-    """A phrase for one object. Where no phrase works, `score` says so and names the rivals."""
-
-    text: str
-    target: int
-    expression: Phrase = field(repr=False)
-    scene: "Scene" = field(repr=False)
-    measure: str | Measure = field(default="m2", repr=False)
-
-    def __str__(self) -> str:
-        return self.text
-
-    @property
-    def attributes(self) -> dict[str, str]:
-        return attributes(self.expression, self.scene.discourse.domain)
-
-    @cached_property
-    def score(self) -> Score:
-        return self.scene.score(self.text, self.target, measure=self.measure)

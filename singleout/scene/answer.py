@@ -1,0 +1,59 @@
+"""What became of a phrase under some settings: what the commands and batches report."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from singleout.scene.findings import Finding, color_vision, wcag
+from singleout.scene.resolution import Resolution
+from singleout.scene.score import Score
+from singleout.scene.settings import Settings
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What became of a phrase. `score` is None without a target, or if that was not found.
+
+    `findings` are failures under a colour-vision deficiency; `advice` is WCAG's, and fails nothing.
+    """
+
+    resolution: Resolution
+    settings: Settings
+    score: Score | None = None
+    target_missing: bool = False
+    notes: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> str:
+        if self.target_missing and self.resolution:
+            return "wrong_object"
+        return self.resolution.verdict if self.score is None else self.score.verdict
+
+    def passes(self, expect: str = "unique") -> bool:
+        return self.verdict == expect and not self.findings
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        if not self.settings.cvd or self.verdict != "unique":
+            return []
+
+        return color_vision(self.resolution.scene, self.resolution.phrase)
+
+    @cached_property
+    def advice(self) -> list[Finding]:
+        if not self.settings.cvd or self.verdict != "unique":
+            return []
+
+        return wcag(self.resolution.scene, self.resolution.phrase)
+
+    @cached_property
+    def suggestion(self) -> str | None:
+        """What to say instead: for the target or, if none was given, the likeliest candidate."""
+        if self.findings:
+            return self.findings[0].suggestion
+        if self.score is not None:
+            return self.score.suggestion
+        if self.verdict != "ambiguous" or self.target_missing:
+            return None
+        return Score(
+            self.resolution, self.resolution.ranking[0], avoid=self.settings.avoid
+        ).suggestion

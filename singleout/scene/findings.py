@@ -1,0 +1,179 @@
+"""Whether an instruction that singles out an object does so for everyone."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from singleout.reg import expression as x
+from singleout.reg.generation import english
+from singleout.reg.generation.attributes import attributes
+from singleout.reg.verdict import candidates
+from singleout.scene.objects import Contents
+from singleout.scene.resolution import Resolution
+from singleout.vision.cvd import DEFICIENCIES, check_deficiency, confusable
+from singleout.vision.shapes import SHAPES
+
+SENSES = ("color", "size", "position", "relation")
+# WCAG allows these, with a named landmark, because they also give the order of reading.
+READING_ORDER = ("above", "below")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A reason why some people cannot follow an instruction.
+
+    `rule` is a deficiency, "WCAG 1.4.1" or "WCAG 1.3.3". `rivals` are the objects that those
+    people could take for the target, and `suggestion` is a phrase that would work for them.
+    """
+
+    rule: str
+    message: str
+    rivals: tuple[int, ...] = ()
+    suggestion: str | None = None
+
+    def __str__(self) -> str:
+        advice = f"; try {self.suggestion!r}" if self.suggestion else ""
+        return f"{self.rule}: {self.message}{advice}"
+
+
+def color_vision(
+    scene: Contents, phrase: str, cvd: bool | str | Collection[str] = True
+) -> list[Finding]:
+    """Check that a unique phrase stays unique with a colour-vision deficiency.
+
+    People learn the colour names on what they see, so the test is not whether red still looks
+    red, but whether a rival looks the same.
+
+    Args:
+        scene: What `analyze` made of the picture.
+        phrase: The instruction.
+        cvd: True or "all"; or any of "protanopia", "deuteranopia" and "tritanopia".
+
+    Returns:
+        A `Finding` for each deficiency under which the phrase fails.
+
+    >>> import numpy as np, singleout
+    >>> image = np.full((40, 90, 3), 255, np.uint8)
+    >>> image[10:30, 10:30], image[10:30, 60:80] = (200, 70, 50), (80, 140, 45)
+    >>> color_vision(singleout.analyze(image), "the red one", "deuteranopia")[0].rivals
+    (1,)
+    """
+    named = DEFICIENCIES if cvd is True or cvd == "all" else [cvd] if isinstance(cvd, str) else cvd
+    found, findings = Resolution.of(scene, phrase), []
+    for deficiency in named or ():
+        check_deficiency(deficiency)
+        rivals = _color_rivals(found, deficiency)
+        if rivals is not None:
+            message = f"{phrase!r} fails, since {_lookalikes(found, rivals)}"
+            findings.append(Finding(deficiency, message, rivals, _without(found, ["color"])))
+    return findings
+
+
+def wcag(scene: Contents, phrase: str) -> list[Finding]:
+    """Check a unique phrase against the Web Content Accessibility Guidelines.
+
+    Args:
+        scene: What `analyze` made of the picture.
+        phrase: The instruction.
+
+    Returns:
+        A `Finding` if it rests on colour alone (1.4.1), and one if on shape, size or place (1.3.3).
+
+    >>> import singleout
+    >>> scene = singleout.from_boxes([(0, 0, 9, 9), (90, 0, 99, 9)], size=(99, 9))
+    >>> [finding.rule for finding in wcag(scene, "the one on the left")]
+    ['WCAG 1.3.3']
+    """
+    found, findings = Resolution.of(scene, phrase), []
+    if found.index is None:
+        return []
+    by_color = _color_rivals(found, None)
+    if by_color is not None:
+        message = (
+            f"{phrase!r} rests on colour alone: without colour, {_lookalikes(found, by_color)}"
+        )
+        findings.append(Finding("WCAG 1.4.1", message, by_color, _without(found, ["color"])))
+    senses = {part: sense for part in found.parse.phrase if (sense := _sense(part, scene))}
+    rest = tuple(part for part in found.parse.phrase if part not in senses)
+    left = candidates(scene.discourse.evaluator.read(rest).degrees)
+    named = any(isinstance(part, x.Caption | x.Noun) for part in rest)
+    if senses and (left != [found.index] or (not named and by_color is None)):
+        kinds = " and ".join(
+            sorted({*senses.values(), *(["colour"] if by_color is not None else [])})
+        )
+        message = f"{phrase!r} rests on {kinds} alone, which a screen reader does not convey"
+        rivals = tuple(index for index in left if index != found.index)
+        caption = _without(found, SENSES) if scene.objects[found.index].text else None
+        findings.append(Finding("WCAG 1.3.3", message, rivals, caption))
+    return findings
+
+
+def _sense(part: x.Expression, scene: Contents) -> str | None:
+    """Whether a part gives the shape, size or position, if any of them."""
+    domain = scene.discourse.domain
+    if isinstance(part, x.Noun):
+        _, graded = domain.classes(part.name) or (None, None)
+        return "shape" if graded in SHAPES else None
+    kinds = attributes((part,), domain)
+    if kinds.get("relation") in READING_ORDER and "landmark-text" in kinds:
+        return None
+    return (
+        "size" if "size" in kinds else "position" if {"position", "relation"} & {*kinds} else None
+    )
+
+
+def _color_rivals(found: Resolution, deficiency: str | None) -> tuple[int, ...] | None:
+    """What else the phrase could mean to someone with `deficiency`, or who sees no colour at all.
+
+    None if it still works. Whatever looks like the target, or like a landmark, is given its colour.
+    """
+    scene, measured = found.scene, found.scene.measurements
+    colored = any(kind.endswith("color") for kind in found.attributes)
+    if found.index is None or measured is None or measured.rgb is None or not colored:
+        return None
+    for anchor in _anchors(found):
+        alike: NDArray[np.bool_] = np.ones(len(measured), bool)
+        if deficiency:
+            alike = confusable(measured.rgb, anchor, deficiency)
+        rgb = np.where(alike[:, None], measured.rgb[anchor], measured.rgb)
+        heard = Resolution.of(replace(scene, measurements=replace(measured, rgb=rgb)), found.phrase)
+        if heard.index != found.index:
+            rivals = heard.candidates or np.flatnonzero(alike).tolist()
+            return tuple(index for index in rivals if index != found.index)
+    return None
+
+
+def _anchors(found: Resolution) -> Iterator[int]:
+    """The target, then the best fit of each landmark: the objects that must be recognised."""
+    assert found.index is not None
+    yield found.index
+    for part in x.walk(found.parse.phrase):
+        landmarks = []
+        if isinstance(part, x.Relation | x.Closest):
+            landmarks = [part.landmark]
+        elif isinstance(part, x.Between):
+            landmarks = [part.first, part.second]
+        for landmark in landmarks:
+            plain = tuple(each for each in landmark if not isinstance(each, x.Compared))
+            yield int(found.scene.discourse.evaluator.read(plain).degrees.argmax())
+
+
+def _lookalikes(found: Resolution, rivals: tuple[int, ...]) -> str:
+    others = ", ".join(map(str, rivals[:5])) + (" and more" if len(rivals) > 5 else "")
+    plural = "s" if len(rivals) > 1 else ""
+    return f"object {found.index} cannot be told from object{plural} {others}"
+
+
+def _without(found: Resolution, avoid: Collection[str]) -> str | None:
+    """The nearest phrase that works with no word of these kinds."""
+    assert found.index is not None
+    discourse = found.scene.discourse
+    kept = tuple(
+        part
+        for part in found.parse.phrase
+        if not any(kind.endswith(tuple(avoid)) for kind in attributes((part,), discourse.domain))
+    )
+    phrase = discourse.repair(kept, found.index, avoid=avoid)
+    return None if phrase is None else english.say(phrase, discourse.domain)

@@ -1,0 +1,85 @@
+"""How to look at a picture. Every interface's options end up here, and are checked once."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:  # the command line builds options before it has loaded NumPy
+    from singleout.fuzzy import Vocabulary
+
+KINDS = ("auto", "flat", "photo")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The options of `analyze`. With `text` or `detect` None, the picture and the phrase decide."""
+
+    boxes: Any = None
+    masks: Any = None
+    labels: Any = None
+    finder: Callable[[Any], Any] | None = None
+    nouns: Iterable[str] | None = None
+    detect: bool | None = None
+    model: str | PathLike[str] | None = None
+    text: bool | None = None
+    channels: str = "rgb"
+    depth: Any = None
+    intrinsics: Any = None
+    roi: Sequence[float] | None = None
+    kind: str = "auto"
+    cvd: str | None = None
+    vocabulary: "str | PathLike[str] | Vocabulary" = "english"
+    words: Mapping[str, Callable[[Any], float]] | None = None
+
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise ValueError(f"kind must be one of {', '.join(KINDS)}, got {self.kind!r}")
+        if self.finder is not None and not callable(self.finder):
+            raise ValueError(f"finder must be a function of the picture, got {self.finder!r}")
+        for contradicts, advice in self._contradictions():
+            if contradicts:
+                raise ValueError(advice)
+
+    @property
+    def has_boxes(self) -> bool:
+        return self.boxes is not None or self.masks is not None
+
+    @property
+    def has_own_objects(self) -> bool:
+        return self.has_boxes or self.finder is not None
+
+    @property
+    def uses_models(self) -> bool:
+        return bool(self.detect) or self.nouns is not None
+
+    def _contradictions(self) -> list[tuple[bool, str]]:
+        sources = self.has_boxes + (self.finder is not None) + (self.nouns is not None)
+        text_alone = bool(self.text) and not (self.has_own_objects or self.uses_models)
+        return [
+            (
+                sources > 1,
+                "give only one of boxes, finder and nouns: each says what the objects are",
+            ),
+            (self.has_boxes and self.roi is not None, "roi limits a search; boxes need none"),
+            (
+                self.labels is not None and not self.has_boxes,
+                "labels need boxes or masks to go with; to find things, use nouns=",
+            ),
+            (
+                (self.depth is None) != (self.intrinsics is None),
+                "depth and intrinsics go together: give both or neither",
+            ),
+            (
+                self.model is not None and not self.uses_models,
+                "model names a detector, so it needs nouns or detect (--nouns or --detect)",
+            ),
+            (
+                self.nouns is not None and self.detect is False,
+                "nouns are found by the detector, which detect=False turns off",
+            ),
+            (
+                text_alone and self.kind != "auto",
+                "kind chooses between flat art and a photograph, but text reads a screen",
+            ),
+        ]

@@ -1,0 +1,116 @@
+"""How well a phrase works for its target, and the phrases that a scene offers."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Generic, Literal
+
+from singleout import fuzzy
+from singleout.fuzzy import Measure
+from singleout.reg.expression import Phrase
+from singleout.reg.generation import english
+from singleout.reg.generation.attributes import attributes
+from singleout.reg.verdict import Verdict
+from singleout.scene.resolution import Resolution, SceneT
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Score(Generic[SceneT]):
+    """How well a phrase works for its target. It is true only when it singles the target out.
+
+    Attributes:
+        resolution: What the phrase means, whatever the target.
+        target: The number of the object that the speaker meant.
+
+    >>> import singleout
+    >>> scene = singleout.from_boxes([(0, 0, 9, 9), (90, 0, 99, 9)], size=(99, 9))
+    >>> scene.score("the left one", 1).verdict
+    'wrong_object'
+    """
+
+    resolution: Resolution[SceneT]
+    target: int
+    measure: str | Measure = "m2"
+    avoid: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.verdict == "unique"
+
+    def __repr__(self) -> str:
+        return (
+            f"<{self.resolution.phrase!r} for object {self.target} is {self.verdict}:"
+            f" success {self.success:.2f}, probability {self.probability:.2f}>"
+        )
+
+    @property
+    def verdict(self) -> Verdict | Literal["wrong_object"]:
+        """The resolution's, or "wrong_object" if the phrase singles out something else."""
+        other = self.resolution.index not in (None, self.target)
+        return "wrong_object" if other else self.resolution.verdict
+
+    @property
+    def unknown_words(self) -> list[str]:
+        """The words that are unknown, or that cannot be checked in this scene."""
+        return self.resolution.unknown_words
+
+    @property
+    def degree(self) -> float:
+        """How well the phrase fits the target, from 0 to 1."""
+        return float(self.resolution.degrees[self.target])
+
+    @property
+    def specificity(self) -> dict[str, float]:
+        """The measures "m1" to "m8", whichever object leads."""
+        return self.resolution.specificity
+
+    @property
+    def success(self) -> float:
+        """The chosen measure if the target leads every other object, and otherwise 0."""
+        return fuzzy.success(self.resolution.degrees, self.target, self.measure)
+
+    @property
+    def probability(self) -> float:
+        """The chance that a listener who must choose picks the target."""
+        return float(self.resolution.probabilities[self.target])
+
+    @property
+    def rivals(self) -> list[int]:
+        """The other objects that the phrase could mean."""
+        return [index for index in self.resolution.candidates if index != self.target]
+
+    @cached_property
+    def suggestion(self) -> str | None:
+        """The smallest repair of a failing phrase; None if it works, or if nothing would."""
+        if self:
+            return None
+        discourse = self.resolution.scene.discourse
+        repaired = discourse.repair(self.resolution.parse.phrase, self.target, avoid=self.avoid)
+        return None if repaired is None else english.say(repaired, discourse.domain)
+
+
+@dataclass(frozen=True)
+class Description(Generic[SceneT]):
+    """A phrase for an object. Where no phrase works, `score` says so and names the rivals.
+
+    Attributes:
+        text: The phrase, which is also what `str` gives.
+        target: The number of the object.
+    """
+
+    text: str
+    target: int
+    expression: Phrase = field(repr=False)
+    scene: SceneT = field(repr=False)
+    measure: str | Measure = field(default="m2", repr=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        """Each attribute that the phrase uses, with its value."""
+        return attributes(self.expression, self.scene.discourse.domain)
+
+    @cached_property
+    def score(self) -> Score[SceneT]:
+        """How well the phrase works when it is read back."""
+        return Score(Resolution.of(self.scene, self.text), self.target, self.measure)
