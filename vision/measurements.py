@@ -1,6 +1,6 @@
 """What vision hands on: columns with one entry per object."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,6 +21,8 @@ class Measurements:
     unless text was read. `position_m` (N x 3) and `extent_m` are NaN where depth has a hole.
     `columns` holds whatever else a finder measured, under names that a vocabulary's terms can read.
     `other_texts` are what else each object goes by, such as a field's label or its value.
+    `looks` judges any words: as a kind of thing ("water bottle", None), or as said of one
+    ("striped", "mug").
     """
 
     size: tuple[int, int]
@@ -39,6 +41,7 @@ class Measurements:
     extent_m: Floats | None = None
     columns: Mapping[str, Floats] = field(default_factory=dict)
     other_texts: Sequence[tuple[str, ...]] | None = None
+    looks: Callable[[str, str | None], Floats] | None = None
     is_screen: bool = False
 
     def __len__(self) -> int:

@@ -45,6 +45,7 @@ def analyze(
     labels: Any = None,
     finder: Callable[[Any], Any] | None = None,
     nouns: Iterable[str] | None = None,
+    detect: bool = False,
     model: str | PathLike[str] | None = None,
     text: bool = False,
     channels: str = "rgb",
@@ -55,6 +56,8 @@ def analyze(
     cvd: str | None = None,
     vocabulary: VocabularySource = "english",
     words: Mapping[str, Word] | None = None,
+    listener: str = "camera",
+    speaker: str | None = None,
 ) -> Scene:
     """Find and measure the objects in a picture. By default, OpenCV segments it.
 
@@ -65,7 +68,8 @@ def analyze(
         masks: A mask of the picture, or of its box, for each of your objects.
         labels: A name such as "cup" for each of your objects.
         finder: Your own function from the RGB array to anything that `boxes` takes.
-        nouns: Things for the pretrained detector to find. It needs the `detect` extra.
+        nouns: Have the pretrained models find just these things. It needs the `detect` extra.
+        detect: Have them find every object, or look at yours, so that any noun or look is judged.
         model: The detector's name on the Hugging Face hub, or its folder.
         text: Find a screen's widgets and captions or, with other objects, read what is written
             on each. It needs the `ocr` extra.
@@ -77,6 +81,9 @@ def analyze(
         cvd: "protanopia", "deuteranopia" or "tritanopia", to see the colours so.
         vocabulary: "english", "paper", a TOML file or a loaded vocabulary.
         words: Your own words, each with a function from a `SceneObject` to a degree in [0, 1].
+        listener: Where whoever is told stands, as the camera sees it: "camera", "across", "left"
+            or "right". "Your left" and "closest to you" follow from it.
+        speaker: The same for "my left". It is the camera by default, but with depth it is unknown.
 
     Returns:
         The `Scene`.
@@ -92,7 +99,8 @@ def analyze(
     >>> scene.resolve("the ripe one").index, scene.resolve("the square that is not ripe").index
     (0, 1)
     """
-    options = Options(**{name: value for name, value in locals().items() if name != "image"})
+    given = {name: value for name, value in locals().items() if name != "image"}
+    options = Options(**given | {"detect": detect or None})
     return scene_of(read_picture(image, options), options)
 
 
@@ -103,6 +111,8 @@ def from_boxes(
     labels: Any = None,
     vocabulary: VocabularySource = "english",
     words: Mapping[str, Word] | None = None,
+    listener: str = "camera",
+    speaker: str | None = None,
 ) -> Scene:
     """Make a scene from boxes alone, with no pixels and so no colours.
 
@@ -112,6 +122,8 @@ def from_boxes(
         labels: A name such as "dog" for each box.
         vocabulary: As for `analyze`.
         words: As for `analyze`.
+        listener: As for `analyze`.
+        speaker: As for `analyze`.
 
     Returns:
         The `Scene`, whose objects keep their order.
@@ -123,9 +135,8 @@ def from_boxes(
     from singleout.vision.detections import measure_detections
 
     measured = measure_detections(None, boxes=xyxy, labels=labels, size=size)
-    scene = Scene(None, measured, vocabulary_for(vocabulary, words), words=words)
-    scene.check_columns()
-    return scene
+    options = Options(vocabulary=vocabulary, words=words, listener=listener, speaker=speaker)
+    return Scene.of(None, measured, options)
 
 
 def from_attributes(

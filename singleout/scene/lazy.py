@@ -13,7 +13,6 @@ from singleout.scene.nouns import nouns_in
 from singleout.scene.options import Options
 from singleout.scene.resolution import Resolution
 from singleout.scene.scene import Scene
-from singleout.scene.vocabularies import vocabulary_for
 from singleout.vision.extras import is_installed
 from singleout.vision.flat.kind import is_photograph
 from singleout.vision.reading import Picture, read_image
@@ -22,9 +21,7 @@ from singleout.vision.writing import is_screen
 
 def scene_of(picture: Picture, options: Options) -> Scene:
     """The scene that just these options give."""
-    vocabulary = vocabulary_for(options.vocabulary, options.words)
-    scene = Scene(picture.rgb, finder_for(options)(picture), vocabulary, words=options.words)
-    scene.check_columns()
+    scene = Scene.of(picture.rgb, finder_for(options)(picture), options)
     return scene if options.cvd is None else scene.seen_with(options.cvd)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 from numbers import Integral
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -12,7 +12,8 @@ from singleout.fuzzy import Vocabulary
 from singleout.reg.discourse import Discourse
 from singleout.reg.domain import Domain
 from singleout.scene.domains import checked_degree, measured_domain
-from singleout.scene.vocabularies import Word, check_columns, word_column
+from singleout.scene.options import Options
+from singleout.scene.vocabularies import Word, check_columns, vocabulary_for, word_column
 from singleout.vision.click import click_point
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Mask
@@ -173,6 +174,13 @@ class Contents:
     vocabulary: Vocabulary
     stated: Domain | None = None
     words: Mapping[str, Word] | None = None
+
+    @classmethod
+    def of(cls, image: Image | None, measured: Measurements, options: Options) -> Self:
+        vocabulary = vocabulary_for(options.vocabulary, options.words)
+        contents = cls(image, measured, vocabulary, words=options.words)
+        contents.check_columns()
+        return contents
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), tuple(getattr(self, each.name) for each in fields(self))

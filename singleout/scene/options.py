@@ -31,6 +31,8 @@ class Options:
     cvd: str | None = None
     vocabulary: "str | PathLike[str] | Vocabulary" = "english"
     words: Mapping[str, Callable[[Any], float]] | None = None
+    listener: str = "camera"
+    speaker: str | None = None
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:

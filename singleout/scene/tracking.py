@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from singleout.fuzzy import load_vocabulary
 from singleout.scene.finders import finder_for
 from singleout.scene.options import Options
 from singleout.scene.scene import Scene
-from singleout.scene.vocabularies import vocabulary_for
 from singleout.vision.depth import locate
 from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measurements import Measurements
@@ -69,7 +69,7 @@ def track(
     if isinstance(options.get("nouns"), Iterator):
         options["nouns"] = list(options["nouns"])
     chosen = Options(**options)
-    vocabulary = vocabulary_for(chosen.vocabulary, chosen.words)
+    chosen = replace(chosen, vocabulary=load_vocabulary(chosen.vocabulary))
     segmented = not (chosen.uses_models or chosen.text or chosen.finder)
     search = _Search(chosen, chosen.kind, decides=chosen.kind == "auto" and segmented)
 
@@ -90,9 +90,7 @@ def track(
             if depth is not None:
                 measured = locate(measured, depth, intrinsics)
             steadied = tracker.update(measured, glance, jitter=FOLLOWED_JITTER)
-            scene = Scene(rgb, steadied, vocabulary, words=chosen.words)
-            scene.check_columns()
-            yield scene
+            yield Scene.of(rgb, steadied, chosen)
 
     return scenes()
 
