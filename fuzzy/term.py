@@ -24,7 +24,7 @@ Corners = Annotated[tuple[float, ...], Meta(min_length=2, max_length=4)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 # The kinds that English treats specially. A term of any other kind is a plain adjective.
-KINDS = ("color", "tone", "size", "position", "relation")
+KINDS = ("color", "tone", "size", "position", "relation", "arrangement")
 # How alike two names must be for one to be a slip for the other.
 NEAR_MISS = 0.8
 

@@ -34,6 +34,10 @@ class Tuning(Struct, frozen=True, forbid_unknown_fields=True):
     negation_weight: Positive = 1.0
     alternatives_weight: Share = 0.0
     typicality_weight: Share = 0.0
+    member_weight: Positive = 1.0
+    company_weight: Positive = 1.0
+    spacing_weight: Positive = 1.0
+    likeness_weight: Positive = 1.0
     sharpness: Positive = 1.0
     partial_sharpness: Positive = 1.0
     lapse: Share = 0.0
@@ -49,6 +53,10 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     shapes: dict[str, tuple[str, ...]] = {}
     roles: dict[str, tuple[str, ...]] = {}
     nouns: dict[str, tuple[str, ...]] = {}
+    kinds: dict[str, tuple[str, ...]] = {}
+    hints: dict[str, tuple[str, ...]] = {}
+    plurals: dict[str, str] = {}
+    formations: dict[str, tuple[str, ...]] = {}
     parts: dict[str, tuple[str, ...]] = {}
     salience: Term | None = None
     tuning: Tuning = Tuning()
@@ -68,13 +76,33 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     def broader(self) -> dict[str, list[str]]:
         """The classes that each everyday word may stand for, shapes first.
 
-        "Guy" may stand for a person, but "dog" may not stand for any animal.
+        "Sofa" may stand for a couch, but "dog" may not stand for any animal.
         """
         found: dict[str, list[str]] = {}
         for name, words in (self.classes | self.nouns).items():
             for word in words if not {*words} <= self.nouns.keys() else ():
                 found.setdefault(word, []).append(name)
         return found
+
+    @cached_property
+    def narrower(self) -> dict[str, tuple[str, ...]]:
+        """For each label, the words that it makes likely but does not confirm."""
+        names = self.kinds | self.hints
+        return {name: (*self.kinds.get(name, ()), *self.hints.get(name, ())) for name in names}
+
+    @cached_property
+    def wider(self) -> dict[str, list[str]]:
+        """The same the other way round: "baby" gives "person"."""
+        found: dict[str, list[str]] = {}
+        for name, words in self.narrower.items():
+            for word in words:
+                found.setdefault(word, []).append(name)
+        return found
+
+    def is_thing(self, noun: str) -> bool:
+        """Whether `noun` names an everyday thing, as opposed to a shape or a widget."""
+        names = [noun, *self.broader.get(noun, ()), *self.wider.get(noun, ())]
+        return not self.nouns.keys().isdisjoint(names)
 
     @cached_property
     def sayable(self) -> dict[str, Term]:

@@ -6,13 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from singleout.fuzzy.membership import Floats
 from singleout.reg import expression as x
 from singleout.reg.discourse import Discourse
+from singleout.reg.domain import Domain
+from singleout.reg.expression import TYPE
 from singleout.reg.generation import english
 from singleout.reg.generation.options import CLEARLY_TRUE
 from singleout.reg.generation.search import Speaker
 from singleout.reg.meaning.evaluator import Evaluator
-from singleout.reg.parsing.lexicon import TYPE, key
+from singleout.reg.parsing.lexicon import key
 
 YES = frozenset(
     {"yes", "y", "yeah", "yep", "yup", "sure", "correct", "exactly", "ok", "okay", "it is"}
@@ -30,7 +33,8 @@ CLEARLY_FALSE = 0.3
 SCALES = [("small", "large", 4.0), ("left", "right", 1.0), ("top", "bottom", 1.0)]
 # Where there is depth, these are measured. A step is 1.7% of the distance.
 DEPTH_SCALE = ("front", "back", 4.0)
-SUPERLATIVES = {"front": "nearest"}
+# People see this many things without counting them.
+AT_A_GLANCE = 4
 # A lopsided split is worth a plainer gap until this share of the candidates is on one side.
 LOPSIDED = 2 / 3
 _OPENING = re.compile(
@@ -42,7 +46,7 @@ _OPENING = re.compile(
 class Question:
     """`first` and `second` are the two groups; `names` are their phrases in an either-or question.
 
-    A `ranked` question, as in "the 2 leftmost", depends on which objects are still in the running.
+    A `ranked` one, as in "the leftmost one", depends on which objects are still in the running.
     """
 
     text: str
@@ -63,7 +67,7 @@ def ask(
     splits = [*_by_kind(speaker, among, either_or), *_by_scale(speaker.evaluator, among, either_or)]
     best = min(splits, key=lambda q: _burden(len(q.first), len(among)), default=None)
     if best and best.ranked and narrowed:
-        return replace(best, text=f"Of the remaining {len(among)}, i{best.text[1:]}")
+        return replace(best, text=f"Of the rest, i{best.text[1:]}")
     return best
 
 
@@ -87,7 +91,7 @@ def read_reply(
         return None
     if question and question.names:
         side = SIDES.get(key(rest).removeprefix("the ").removesuffix(" one"))
-        if side is None and not (heard := discourse.interpret(rest)[0]).unknown_words:
+        if side is None and not (heard := discourse.interpret(rest).parse).unknown_words:
             one, other = question.names
             side = {one: 0, other: 1, (x.Not(other),): 0, (x.Not(one),): 1}.get(heard.phrase)
         if side is not None:
@@ -116,8 +120,7 @@ def _by_kind(speaker: Speaker, among: Sequence[int], either_or: bool) -> Iterato
                 continue
             if either_or and len(parts) == 2:
                 names = (part,), (parts[parts.index(part) - 1],)
-                one, other = (english.say(name, domain) for name in names)
-                yield Question(f"T{one[1:]} or {other}?", first, second, names)
+                yield Question(english.say_either(*names, domain), first, second, names)
             else:
                 is_noun = isinstance(part, x.Noun) or getattr(part, "name", "") == TYPE
                 words = english.say((part,), domain, article="a") if is_noun else None
@@ -130,24 +133,39 @@ def _by_scale(evaluator: Evaluator, among: Sequence[int], either_or: bool) -> It
     if domain.holes is not None and domain.holes[list(among)].any():
         scales = SCALES[1:]  # with no depth, an object has neither a size nor a distance
     for name, opposite, visible in scales:
-        if not ({name, opposite} <= domain.vocabulary.terms.keys() and domain.can_check(name)):
+        if not domain.can_check(name) or not domain.can_check(opposite):
             continue
         levels = evaluator.levels(name)[list(among)]
         order = np.argsort(-levels, kind="stable")
-        gaps = -np.diff(levels[order])
-        cuts = (np.flatnonzero(gaps > visible) + 1).tolist()
-        if not cuts:
-            continue
-        _, narrowness, cut = min((_burden(c, len(among)), -gaps[c - 1], c) for c in cuts)
-        ranked = [among[i] for i in order]
-        first, second = tuple(ranked[:cut]), tuple(ranked[cut:])
-        if either_or:
-            names = (x.Word(name),), (x.Word(opposite),)
-            question = Question(f"The {name} one or the {opposite} one?", first, second, names)
-        else:
-            most = SUPERLATIVES.get(name) or english.superlative(name)
-            which = f"the {most} one" if cut == 1 else f"one of the {cut} {most}"
-            question = Question(f"Is it {which}?", first, second, ranked=True)
-        # Of the directions, ask along the one with the widest gap.
-        found.append((name != "small", narrowness, question))
+        ranked, levels = [among[i] for i in order], levels[order]
+        gaps = -np.diff(levels)
+        for cut in (np.flatnonzero(gaps > visible) + 1).tolist():
+            first, second = tuple(ranked[:cut]), tuple(ranked[cut:])
+            if either_or:
+                names = (x.Word(name),), (x.Word(opposite),)
+                text = english.say_either(*names, domain)
+                question = Question(text, first, second, names)
+            elif words := _front_of_the_order(name, cut, levels, domain):
+                question = Question(f"Is it {words}?", first, second, ranked=True)
+            else:
+                continue
+            # Of the directions, ask along the one with the widest gap.
+            found.append((name != "small", -gaps[cut - 1], question))
     yield from (question for *_, question in sorted(found, key=lambda each: each[:2]))
+
+
+def _front_of_the_order(name: str, cut: int, levels: Floats, domain: Domain) -> str | None:
+    """The first `cut` objects on a scale, in words that can be judged at a glance, if any can."""
+    if cut == 1:
+        return english.say((x.Extreme(name),), domain)
+    if name == "small":
+        in_two_sizes = levels[cut - 1] - levels[cut] > max(
+            np.ptp(levels[:cut]), np.ptp(levels[cut:])
+        )
+        return "one of the small ones" if in_two_sizes else None
+    if cut <= AT_A_GLANCE:
+        several = english.say((x.Count(cut), x.Word(name)), domain)
+        return f"one of {several.replace(' objects', '', 1)}"
+    halves = levels[cut - 1] > (levels[0] + levels[-1]) / 2 >= levels[cut]
+    view = english.whose_view((x.Word(name),), domain)
+    return f"in the {english.as_seen(name, domain)} half of them{view}" if halves else None

@@ -10,14 +10,16 @@ import numpy as np
 
 from singleout.fuzzy import Degrees, Measure, success
 from singleout.reg import expression as x
+from singleout.reg.building.parser import Parse, parser_for
 from singleout.reg.domain import DERIVED, Domain
 from singleout.reg.generation.attributes import attributes
 from singleout.reg.generation.english import say
+from singleout.reg.interpretation import Interpretation
 from singleout.reg.listener import Listener
-from singleout.reg.meaning.evaluator import Evaluator, Reading
+from singleout.reg.meaning.evaluator import Evaluator
+from singleout.reg.meaning.layouts import Group
 from singleout.reg.parsing.lexicon import lexicon, normal
-from singleout.reg.parsing.parser import Parse, parse
-from singleout.reg.verdict import GOOD_FIT, singles_out
+from singleout.reg.verdict import GOOD_FIT, SURE, singles_out
 
 if TYPE_CHECKING:
     from singleout.reg.generation.search import Speaker
@@ -26,12 +28,17 @@ ALIASES = {"shape": "type", "noun": "type", "caption": "text", "landmark": "rela
 KINDS = ("type", "text", "color", "size", "position", "relation")
 
 
+# The parts that a phrase for one object is better without.
+_NOT_OF_ONE = (x.Count, x.Arranged, x.Member, x.Joined, x.Among, x.These, x.Given)
+
+
 class Discourse:
     def __init__(self, domain: Domain, whole: Evaluator | None = None) -> None:
         self.domain = domain
         self.evaluator = Evaluator(domain, whole)
         self.listener = Listener(self.evaluator)
         self.lexicon = lexicon(domain)
+        self._parser = parser_for(self.lexicon, domain)
 
     @cached_property
     def speaker(self) -> "Speaker":
@@ -39,14 +46,25 @@ class Discourse:
 
         return Speaker(self.listener)
 
-    def interpret(self, text: str) -> tuple[Parse, Reading]:
-        parsed = parse(text, self.lexicon, self.domain)
-        if self.domain.holes is not None and (blind := self._hinging_on_holes(parsed.phrase)):
-            names = {"closest": "front", "farthest": "back"}
-            typed = [t.text for t in parsed.tokens if names.get(t.kind, t.value) in blind]
-            unknown = (*parsed.unknown_words, *(typed or blind))
-            parsed = parsed._replace(unknown_words=unknown, needs=parsed.needs | {"depth"})
-        return parsed, self.evaluator.read(parsed.phrase)
+    def interpret(self, text: str) -> Interpretation:
+        if not isinstance(text, str) or not text.strip():
+            example = 'such as "the red circle"'
+            raise ValueError(f"the phrase must be some words, {example}, got {text!r}")
+        return self.interpret_parse(self._parser.parse(text))
+
+    def interpret_parse(self, parse: Parse) -> Interpretation:
+        if self.domain.holes is not None and (blind := self._hinging_on_holes(parse.phrase)):
+            unknown = (*parse.unknown_words, *(parse.typed.get(name, name) for name in blind))
+            parse = parse._replace(unknown_words=unknown, needs=parse.needs | {"depth"})
+        return Interpretation(parse, self.listener)
+
+    def group_phrase(self, group: Group, *, avoid: Collection[str] = ()) -> x.Phrase:
+        """The best description of several objects; if none works, the nearest miss."""
+        from singleout.reg.generation.groups import group_phrases
+
+        tried = group_phrases(self.speaker, group, self.kinds(avoid))
+        first = next(tried)
+        return next((p for p in itertools.chain([first], tried) if self._survives(p, group)), first)
 
     def among(self, degrees: Degrees) -> "Discourse":
         """The same scene once talk has narrowed it to objects with these degrees."""
@@ -97,20 +115,20 @@ class Discourse:
         """The phrase that works and keeps the most of `phrase`; None if no phrase works."""
         barred = self.kinds(avoid)
         true: x.Phrase = ()
-        for part in phrase:
+        for part in (part for part in phrase if not isinstance(part, _NOT_OF_ONE)):
             allowed = barred.isdisjoint(map(normal, attributes((part,), self.domain)))
             if allowed and self.evaluator.read((*true, part)).fits[-1][target] >= GOOD_FIT:
                 true += (part,)
         for keep in dict.fromkeys([true, true[:-1], ()]):
             for found in itertools.islice(self.speaker.search(target, avoid=barred, keep=keep), 3):
-                if found.works and self._survives(found.phrase, target):
+                if found.works and self._survives(found.phrase, (target,)):
                     return found.phrase
         return None
 
-    def _survives(self, phrase: x.Phrase, target: int) -> bool:
-        """Whether a phrase with a user's own parts still works once said and heard."""
-        parsed, reading = self.interpret(say(phrase, self.domain))
-        return not parsed.unknown_words and singles_out(reading.degrees, target)
+    def _survives(self, phrase: x.Phrase, objects: Group) -> bool:
+        """Whether a phrase still means just these objects once it is said and read back."""
+        meaning = self.interpret(say(phrase, self.domain))
+        return meaning.verdict in SURE and {*meaning.fitting[0]} == {*objects}
 
     def kinds(self, avoid: Collection[str]) -> frozenset[str]:
         names = [normal(name) for name in ([avoid] if isinstance(avoid, str) else avoid)]
@@ -132,7 +150,7 @@ class Discourse:
                 for p in x.walk((top,))
                 if isinstance(p, x.Word | x.Extreme | x.Compared | x.Relation)
             )
-            for part in named:
+            for part in (part for part in named if self.domain.can_check(part.name)):
                 columns = {DERIVED.get(c, c) for c in self.domain.term(part.name).columns}
                 nested = not isinstance(top, x.Word | x.Extreme | x.Hedged)
                 before = self.evaluator.read(() if nested else phrase[:index]).degrees

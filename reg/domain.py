@@ -1,13 +1,15 @@
 """The objects under discussion, as far as language can know them."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from singleout.fuzzy import Degrees, Term, Vocabulary
 from singleout.fuzzy.membership import Floats
+from singleout.reg.viewpoint import Viewpoints
 
 # Columns that evaluation derives, and the measured column that each one needs.
 DERIVED = {
@@ -15,6 +17,13 @@ DERIVED = {
     **dict.fromkeys(["depth_among", "depth_lead"], "depth"),
     **dict.fromkeys(["offset_among", "sequence_among", "base_lead"], "x"),
     **dict.fromkeys(["direction", "gap", "separation_px", "inside", "containing"], "x"),
+    **dict.fromkeys(["same_row", "same_column"], "x"),
+}
+# The same for the columns of groups, which arrangements read.
+OF_GROUPS = {
+    **dict.fromkeys(["members", "spacing", "crookedness", "slant", "clearance", "contact_px"], "x"),
+    "size_range": "size",
+    "color_range": "red",
 }
 # Colour columns for K patches of each object (flattened), and each patch's share of it (N x K).
 Palette = tuple[Mapping[str, Floats], Floats]
@@ -36,7 +45,8 @@ class Domain:
 
     `presence` caps every degree. `fits` are graded classes and `labels` are crisp ones. `sought`
     names the only labels that were looked for. `holes` marks objects with no depth. `attributes`
-    and `links` (N x N, object by landmark) are stated rather than measured.
+    and `links` (N x N, object by landmark) are stated rather than measured. `looks` is a model that
+    judges any words, as a noun or as said of one.
     """
 
     count: int
@@ -48,6 +58,9 @@ class Domain:
     labels: Sequence[str | None] = ()
     sought: tuple[str, ...] = ()
     texts: Sequence[str | None] | None = None
+    other_texts: Sequence[tuple[str, ...]] | None = None
+    looks: Callable[[str, str | None], Degrees] | None = None
+    viewpoints: Viewpoints = field(default_factory=Viewpoints)
     is_screen: bool = False
     palette: Callable[[str], Palette] | None = None
     holes: Degrees | None = None
@@ -61,8 +74,26 @@ class Domain:
     @property
     def abilities(self) -> tuple[object, ...]:
         """Everything but the lexicon that decides how a phrase is parsed."""
-        measured = self._checkable, self.palette is None
-        return *measured, self.layout is None, *self.fits, self.sought, "person" in self.labels
+        lacking = self.palette is None, self.layout is None, self.looks is None, self.holes is None
+        named = self.known_labels, self.sought, "person" in self.labels
+        return self._checkable, *lacking, *named, self.viewpoints, *self.fits
+
+    def emptied(self) -> "Domain":
+        """A domain with the same abilities that holds on to no pixels."""
+        none = np.zeros(0)
+        return replace(
+            self,
+            columns=dict.fromkeys(self.columns, none),
+            fits=dict.fromkeys(self.fits, none),
+            layout=self.layout and Layout(none, none, 1.0),
+            palette=self.palette and _no_palette,
+            looks=self.looks and _no_looks,
+        )
+
+    @cached_property
+    def all_texts(self) -> list[str]:
+        others = (text for texts in self.other_texts or () for text in texts)
+        return list(filter(None, (*(self.texts or ()), *others)))
 
     def is_role(self, noun: str) -> bool:
         """Whether `noun` names something on a screen, such as a button."""
@@ -77,35 +108,68 @@ class Domain:
         return term
 
     def can_check(self, name: str) -> bool:
+        if name not in self.vocabulary.terms and not name.startswith("#"):
+            return False
         term = self.term(name)
         return term.columns <= self._checkable and all(map(self.can_check, term.any_of))
 
     @cached_property
     def _checkable(self) -> frozenset[str]:
         measured = frozenset(self.columns)
-        return measured.union(name for name, source in DERIVED.items() if source in measured)
+        derived = DERIVED | OF_GROUPS
+        return measured.union(name for name, source in derived.items() if source in measured)
 
-    def classes(self, noun: str) -> tuple[frozenset[str], str | None] | None:
-        """The labels and the graded class that `noun` stands for; None if it cannot be checked."""
-        if noun in self.known_labels:
-            return frozenset([noun]), None
+    @cached_property
+    def _label_names(self) -> dict[str, frozenset[str]]:
+        """The nouns that each label answers to: a mustard bottle is a bottle, and no mustard."""
+        names = {}
+        for label in self.known_labels:
+            words = re.findall(r"[^\W_]+", label.casefold().partition(" of ")[0])
+            endings = [" ".join(words[start:]) for start in range(len(words))]
+            is_idiom = endings and endings[0] in self.vocabulary.nouns  # a hot dog is no dog
+            names[label] = frozenset([label, *endings[: 1 if is_idiom else None]])
+        return names
+
+    @cached_property
+    def label_nouns(self) -> frozenset[str]:
+        return frozenset().union(*self._label_names.values())
+
+    def labels_for(self, noun: str) -> frozenset[str]:
+        """The labels that confirm that an object is a `noun`."""
+        own = self._labels_named([noun, *self.vocabulary.kinds.get(noun, ())])
+        return own or self._labels_named(self.vocabulary.kin(noun))
+
+    def guesses_for(self, noun: str) -> frozenset[str]:
+        """Those, and the labels that only allow it: a person may be a baby."""
+        return self.labels_for(noun) | self._labels_named(self.vocabulary.wider.get(noun, ()))
+
+    def _labels_named(self, nouns: Sequence[str]) -> frozenset[str]:
+        pairs = self._label_names.items()
+        return frozenset(label for label, names in pairs if not names.isdisjoint(nouns))
+
+    def graded_classes(self, noun: str) -> list[str]:
+        """The shapes or roles, checked in this scene, that `noun` may stand for."""
         if noun in self.fits:
-            return frozenset(), noun
-        vocabulary = self.vocabulary
-        broader = vocabulary.broader.get(noun, ())
-        labels = self.known_labels.intersection(vocabulary.kin(noun))
-        graded = [shape for shape in broader if shape in self.fits]
-        seen = (shape for shape in graded if self.fits[shape].max(initial=0) >= 0.5)
-        # A user's own labels list everything there is; a detector's only what it looked for.
-        is_thing = not vocabulary.nouns.keys().isdisjoint([noun, *broader])
-        exhaustive = is_thing and self.known_labels and not self.sought
-        if not (labels or graded or exhaustive):
-            return None
-        return labels, next(seen, graded[0] if graded and not labels else None)
+            return [noun]
+        return [name for name in self.vocabulary.broader.get(noun, ()) if name in self.fits]
 
-    def noun_degrees(self, noun: str) -> Degrees:
-        labels, graded = self.classes(noun) or (frozenset(), None)
-        degrees = np.zeros(self.count) if graded is None else self.fits[graded]
-        if labels:
-            degrees = np.maximum(degrees, [label in labels for label in self.labels])
-        return degrees
+    def may_have(self, noun: str) -> bool:
+        return bool(self.looks or self.graded_classes(noun) or self.guesses_for(noun))
+
+    def can_name(self, noun: str) -> bool:
+        """Whether the scene can tell what is a `noun` and what is not."""
+        if self.looks or self.labels_for(noun):
+            return True
+        if self.guesses_for(noun):
+            return False
+        # A user's own labels list everything there is; a detector's only what it looked for.
+        listed = self.vocabulary.is_thing(noun) and self.known_labels and not self.sought
+        return bool(listed or self.graded_classes(noun))
+
+
+def _no_palette(band: str) -> Palette:
+    raise NotImplementedError
+
+
+def _no_looks(words: str, head: str | None) -> Degrees:
+    raise NotImplementedError

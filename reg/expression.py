@@ -3,8 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from singleout.fuzzy import Vocabulary
+
+# The attribute that gives the noun, in a scene made from attributes.
+TYPE = "type"
 
 
 class Expression(Struct, frozen=True, cache_hash=True):
@@ -49,6 +53,13 @@ class Blend(Expression, frozen=True):
     head: Expression
 
 
+class Look(Expression, frozen=True):
+    """Words for a pretrained model to judge, and the noun that they are said of."""
+
+    words: str
+    head: str
+
+
 class Wearing(Expression, frozen=True):
     """A colour that covers some of the object: "in a red shirt"."""
 
@@ -82,6 +93,14 @@ class Compared(Expression, frozen=True):
     than: Phrase | None
 
 
+class Ratio(Expression, frozen=True):
+    """So many times as much of a term as a landmark has: "twice as tall as the square"."""
+
+    name: str
+    factor: float
+    than: Phrase
+
+
 class Relation(Expression, frozen=True):
     """ "Left of the square"; `inverse` swaps the roles: "with a square to its left"."""
 
@@ -93,11 +112,18 @@ class Relation(Expression, frozen=True):
 class Closest(Expression, frozen=True):
     landmark: Phrase
     farthest: bool = False
+    rank: int = 1
 
 
 class Between(Expression, frozen=True):
     first: Phrase
     second: Phrase
+
+
+class Having(Expression, frozen=True):
+    """The first of some relations that holds of anything: "with a star"."""
+
+    relations: Phrase
 
 
 class Not(Expression, frozen=True):
@@ -109,15 +135,64 @@ class Or(Expression, frozen=True):
     second: Phrase
 
 
+class Count(Expression, frozen=True):
+    """The phrase means several objects: this `number`, or as many as fit.
+
+    `every` marks a landmark all of which must be in the relation: "touching all the circles".
+    """
+
+    number: int | None = None
+    every: bool = False
+
+
+class Arranged(Expression, frozen=True):
+    """What is true of a group as a whole: "in a line"."""
+
+    part: Expression
+
+
+class Member(Expression, frozen=True):
+    """What is true of one of a group, and of a different one for each `place` in the phrase."""
+
+    phrase: Phrase
+    place: int = 0
+
+
+class Joined(Expression, frozen=True):
+    """A group whose members are named one by one: "the circle and the square"."""
+
+    phrases: tuple[Phrase, ...]
+
+
+class Among(Expression, frozen=True):
+    """Being one of a group: "of the two circles"."""
+
+    group: Phrase
+
+
+class These(Expression, frozen=True):
+    """Being one of some objects, once a group has been settled on."""
+
+    indices: tuple[int, ...]
+
+
+class Given(Expression, frozen=True):
+    """What the phrase takes for granted: that something fits `phrase`."""
+
+    phrase: Phrase
+
+
 # A part is judged among the objects that the parts of earlier stages admit.
-NOUN, CAPTION, ABSOLUTE, RELATIVE, RELATIONAL, NEGATED, RANKED = range(7)
+NUMBER, NOUN, CAPTION, ABSOLUTE, RELATIVE, RELATIONAL, NEGATED, RANKED, GROUPED = range(9)
 _STAGES = {
-    Noun: NOUN,
+    Count: NUMBER,
+    **dict.fromkeys([Noun, Joined], NOUN),
     Caption: CAPTION,
-    **dict.fromkeys([Attribute, Blend, Wearing], ABSOLUTE),
-    **dict.fromkeys([Line, Compared, Relation, Between], RELATIONAL),
+    **dict.fromkeys([Attribute, Blend, Wearing, Look, Among, These], ABSOLUTE),
+    **dict.fromkeys([Line, Compared, Ratio, Relation, Having, Between], RELATIONAL),
     Not: NEGATED,
     **dict.fromkeys([Extreme, Closest], RANKED),
+    **dict.fromkeys([Arranged, Member, Given], GROUPED),
 }
 
 
@@ -137,11 +212,44 @@ def conjoin(parts: Iterable[Expression], vocabulary: Vocabulary) -> Phrase:
     return tuple(sorted(set(parts), key=lambda part: (stage(part, vocabulary), repr(part))))
 
 
-def walk(phrase: Phrase) -> Iterator[Expression]:
+def any_of(phrases: Iterable[Phrase]) -> list[Expression]:
+    """The parts that say that one of the phrases holds, leaving out any that are empty."""
+    first, *rest = [phrase for phrase in phrases if phrase] or [()]
+    for phrase in rest:
+        first = (Or(first, phrase),)
+    return list(first)
+
+
+def walk(phrase: tuple[object, ...]) -> Iterator[Expression]:
     """Every part of the phrase, nested ones included."""
     for part in phrase:
-        yield part
-        for name in part.__struct_fields__:
-            child = getattr(part, name)
-            if isinstance(child, Expression | tuple):
-                yield from walk(child if isinstance(child, tuple) else (child,))
+        if isinstance(part, tuple):
+            yield from walk(part)
+        elif isinstance(part, Expression):
+            yield part
+            yield from walk(astuple(part))
+
+
+def is_plural(phrase: Phrase) -> bool:
+    return bool(phrase) and any(isinstance(part, Count | Joined) for part in phrase[:3])
+
+
+def is_formed(phrase: Phrase) -> bool:
+    """Whether the phrase says how a group lies."""
+    return any(isinstance(part, Arranged) for part in phrase)
+
+
+def is_noun(part: Expression) -> bool:
+    return isinstance(part, Noun) or (isinstance(part, Attribute) and part.name == TYPE)
+
+
+def is_color(part: Expression, vocabulary: Vocabulary) -> bool:
+    """Whether the part says nothing but a colour or a tone."""
+    for each in walk((part,)):
+        if isinstance(each, Word | Extreme):
+            term = vocabulary.terms.get(each.name)
+            if term and term.kind not in ("color", "tone"):
+                return False
+        elif not isinstance(each, Hedged | Blend | Or):
+            return False
+    return True

@@ -12,7 +12,9 @@ import numpy as np
 from singleout.fuzzy import Degrees
 from singleout.fuzzy.membership import Floats
 from singleout.reg import expression as x
-from singleout.reg.meaning.evaluator import Evaluator, Reading
+from singleout.reg.meaning.evaluator import Evaluator
+from singleout.reg.meaning.groups import Groups
+from singleout.reg.meaning.reading import Reading
 
 # When no degree reaches this, the phrase is plainly false of everything and chances shrink.
 PLAINLY_FALSE = 0.005
@@ -30,6 +32,16 @@ LONGER_PHRASES = 0.3
 PLAIN_COST = 0.03
 
 
+# The parts that say nothing about any one object.
+_OF_GROUPS = (x.Count, x.Arranged, x.Member, x.Given)
+# The range of size, and of colour, in which a group's members count as alike.
+ALIKE = {"size_range": 0.3, "color_range": 0.3}
+
+
+def _gate(degrees: Degrees) -> Floats:
+    return np.asarray(np.log(np.minimum(degrees, PLAINLY_FALSE) + SLIP * PLAINLY_FALSE))
+
+
 class Listener:
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
@@ -41,39 +53,57 @@ class Listener:
         """Each object's log odds of being meant, up to a constant."""
         if not reading.fits:
             return self._prior
-        heard, context = self._heard(reading)
-        gate = np.log(np.minimum(reading.degrees, PLAINLY_FALSE) + SLIP * PLAINLY_FALSE)
-        return np.asarray(
-            heard / len(reading.fits) ** self._vocabulary.tuning.dilution + context + gate
-        )
+        heard, context = self._summed(reading)
+        gate = _gate(reading.degrees)
+        said = sum(not isinstance(part, _OF_GROUPS) for part in reading.phrase) or 1
+        return np.asarray(heard / said**self._vocabulary.tuning.dilution + context + gate)
 
-    def _heard(self, reading: Reading) -> tuple[Floats | float, Floats]:
+    def _summed(self, reading: Reading) -> tuple[Floats | float, Floats]:
         """The evidence of the words, and of all else. Longer phrases build on shorter ones."""
         if reading.before is None:
             return 0.0, self._prior
-        if reading.heard is None:
-            (heard, context), tuning = self._heard(reading.before), self._vocabulary.tuning
+        if reading.evidence is None:
+            (heard, context), tuning = self._summed(reading.before), self._vocabulary.tuning
             part, fit = reading.phrase[-1], reading.fits[-1]
             if self._names_color(part) and not any(map(self._names_color, reading.before.phrase)):
                 context = context - tuning.typicality_weight * np.log(IDEAL - fit)
                 if tuning.alternatives_weight:
                     context -= tuning.alternatives_weight * self._nameability
-            reading.heard = heard + self._weight(part) * np.log(fit + self._doubt), context
-        return reading.heard
+            reading.evidence = heard + self._weight(part) * np.log(fit + self._doubt), context
+        return reading.evidence
 
-    def beliefs(self, reading: Reading, *, whole: bool = True) -> Degrees:
-        """Each object's chance with an attentive listener; `whole` if no word was unknown to us."""
-        tuning = self._vocabulary.tuning
-        evidence = self.evidence(reading) * (
-            tuning.sharpness if whole else tuning.partial_sharpness
+    def group_evidence(self, reading: Reading, groups: Groups) -> Floats:
+        """The same for groups. People speak of things as a group when they are close and alike."""
+        tuning, each = self._vocabulary.tuning, self.evidence(reading)
+        each = each - each.max(initial=0)
+        evidence = np.array(
+            [each[list(group)].mean() * len(group) ** 0.5 for group in groups.members]
         )
+        evidence = np.asarray(tuning.company_weight * evidence + _gate(groups.degrees), float)
+        for fit in groups.named:
+            evidence += tuning.member_weight * np.log(fit + self._doubt)
+        if (arranged := groups.arranged) is None:
+            return evidence
+        for part, fit in zip(arranged.phrase, arranged.fits, strict=True):
+            evidence += self._weight(part) * np.log(fit + self._doubt)
+        columns = arranged.domain.columns
+        if reading.count is None:  # named one by one
+            evidence += tuning.member_weight * np.log(groups.degrees + self._doubt)
+        unlike = sum(columns[name] / step for name, step in ALIKE.items() if name in columns)
+        evidence -= tuning.spacing_weight * columns["spacing"]
+        return np.asarray(evidence - tuning.likeness_weight * unlike * (reading.count is not None))
+
+    def beliefs(self, evidence: Floats, *, whole: bool = True) -> Degrees:
+        """The chances with an attentive listener; `whole` if no word was unknown to us."""
+        tuning = self._vocabulary.tuning
+        evidence = evidence * (tuning.sharpness if whole else tuning.partial_sharpness)
         odds = np.exp(evidence - np.maximum.reduce(evidence, initial=-np.inf))
         return np.asarray(odds / max(np.add.reduce(odds), 1.0))
 
-    def probabilities(self, reading: Reading, *, whole: bool = True) -> Degrees:
+    def probabilities(self, evidence: Floats, degrees: Degrees, *, whole: bool = True) -> Degrees:
         """The same for a real listener, who now and then picks at random."""
-        lapse, beliefs = self._vocabulary.tuning.lapse, self.beliefs(reading, whole=whole)
-        credible = min(1.0, reading.degrees.max(initial=0.0) / PLAINLY_FALSE)
+        lapse, beliefs = self._vocabulary.tuning.lapse, self.beliefs(evidence, whole=whole)
+        credible = min(1.0, degrees.max(initial=0.0) / PLAINLY_FALSE)
         return np.asarray(credible * ((1 - lapse) * beliefs + lapse / max(len(beliefs), 1)))
 
     @cached_property
@@ -111,9 +141,11 @@ class Listener:
                 return self._weight(inner)
             case x.Extreme(_, rank):
                 return tuning.extreme_weight if rank == 1 else tuning.ordinal_weight
+            case x.Closest():
+                return tuning.extreme_weight
             case x.Line():
                 return tuning.ordinal_weight
-            case x.Noun() | x.Caption():
+            case x.Noun() | x.Caption() | x.Among() | x.These():
                 return NOUN_WEIGHT
             case x.Blend():
                 return tuning.blend_weight

@@ -4,8 +4,10 @@ from typing import Literal
 
 from singleout.fuzzy import Degrees
 
-Verdict = Literal["unique", "ambiguous", "no_match", "not_understood"]
+Verdict = Literal["unique", "group", "ambiguous", "no_match", "not_understood"]
 
+# The verdicts that are a promise.
+SURE = ("unique", "group")
 # The phrase is more true than false of an object from here up.
 GOOD_FIT = 0.5
 # A rival is any object with this share of the best one's degree, which every good fit has.
@@ -24,11 +26,6 @@ def candidates(degrees: Degrees) -> list[int]:
         return []
     found: list[int] = (degrees >= CLOSE_SHARE * best).nonzero()[0].tolist()
     return found
-
-
-def verdict(degrees: Degrees) -> Verdict:
-    count = len(candidates(degrees))
-    return "no_match" if count == 0 else "unique" if count == 1 else "ambiguous"
 
 
 def singles_out(degrees: Degrees, target: int) -> bool:

@@ -43,7 +43,8 @@ def draw_scene(
 def draw_resolution(found: Resolution | Score, path: Destination | None = None) -> Figure:
     """Draw the picture beside the likeliest objects' degrees.
 
-    Blue marks the target or the object picked, and orange the others that fit.
+    Blue marks the target or the object picked, orange the others that fit, and green a
+    destination.
 
     Args:
         found: What `Scene.resolve`, `Scene.score` or `singleout.find` returned.

@@ -29,8 +29,11 @@ def simulated_reply(question, found, target):
     ranked = sorted(found.candidates, key=lambda i: found.scene.objects[i].centroid[axis])
     if choices := re.fullmatch(r"(The \w+ one) or (the \w+ one)\?", question):
         return choices[1 + ranked.index(target)]
-    count = re.search(r"one of the (\d+)", question)
-    return "yes" if target in ranked[: int(count[1]) if count else 1] else "no"
+    if "half" in question:
+        places = [found.scene.objects[i].centroid[axis] for i in (ranked[0], target, ranked[-1])]
+        return "yes" if places[1] < (places[0] + places[2]) / 2 else "no"
+    count = next((n for n, word in enumerate(["two", "three", "four"], 2) if word in question), 1)
+    return "yes" if target in ranked[:count] else "no"
 
 
 @pytest.mark.parametrize(
@@ -48,7 +51,7 @@ def test_any_of_n_lookalikes_is_reached_in_about_log2_n_questions(places):
 
 def test_a_rough_grid_is_split_between_its_lines_and_not_within_one():
     scene = discs(GRID + np.random.default_rng(0).normal(0, 6, (9, 2)))
-    assert re.search("one of the [36] ", scene.resolve("the circle").question)
+    assert re.search("one of the three |half of them", scene.resolve("the circle").question)
 
 
 def test_colour_is_asked_about_before_place():
@@ -59,8 +62,8 @@ def test_colour_is_asked_about_before_place():
 
 def test_a_later_question_says_that_it_counts_only_what_remains():
     found = discs(ROW).resolve("the circle")
-    assert found.question == "Is it one of the 4 leftmost?"
-    assert found.answer("no").question == "Of the remaining 4, is it one of the 2 leftmost?"
+    assert found.question == "Is it one of the four on the left?"
+    assert found.answer("no").question == "Of the rest, is it one of the two on the left?"
 
 
 @pytest.fixture(scope="module")

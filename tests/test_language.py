@@ -39,7 +39,7 @@ TRIANGLE, YELLOW_DOT, BLACK_SQUARE = (80, 320), (300, 320), (520, 320)
         ("the red circle directly above the yellow circle", "no_match"),
         ("don't touch the blue square", "not_understood"),
         ("a square, but do not pick the blue one", BLACK_SQUARE),
-        ("both squares", "not_understood"),
+        ("both squares", "group"),
         ("the blue ok button", "not_understood"),
         ("far bottom right square", BLACK_SQUARE),
         ("the square that is close to black", BLACK_SQUARE),
@@ -89,11 +89,10 @@ def test_a_phrase_means_what_a_person_would_take_it_to(phrase, expected):
     [
         ("the striped triangle", ["striped"]),
         ("the green cup", ["cup"]),
-        ("the triangle with a border", ["with"]),
+        ("the triangle with a stripe", ["with", "stripe"]),
         ("the triangle pointing up", ["pointing up"]),
         ("the solid triangle", ["solid"]),
         ("the half triangle", ["half"]),
-        ("two triangles", ["two"]),
         ('the "Save" triangle', ['"Save"']),
         ("the triangle bear the square", ["bear"]),
         ("the triangle \N{THUMBS UP SIGN}", ["\N{THUMBS UP SIGN}"]),
@@ -198,10 +197,24 @@ STREET = singleout.from_boxes(
 
 @pytest.mark.parametrize(
     ("phrase", "index"),
-    [("left guy", 0), ("the sofa", 3), ("puppy", 2), ("the animal", 2), ("kid on right", 1)],
+    [("left human", 0), ("the sofa", 3), ("doggy", 2), ("the animal", 2)],
 )
 def test_labels_answer_to_everyday_words(phrase, index):
     assert STREET.resolve(phrase).index == index
+
+
+@pytest.mark.parametrize(("phrase", "index"), [("left guy", 0), ("puppy", 2), ("kid on right", 1)])
+def test_a_label_ranks_a_narrower_word_but_does_not_confirm_it(phrase, index):
+    found = STREET.resolve(phrase)
+    assert (found.verdict, found.ranking[0]) == ("not_understood", index)
+
+
+def test_a_label_answers_to_its_last_words():
+    labels = ["mustard bottle", "bottle opener", "hot dog", "can of soup", "woman"]
+    boxes = [(20 * i, 0, 20 * i + 10, 10) for i in range(5)]
+    scene = singleout.from_boxes(boxes, size=(100, 10), labels=labels)
+    phrases = "the bottle", "the opener", "the dog", "the can", "the person"
+    assert [scene.resolve(phrase).index for phrase in phrases] == [0, 1, None, 3, 4]
 
 
 def test_boxes_alone_know_what_is_absent_but_not_what_is_red():
@@ -215,14 +228,16 @@ def test_the_colour_of_a_shirt_is_looked_for_on_the_upper_body():
         image[120:220, x : x + 80], image[220:380, x : x + 80] = shirt, trousers
     boxes = [(100, 60, 180, 380), (400, 60, 480, 380)]
     scene = singleout.analyze(image, boxes=boxes, labels=["person"] * 2)
-    assert scene.resolve("man in the red shirt").index == 0
+    assert scene.resolve("person in the red shirt").index == 0
     assert scene.resolve("red pants").index == 1
-    assert scene.resolve("man in a red shirt and red pants").verdict == "no_match"
-    assert scene.resolve("man in a hat").unknown_words == ["hat"]
+    assert scene.resolve("person in a red shirt and red pants").verdict == "no_match"
+    assert scene.resolve("person in a hat").unknown_words == ["hat"]
 
 
 WORDS = sorted(SHAPES.discourse.lexicon.entries)
-STRUCTURE = [w for w in WORDS if SHAPES.discourse.lexicon.entries[w].kind not in ("term", "noun")]
+STRUCTURE = [
+    w for w in WORDS if SHAPES.discourse.lexicon.entries[w][0].kind not in ("COLOR", "NOUN")
+]
 COMMON = ["red", "small", "circle", "square", "left", "top", "middle", "darker", "largest"]
 COMMON += ["second", "row", "of", "the", "and", "2", "shirt"]
 word_salad = st.lists(st.one_of(*map(st.sampled_from, (WORDS, STRUCTURE, COMMON))), max_size=14)
@@ -237,7 +252,7 @@ def test_no_text_crashes_the_parser_or_yields_a_bad_degree(text, scene):
         assert not text.strip() or "nests" in str(error)
         return
     assert ((found.degrees >= 0) & (found.degrees <= 1 + 1e-9)).all()
-    assert found.probabilities.sum() <= 1 + 1e-9
+    assert found.meaning.chances.sum() <= 1 + 1e-9
     assert sorted(found.ranking) == list(range(len(scene.objects)))
     assert found.verdict in found.explain()
     suggestion = scene.score(text, 0).suggestion

@@ -2,8 +2,8 @@
 
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
+from singleout.reg.expression import TYPE
 from singleout.reg.generation import english
-from singleout.reg.parsing.lexicon import TYPE
 
 
 def attributes(phrase: x.Phrase, domain: Domain) -> dict[str, str]:
@@ -21,18 +21,30 @@ def _of(part: x.Expression, domain: Domain) -> dict[str, str]:
             return {name: value}
         case x.Noun(name):
             return {TYPE: name}
+        case x.Count(number):
+            return {"number": str(number or "several")}
+        case x.Look(words):
+            return {"look": words}
+        case x.Given() | x.These():
+            return {}
+        case x.Arranged():
+            return {"position": english.bare((part,), domain)}
+        case x.Member(inner) | x.Among(inner) | x.Having(inner):
+            return attributes(inner, domain)
+        case x.Joined(phrases):
+            return attributes(sum(phrases, ()), domain)
         case x.Caption(text):
             return {"text": text}
         case x.Word(name):
             return {_dimension(name, domain): name}
-        case x.Extreme(name) | x.Compared(name):
+        case x.Extreme(name) | x.Compared(name) | x.Ratio(name):
             return {_dimension(name, domain): english.bare((part,), domain)}
         case x.Line():
             return {"position": english.bare((part,), domain).removeprefix("in the ")}
         case x.Blend() | x.Wearing():
             return {"color": english.bare((part,), domain)}
-        case x.Hedged(_, inner):
-            return _of(inner, domain)
+        case x.Hedged(_, hedged):
+            return _of(hedged, domain)
         case x.Relation(name, landmark):
             return _related(name, landmark, domain)
         case x.Closest(landmark, farthest):
@@ -47,7 +59,7 @@ def _of(part: x.Expression, domain: Domain) -> dict[str, str]:
 
 
 def _dimension(name: str, domain: Domain) -> str:
-    kind = domain.term(name).kind
+    kind = TYPE if name == "shape" else domain.term(name).kind
     return "color" if kind == "tone" else kind
 
 

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 
 from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
+from singleout.reg.expression import TYPE
 from singleout.reg.generation.search import HELPS, Enough
 from singleout.reg.meaning.evaluator import Evaluator
-from singleout.reg.parsing.lexicon import TYPE
 
 Algorithm = Callable[[Evaluator, int, Sequence[x.Expression], Enough], x.Phrase]
 # Full Brevity is NP-hard. After this many subsets it settles for the greedy answer.

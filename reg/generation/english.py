@@ -1,11 +1,15 @@
 """From a phrase to English that parses back to it."""
 
 import re
+from typing import Any
+
+from msgspec.structs import asdict
 
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
-from singleout.reg.parsing.lexicon import ORDINALS, TYPE, attribute_words
-from singleout.reg.parsing.places import COMPASS
+from singleout.reg.expression import TYPE
+from singleout.reg.parsing.lexicon import CARDINALS, ORDINALS, attribute_words
+from singleout.reg.viewpoint import OPPOSITES, RELATIONS, turned
 
 _SUPERLATIVES = {
     "left": "leftmost",
@@ -33,27 +37,101 @@ _PLACES = {
     "corner": "in the corner",
     "alone": "by itself",
 }
+_DIMENSIONS = {
+    "large": "size",
+    "light": "shade",
+    "tall": "height",
+    "wide": "width",
+    "long": "length",
+}
 _RELATIONS = {
     f"{v} {h} of": f"{v} and {h} of" for v in ("above", "below") for h in ("left", "right")
 }
+_ACROSS = {**OPPOSITES, "in front of": "behind", "behind": "in front of"}
+_VIEWED = re.compile(r"\b(in front of|behind|left|right|front|back)\b")
 # Where each kind of word stands: before the noun, the noun itself, or after it.
-RANKING, SIZE, TONE, COLOR, CAPTION, HEAD, ORIGIN, PLACE, ROW, COLUMN, CLAUSE = range(11)
+NUMBER, RANKING, SIZE, TONE, COLOR, CAPTION, HEAD, ORIGIN, PLACE, ROW, COLUMN, CLAUSE = range(12)
 Piece = tuple[int, str]
 
 
 def say(phrase: x.Phrase, domain: Domain, *, article: str = "the") -> str:
+    """The phrase, which says whose left it means if speaker and listener stand apart."""
+    view = whose_view(phrase, domain)
+    if not view or domain.viewpoints.listener != "across":
+        return _noun_phrase(phrase, domain, article) + view
+    text = _noun_phrase(_mirrored(phrase), domain, article)
+    viewed = [part for part in x.walk(phrase) if _depends_on_view(part)]
+    own, found = re.subn(r"\b(on|from) the (?=(far )?(left|right)\b)", r"\1 your ", text)
+    return own if found == len(viewed) else text + view
+
+
+def say_either(one: x.Phrase, other: x.Phrase, domain: Domain) -> str:
+    """A question that offers two phrases."""
+    options = [say(phrase, domain) for phrase in (one, other)]
+    options = [re.sub(r"one (?:on|at) the (\w+)$", r"\1 one", option) for option in options]
+    return f"T{options[0][1:]} or {options[1]}?"
+
+
+def whose_view(phrase: x.Phrase, domain: Domain) -> str:
+    """The words to add so that the phrase's sides have one reading; often none."""
+    views = domain.viewpoints
+    if views.possible == ["camera"] or not any(map(_depends_on_view, x.walk(phrase))):
+        return ""
+    return ", as you see it" if views.listener == "across" else ", as the camera sees it"
+
+
+def as_seen(side: str, domain: Domain) -> str:
+    """A side of the picture, from the view that `whose_view` names."""
+    return turned(side, "across") if domain.viewpoints.listener == "across" else side
+
+
+def _depends_on_view(part: x.Expression) -> bool:
+    placed = isinstance(part, x.Word | x.Extreme | x.Line | x.Relation)
+    return placed and bool(_VIEWED.search(getattr(part, "name", "")))
+
+
+def _mirrored(node: Any) -> Any:
+    """The tree as it is for someone across the table."""
+    if isinstance(node, tuple):
+        return tuple(map(_mirrored, node))
+    if not isinstance(node, x.Expression):
+        return node
+    fields = {name: _mirrored(value) for name, value in asdict(node).items()}
+    if _depends_on_view(node):
+        fields["name"] = _VIEWED.sub(lambda match: _ACROSS[match[0]], fields["name"])
+    return type(node)(**fields)
+
+
+def _noun_phrase(phrase: x.Phrase, domain: Domain, article: str) -> str:
+    if len(phrase) == 1 and isinstance(phrase[0], x.Joined):
+        return _clause(phrase[0], domain)
     pieces = sorted(piece for part in phrase for piece in _pieces(part, domain))
     if not any(slot == HEAD for slot, _ in pieces):
         pieces = sorted([*pieces, (HEAD, "one" if pieces and article else "object")])
     text, previous = "", HEAD
     for slot, words in pieces:
+        if slot == HEAD and x.is_plural(phrase):
+            words = _plural("object" if (words, previous) == ("one", NUMBER) else words, domain)
         # Without a comma, two places would run together into one.
         comma = previous > HEAD or previous == slot == COLOR or words.startswith("not ")
         text += f", {words}" if comma else f" {words}"
         previous = slot
-    return (
-        f"{article}n" if article == "a" and re.match(" (?!one)[aeiou]", text) else article
-    ) + text
+    if article == "a" and re.match(" (?!one)[aeiou]", text):
+        article = "an"
+    return article + text
+
+
+def _plural(noun: str, domain: Domain) -> str:
+    irregular = {singular: plural for plural, singular in domain.vocabulary.plurals.items()}
+    if noun in irregular:
+        return irregular[noun]
+    if re.search("(s|x|ch|sh)$", noun):
+        return f"{noun}es"
+    return re.sub("(?<![aeiou])y$", "ie", noun) + "s"
+
+
+def cardinal(number: int) -> str:
+    return CARDINALS[number - 1] if number <= len(CARDINALS) else str(number)
 
 
 def ordinal(rank: int) -> str:
@@ -84,6 +162,12 @@ def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
     match part:
         case x.Noun(name):
             return [(HEAD, name)]
+        case x.Count(number):
+            return [(NUMBER, cardinal(number))] if number else []
+        case x.Look(words):
+            return [(CLAUSE if " " in words else CAPTION, words)]
+        case x.These():
+            return []
         case x.Caption(text):
             return [(CAPTION, f"'{text}'" if '"' in text else f'"{text}"')]
         case x.Attribute(name, value):
@@ -92,6 +176,8 @@ def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
             kind = domain.term(name).kind
             if kind == "position":
                 return [(PLACE, _PLACES.get(name, f"at {'the ' * name[0].isalpha()}{name}"))]
+            if kind == "arrangement":
+                return [(CLAUSE, "close together" if name == "together" else name)]
             slot = {"size": SIZE, "tone": TONE}.get(kind, COLOR)
             return [(slot, "medium-sized" if name == "medium" else name)]
         case x.Hedged(hedge, inner):
@@ -100,7 +186,7 @@ def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
         case x.Blend(modifier, head):
             return [(COLOR, f"{bare((modifier,), domain)}-{bare((head,), domain)}")]
         case x.Extreme(name, rank, least):
-            if rank > 1 and name in COMPASS and not least:
+            if rank > 1 and name in RELATIONS and not least:
                 return [(RANKING, ordinal(rank)), (ORIGIN, f"from the {name}")]
             most = (
                 ("last" if name == "leading" else f"least {name}") if least else superlative(name)
@@ -135,7 +221,7 @@ def _attribute(name: str, words: str) -> Piece:
 
 def _comparative(name: str, sign: int) -> str:
     if sign == 0:
-        return "same size" if name == "large" else "same shade"
+        return f"same {_DIMENSIONS.get(name, name)}"
     if sign > 0 and name in _ONE_SYLLABLE:
         return name.removesuffix("e") + "er"
     return f"{'more' if sign > 0 else 'less'} {name}"
@@ -144,23 +230,41 @@ def _comparative(name: str, sign: int) -> str:
 def _clause(part: x.Expression, domain: Domain) -> str:
     def other(phrase: x.Phrase) -> str:
         against = any(isinstance(each, x.Compared) and each.than is None for each in phrase)
-        return say(phrase, domain, article="a" if against else "the")
+        return _noun_phrase(phrase, domain, "a" if against else "the")
 
     match part:
         case x.Relation(name, landmark, inverse):
             words = _RELATIONS.get(name, name.replace("-", " ").replace("_", " "))
             if inverse:
-                return f"with {say(landmark, domain, article='a')} {words} it"
+                return f"with {_noun_phrase(landmark, domain, 'a')} {words} it"
             return f"{words} {other(landmark)}"
-        case x.Closest(landmark, farthest):
-            return f"{'farthest from' if farthest else 'closest to'} {other(landmark)}"
+        case x.Closest(landmark, farthest, rank):
+            words = f"{'farthest from' if farthest else 'closest to'} {other(landmark)}"
+            return words if rank == 1 else f"{ordinal(rank)} {words}"
+        case x.Ratio(name, factor, than):
+            times = {0.5: "half", 2: "twice"}.get(factor, f"{factor:g} times")
+            return f"{times} as {name} as {other(than)}"
+        case x.Having((x.Relation(_, landmark), *_)):
+            return f"with {_noun_phrase(landmark, domain, 'a')}"
+        case x.Arranged(inner):
+            return bare((inner,), domain)
+        case x.Member(phrase):
+            return f"one {bare(phrase, domain)}"
+        case x.Joined(phrases):
+            *rest, last = map(other, phrases)
+            return f"{', '.join(rest)} and {last}"
+        case x.Among(group):
+            return f"of {other(group)}"
+        case x.Given(phrase):
+            return f"given {other(phrase)}"
         case x.Between(first, second):
-            return f"between {other(first)} and {other(second)}"
+            same = first == second and x.is_plural(first)
+            return f"between {other(first)}" + ("" if same else f" and {other(second)}")
         case x.Compared(name, sign, than):
             return f"{_comparative(name, sign)} {'than' if sign else 'as'} {other(than or ())}"
         case x.Wearing(color, garment):
             return f"in {bare(color, domain)} {garment or ''}".strip()
         case x.Not(phrase):
             single = len(phrase) == 1 and isinstance(phrase[0], x.Word | x.Or | x.Blend)
-            return f"not {bare(phrase, domain) if single else say(phrase, domain)}"
+            return f"not {bare(phrase, domain) if single else other(phrase)}"
     raise TypeError(f"cannot say {part!r}")

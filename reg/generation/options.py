@@ -11,9 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from singleout.reg import expression as x
+from singleout.reg.expression import TYPE
 from singleout.reg.generation.ranks import Ranks
-from singleout.reg.meaning.evaluator import Evaluator, Reading
-from singleout.reg.parsing.lexicon import TYPE, normal
+from singleout.reg.meaning.evaluator import Evaluator
+from singleout.reg.meaning.reading import Reading
+from singleout.reg.parsing.lexicon import normal
 from singleout.reg.verdict import GOOD_FIT
 
 # The order in which people reach for each kind of word. Colour is all but free, so it is added

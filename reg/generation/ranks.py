@@ -10,7 +10,8 @@ import numpy as np
 
 from singleout.fuzzy.membership import Floats
 from singleout.reg import expression as x
-from singleout.reg.meaning.evaluator import Evaluator, Reading
+from singleout.reg.meaning.evaluator import Evaluator
+from singleout.reg.meaning.reading import Reading
 
 # Far from a colour, its tails still slope, but nobody would call one object more of it.
 TRACE = 0.02

@@ -18,8 +18,8 @@ from singleout.reg import expression as x
 from singleout.reg.generation.options import AWKWARD_COST, COSTS, Option, Options, Slot
 from singleout.reg.listener import Listener
 from singleout.reg.meaning.comparison import FRINGE
-from singleout.reg.meaning.evaluator import Reading
 from singleout.reg.meaning.pairs import Pairs
+from singleout.reg.meaning.reading import Reading
 from singleout.reg.verdict import GOOD_FIT, singles_out
 
 # Nobody says more than this much; it also bounds the search where nothing works.
@@ -55,7 +55,9 @@ class Speaker:
         self.listener, self.evaluator = listener, listener.evaluator
         self.options = Options(self.evaluator, costs)
         # A careful speaker allows for a listener who does not share every word.
-        self._beliefs = lru_cache(REMEMBERED)(partial(listener.beliefs, whole=False))
+        self._beliefs = lru_cache(REMEMBERED)(
+            lambda reading: listener.beliefs(listener.evidence(reading), whole=False)
+        )
         self._slots = lru_cache(REMEMBERED)(self._allowed)
         self._plan = lru_cache(REMEMBERED)(self._open)
         self._landmarks: dict[tuple[int, frozenset[str]], Found | None] = {}

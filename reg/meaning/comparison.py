@@ -20,9 +20,10 @@ UNNOTICED = 0.06
 
 
 class Rivals:
-    """The class that `degrees` admits, with each member's weight."""
+    """The class that `degrees` admits, with each member's weight. `wanted` of them may lead."""
 
-    def __init__(self, degrees: Degrees, domain: Domain) -> None:
+    def __init__(self, degrees: Degrees, domain: Domain, wanted: int = 1) -> None:
+        self.wanted = wanted
         best = degrees[degrees.argmax()]
         shares = degrees / best if best else degrees + 1
         self.members = (shares > FRINGE).nonzero()[0]
@@ -61,6 +62,9 @@ class Rivals:
         """How nearly no member is ahead of each object; `levels` are in noticeable steps."""
         ahead = levels[self.members]
         weights = self.weights if weights is None else self.weights * weights[self.members]
+        if self.wanted > 1:
+            behind = np.argsort(-ahead, kind="stable")[min(self.wanted, len(ahead)) - 1 :]
+            ahead, weights = ahead[behind], weights[behind]
         if len(ahead) > FOREMOST:
             foremost = np.argpartition(ahead, -FOREMOST)[-FOREMOST:]
             ahead, weights = ahead[foremost], weights[foremost]

@@ -1,6 +1,5 @@
 """The one evaluator: from a phrase to each object's degree."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,8 +12,10 @@ from singleout.fuzzy.term import SWATCH_CHANNELS
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
 from singleout.reg.meaning import relations
-from singleout.reg.meaning.comparison import Rivals
+from singleout.reg.meaning.groups import Groups, find_groups
+from singleout.reg.meaning.looks import look_degrees, noun_degrees
 from singleout.reg.meaning.pairs import Pairs
+from singleout.reg.meaning.reading import Reading
 from singleout.reg.verdict import GOOD_FIT
 
 # How well "small" fits a candidate that has nothing of its kind to be smaller than.
@@ -24,36 +25,7 @@ COVERAGE = Ramp(0.1, 0.45)
 CHANNEL_STEPS = 25.0
 # Readings are kept until they hold about this many degrees.
 MEMORY = 400_000
-
-
-@dataclass(eq=False, slots=True)
-class Reading:
-    """A phrase's degrees, with those of each part (`fits`) and the reading one part shorter.
-
-    The listener keeps its sums in `heard`.
-    """
-
-    domain: Domain
-    phrase: x.Phrase
-    fits: tuple[Degrees, ...]
-    degrees: Degrees
-    stage: int = x.NOUN
-    before: "Reading | None" = None
-    heard: tuple[Floats, Floats] | None = None
-    _rivals: Rivals | None = None
-
-    @property
-    def rivals(self) -> Rivals:
-        if self._rivals is None:
-            self._rivals = Rivals(self.degrees, self.domain)
-        return self._rivals
-
-    def up_to(self, stage: int) -> "Reading":
-        """The reading without its last parts of `stage` or later."""
-        reading = self
-        while reading.before is not None and reading.stage >= stage:
-            reading = reading.before
-        return reading
+MOST_PLURALS = 64
 
 
 class Evaluator:
@@ -66,6 +38,7 @@ class Evaluator:
         presence = np.ones(domain.count) if domain.presence is None else domain.presence
         self._root = Reading(domain, (), (), presence)
         self._readings: dict[x.Phrase, Reading] = {}
+        self._groups: dict[x.Phrase, Groups] = {}
         self._absolute: dict[str, Degrees] = {}
         self._levels: dict[str, Floats] = {}
 
@@ -84,6 +57,23 @@ class Evaluator:
                 self._readings = {}
             self._readings[phrase] = reading
         return reading
+
+    def groups(self, phrase: x.Phrase) -> Groups:
+        """The groups that a plural phrase may mean."""
+        groups = self._groups.get(phrase)
+        if groups is None:
+            if len(self._groups) > MOST_PLURALS:
+                self._groups = {}
+            groups = find_groups(phrase, self.read, lambda domain: Evaluator(domain).read)
+            self._groups[phrase] = groups
+        return groups
+
+    def _meant(self, phrase: x.Phrase) -> Degrees:
+        """How far each object is, or is among, what a phrase within another one names."""
+        whole = self.whole or self
+        if x.is_plural(phrase):
+            return whole.groups(phrase).membership(self.domain.count)
+        return whole.read(phrase).degrees
 
     def absolute(self, name: str) -> Degrees:
         """A term's degrees with the whole scene as the class."""
@@ -129,7 +119,23 @@ class Evaluator:
             case x.Word(name):
                 return self._word(name, within)
             case x.Noun(name):
-                return domain.noun_degrees(name)
+                return noun_degrees(name, domain)
+            case x.Look():
+                return look_degrees(part, domain)
+            case x.Count() | x.Arranged() | x.Member():  # these are true or false of a group
+                return np.ones(domain.count)
+            case x.Among(group):
+                return self._meant(group)
+            case x.These(indices):
+                return np.isin(np.arange(domain.count), indices).astype(float)
+            case x.Joined(phrases):
+                return np.asarray(np.max([self._meant(each) for each in phrases], axis=0))
+            case x.Given(phrase):
+                return np.full(domain.count, float(self._meant(phrase).max() >= GOOD_FIT))
+            case x.Having(ways):
+                fits = [self._fit(way, within) for way in ways]
+                held = (fit for fit in fits if np.minimum(fit, within.degrees).max() >= GOOD_FIT)
+                return next(held, fits[-1])
             case x.Extreme(name, rank, least):
                 levels = self.levels(name, within) * (-1 if least else 1)
                 rivals = within.rivals
@@ -174,6 +180,8 @@ class Evaluator:
         levels, rivals = self.levels(name, within) / term.tolerance, within.rivals
         lead = rivals.lead(levels, self.salience if term.kind == "position" else None)
         degrees = (1 - term.relative) * base + term.relative * lead
+        if (count := within.count) and count.number is None:  # "the small ones" need not all lead
+            degrees = np.maximum(degrees, base)
         return np.maximum(degrees * np.maximum(plausible, rivals.contrast(levels)), floor)
 
     def _among_kin(self, name: str, kin: Reading) -> tuple[Degrees, Degrees, Degrees | float]:
@@ -204,8 +212,11 @@ class Evaluator:
 
     def _nested(self, phrase: x.Phrase, within: Reading) -> Degrees:
         """The phrase's own degrees, with its relative parts judged among `within`'s class."""
-        degrees = np.ones(self.domain.count)
-        for fit in self.read(within.phrase + phrase).fits[len(within.phrase) :]:
+        # "All but the largest" leaves out one, and "any but the two largest" two.
+        counts = tuple(part for part in phrase[:1] if isinstance(part, x.Count))
+        start = counts + within.phrase[within.count is not None :]
+        degrees = self._meant(phrase) if x.is_formed(phrase) else np.ones(self.domain.count)
+        for fit in self.read(start + phrase[len(counts) :]).fits[len(start) :]:
             degrees = self._norm(degrees, fit)
         return degrees
 
@@ -222,12 +233,16 @@ class Evaluator:
         match part:
             case x.Between(first, second):
                 return relations.between(self._pairs(first), self._pairs(second))
-            case x.Closest(landmark, farthest):
+            case x.Closest(landmark, farthest, rank):
                 pairs = self._pairs(landmark)
                 steps = relations.DISTANCE_STEPS * (-1 if farthest else 1)
-                holds = relations.closeness(pairs, within.rivals, steps)
+                holds = relations.closeness(pairs, within.rivals, steps, rank)
+                return np.asarray(self._norm(holds, pairs.fit).max(axis=1))
+            case x.Ratio(name, factor, landmark):
+                pairs = self._pairs(landmark)
+                holds = relations.in_ratio(domain.term(name), factor, pairs)
             case x.Compared(name, sign, than):
-                pairs = self._pairs(than or ())
+                pairs = self._pairs(landmark := than or ())
                 holds = self._compares(name, sign, pairs.objects, pairs.landmarks)
             case x.Relation(name, landmark, inverse):
                 pairs = self._pairs(landmark, inverse=inverse)
@@ -240,13 +255,20 @@ class Evaluator:
                         holds = relations.next_along(name, holds, pairs, within.rivals)
             case _:
                 raise TypeError(f"cannot evaluate {part!r}")
-        return np.asarray(self._norm(holds, pairs.fit).max(axis=1))
+        # Left of the circles is left of them all, but touching them is touching one.
+        columns = (
+            domain.term(part.name).columns
+            if isinstance(part, x.Relation) and part.name not in domain.links
+            else None
+        )
+        of_all = columns is None or ("direction" in columns and "gap" not in columns)
+        return relations.quantified(self._norm(holds, pairs.fit), pairs, landmark, of_all)
 
     def _pairs(self, landmark: x.Phrase, *, inverse: bool = False) -> Pairs:
         """Each object against its landmarks; "a darker one" is darker than that object."""
         against = [part for part in landmark if isinstance(part, x.Compared) and part.than is None]
         plain = tuple(part for part in landmark if part not in against)
-        pairs = Pairs(self.domain, (self.whole or self).read(plain).degrees, inverse=inverse)
+        pairs = Pairs(self.domain, self._meant(plain), inverse=inverse)
         for part in against:
             compares = self._compares(part.name, part.sign, pairs.landmarks, pairs.objects)
             pairs.fit = self._norm(pairs.fit, compares)
@@ -255,6 +277,8 @@ class Evaluator:
     def _compares(
         self, name: str, sign: int, these: NDArray[np.intp], those: NDArray[np.intp]
     ) -> Degrees:
+        if name == "shape":
+            return relations.same_kind(self.domain, these, those)
         term, levels = self.domain.term(name), self.levels(name)
         lead = levels[these] - levels[those]
         if sign == 0 and term.kind == "tone":

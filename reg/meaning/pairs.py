@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from singleout.fuzzy import Degrees, Term
 from singleout.fuzzy.membership import Floats
-from singleout.reg.domain import Domain
+from singleout.reg.domain import DERIVED, Domain
 
 # With more landmarks than this each object meets only its nearest, so time grows with N, not N^2.
 NEAREST = 64
@@ -48,7 +48,7 @@ class Pairs:
         if name.endswith("_lead"):
             values = self._domain.columns[name.removesuffix("_lead")]
             return values[self.figure] - values[self.ground]
-        if name in ("direction", "gap", "separation_px", "inside", "containing"):
+        if name in DERIVED:
             return np.asarray(getattr(self, name))
         return self._domain.columns[name][self.figure]
 
@@ -115,6 +115,20 @@ class Pairs:
     @cached_property
     def containing(self) -> Floats:
         return self._share_of(self._boxes[1])
+
+    @cached_property
+    def same_row(self) -> Floats:
+        """The share of the shorter box's height that the two have in common."""
+        return self._abreast[..., 1]
+
+    @cached_property
+    def same_column(self) -> Floats:
+        return self._abreast[..., 0]
+
+    @property
+    def _abreast(self) -> Floats:
+        own, other, overlap = self._boxes
+        return np.asarray(overlap / np.maximum(np.minimum(own, other), 1e-9))
 
     def _share_of(self, sides: Floats) -> Floats:
         shares = np.maximum(self._boxes[2], 0) / np.maximum(sides, 1e-9)

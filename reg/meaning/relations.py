@@ -1,10 +1,13 @@
 """Degrees of the parts that place an object by a landmark."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
 from singleout.fuzzy import Degrees, Ramp, SoftRamp, Term
 from singleout.fuzzy.membership import Floats
+from singleout.reg import expression as x
 from singleout.reg.domain import Domain
 from singleout.reg.meaning.comparison import Rivals
 from singleout.reg.meaning.pairs import Pairs
@@ -17,6 +20,8 @@ FAR_FIT = 0.6
 # Over the steps by which an object leads on a scale.
 MORE = SoftRamp(-0.5, 2.5)
 SAME = 3.5
+# In natural logs: a ratio that is off by this much fits half well.
+RATIO_SLACK = 0.16
 # Over the cosine of the angle that two landmarks make at the object.
 OPPOSED = SoftRamp(-0.2, -0.8)
 # Of many landmarks, only an object's nearest few can be the ones that it lies between.
@@ -42,9 +47,55 @@ def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:
     return degrees * (FAR_FIT + (1 - FAR_FIT) * CLOSE(pairs.gap))
 
 
-def closeness(pairs: Pairs, rivals: Rivals, steps: float = DISTANCE_STEPS) -> Degrees:
-    """How nearly each object is the rival closest to each landmark; farthest if `steps` < 0."""
-    return _least(pairs.distance * steps, rivals.is_core[:, None], pairs)
+def closeness(
+    pairs: Pairs, rivals: Rivals, steps: float = DISTANCE_STEPS, rank: int = 1
+) -> Degrees:
+    """How nearly each object is the rival that is `rank` in distance from each landmark.
+
+    With `steps` below 0 they count from the farthest.
+    """
+    levels, among = pairs.distance * steps, rivals.is_core[:, None]
+    if rank == rivals.wanted == 1:
+        return _least(levels, among, pairs)
+    others = np.where(among & (pairs.objects != pairs.landmarks), levels, np.inf)
+    last = rank + rivals.wanted - 1
+    ordered = np.sort(others, axis=0)
+    if last > len(ordered):
+        return np.zeros(levels.shape)
+    beyond = np.maximum(levels - ordered[last - 1], ordered[rank - 1] - levels).clip(min=0)
+    return np.asarray(1 / (1 + beyond**2))
+
+
+def quantified(degrees: Degrees, pairs: Pairs, landmark: x.Phrase, of_all: bool) -> Degrees:
+    """From degrees for each pair to one for each object: with one landmark, several or all."""
+    best: Degrees = degrees.max(axis=1)
+    if not x.is_plural(landmark):
+        return best
+    count = landmark[0] if isinstance(landmark[0], x.Count) else x.Count(every=True)
+    if count.number is not None and (of_all or not x.is_formed(landmark)):
+        ordered = np.sort(np.pad(degrees, [(0, 0), (count.number, 0)]), axis=1)
+        return np.asarray(ordered[:, -count.number])
+    if of_all or count.every:
+        worst: Degrees = degrees.min(axis=1, where=pairs.fit >= GOOD_FIT, initial=1.0)
+        return np.minimum(best, worst)
+    return best
+
+
+def in_ratio(term: Term, factor: float, pairs: Pairs) -> Degrees:
+    """Twice the size may be twice as wide or twice the area, so either fits."""
+    ((column, slope),) = term.scale.items()
+    lead = np.sign(slope) * pairs.column(f"{column}_lead")
+    wanted = [math.log(factor) * power for power in ((1, 0.5) if column == "size" else (1,))]
+    return np.asarray(np.max([1 / (1 + ((lead - each) / RATIO_SLACK) ** 4) for each in wanted], 0))
+
+
+def same_kind(domain: Domain, these: NDArray[np.intp], those: NDArray[np.intp]) -> Degrees:
+    """Whether two objects have one label or, where there are none, one best shape."""
+    if domain.known_labels:
+        kinds = np.unique(np.array(domain.labels, str), return_inverse=True)[1]
+    else:
+        kinds = np.argmax([np.full(domain.count, GOOD_FIT), *domain.fits.values()], axis=0)
+    return np.asarray(kinds[these] == kinds[those], float)
 
 
 def next_of(degrees: Degrees, pairs: Pairs, rivals: Rivals) -> Degrees:

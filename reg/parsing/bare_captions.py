@@ -1,90 +1,80 @@
-"""Which unquoted words of a phrase are text on the screen: "the blue Save button"."""
+"""Which unquoted words of a phrase may be text on the screen: "the blue Save button".
 
-import re
+Each such stretch is one more token, so the grammar weighs it against the words' other senses.
+"""
+
+from collections.abc import Iterator
 
 from singleout.reg.domain import Domain
-from singleout.reg.parsing.lexicon import Lexicon, key
-from singleout.reg.parsing.spelling import correction
+from singleout.reg.parsing.captions import caption_degrees
+from singleout.reg.parsing.lexicon import Lexicon, Sense, key
+from singleout.reg.parsing.tokens import Lattice
 from singleout.reg.verdict import GOOD_FIT
 
-LONGEST = 10
-_OPENERS = ("the", "a", "filler", "its")
-_SIGNS = frozenset("+=%#&@$<>\u00d7\u00f7")
+LONGEST = 12
+# Costs, beside 2 for an ordinary word: a caption that beats the words' other senses, one that
+# loses to them but beats an unknown word, and a last resort.
+MARKED, UNMARKED, ABSENT = 0, 4, 6
+_DESCRIBING = {"COLOR", "QUALITY", "NOUN", "NOUNS", "THING", "THE", "A", "HEDGE", "SIDE", "AT"}
+_PUNCTUATION = {"STOP", "COMMA"}
+_SIGNS = frozenset("+-=%#&@$<>\u00d7\u00f7")
 
 
-def bare_captions(
-    pieces: list[re.Match[str]], words: list[str], lexicon: Lexicon, domain: Domain
-) -> dict[int, tuple[int, str]]:
-    """For each caption's first piece, the index after its last piece and its text."""
-    from singleout.reg.parsing.captions import caption_degrees  # rapidfuzz is slow to import.
+def add_captions(lattice: Lattice, lexicon: Lexicon, domain: Domain) -> None:
+    for start, end, cost in list(_Finder(lattice, lexicon, domain).stretches()):
+        lattice.add(((Sense("CAPTION", lattice.text(start, end)), cost),), start, end)
 
-    kinds = [token.kind if (token := lexicon.find(word)) else "unknown" for word in words]
-    kinds = ["quoted" if piece["caption"] else k for piece, k in zip(pieces, kinds, strict=True)]
-    on_screen = {key(text) for text in domain.texts or () if text}
-    named = _capitalized([piece[0] for piece in pieces])
 
-    def text(start: int, end: int) -> str:
-        return pieces[start].string[pieces[start].start() : pieces[end - 1].end()]
+class _Finder:
+    def __init__(self, lattice: Lattice, lexicon: Lexicon, domain: Domain) -> None:
+        self._lattice, self._domain = lattice, domain
+        self._typed = [piece[0] for piece in lattice.pieces]
+        senses = [lexicon.find(key(word)) for word in self._typed]
+        self._kinds = [{sense.kind for sense in own} for own in senses]
+        self._is_role = [any(domain.is_role(sense.value) for sense in own) for own in senses]
+        self._written = {key(text) for text in domain.all_texts}
+        # A capital marks a name, unless it opens a sentence or every word has one.
+        worded = [word for word in self._typed if word[0].isalpha()]
+        shouted = len(worded) > 2 and all(word[0].isupper() for word in worded)
+        self._capital = [word[0].isupper() and not shouted for word in self._typed]
 
-    def is_caption(start: int, end: int) -> bool:
-        own, after = kinds[start:end], kinds[end] if end < len(kinds) else "stop"
-        if end - start == 1 and pieces[start][0] in _SIGNS and kinds[start - 1] != "noun":
-            return after in ("noun", "stop") and (start == 0 or kinds[start - 1] in _OPENERS)
-        if "quoted" in own or "stop" in (own[0], own[-1]):
-            return False
-        # "Next to" is a relation even beside a Next button.
-        if (
-            not named[start]
-            and " ".join(words[start : end + 1]) in lexicon.entries
-            and after != "stop"
-        ):
-            return False
-        alone = all(kind in (*_OPENERS, "stop") for kind in kinds[:start] + kinds[end:])
-        if end - start == 1 and len(words[start]) == 1:
-            closes = after in ("stop", "relation", "at", "in") or start == len(kinds) - 1
-            return own[0] == "unknown" or (start > 0 and closes)
+    def stretches(self) -> Iterator[tuple[int, int, int]]:
+        count = len(self._typed)
+        for start in range(count):
+            for end in range(start + 1, min(start + LONGEST, count) + 1):
+                if self._lattice.pieces[end - 1]["caption"]:
+                    break
+                if (cost := self._cost(start, end)) is not None:
+                    yield start, end, cost
+
+    def _cost(self, start: int, end: int) -> int | None:
+        kinds, text = self._kinds[start:end], self._lattice.text(start, end)
+        if text in _SIGNS or (len(text) == 1 and text.isalnum()):
+            return MARKED if self._is_marked(start) else UNMARKED
+        if kinds[0] & _PUNCTUATION or (kinds[-1] & _PUNCTUATION and text[-1] not in "-)"):
+            return None
         # An app's own instruction, read back whole, is not the thing to tap.
-        if own[0] in _OPENERS and "the" in own[:3] and not named[start] and len(own) > 2:
-            return False
-        if key(text(start, end)) in on_screen:
-            plain = {"term", "noun", "thing", "the", "a", "hedge"}.issuperset(own)
-            before_noun = after == "noun" and own != ["relation"] and own[0] != "the"
-            quoting = start > 0 and kinds[start - 1] in ("relation", "of") and after == "stop"
-            marked = named[start] or "unknown" in own
-            return marked or (not plain and (alone or before_noun or quoting))
-        if not all(
-            kind == "unknown" or name for kind, name in zip(own, named[start:], strict=False)
-        ):
-            return False
-        if "unknown" not in own and {"term", "noun", "the"}.intersection(own):
-            following = words[end] if end < len(words) else ""
-            return end - start == 1 and _is_label(words[start], following, lexicon, domain)
-        if named[start] and own[-1] != "noun":
-            return True
-        degrees = caption_degrees(text(start, end), domain.texts or ())
-        return own[-1] != "noun" and bool(degrees.max(initial=0) >= GOOD_FIT)
+        if kinds[0] & {"ACT", "SEEK"} and len(kinds) > 2 and "THE" in kinds[1] | kinds[2]:
+            return None if start == 0 else MARKED
+        named = self._is_marked(start)
+        if key(text) in self._written:
+            plain = all(own & _DESCRIBING for own in kinds)
+            return UNMARKED * len(kinds) if plain and not named else MARKED
+        strange = [not own or self._capital[at] for at, own in enumerate(kinds, start)]
+        if all(strange) and any(not own for own in kinds) and self._resembles(text):
+            return MARKED + 1
+        if named and all(strange):
+            looks = all(own & {"COLOR", "QUALITY", "NOUN", "THE"} for own in kinds)
+            return ABSENT if looks else MARKED + len(kinds) // 2
+        if len(kinds) == 2 and self._typed[end - 1].isdigit() and self._capital[start]:
+            return UNMARKED
+        ends = end == len(self._typed) or self._is_role[end]
+        chat = len(kinds) == 1 and kinds[0] & {"CHAT", "NO", "ACT"}
+        return UNMARKED - 2 if chat and ends and start > 0 else None
 
-    found, start = {}, 0
-    while start < len(pieces):
-        ends = range(min(start + LONGEST, len(pieces)), start, -1)
-        end = next((end for end in ends if is_caption(start, end)), None)
-        if end:
-            found[start] = end, text(start, end)
-        start = end or start + 1
-    return found
+    def _is_marked(self, at: int) -> bool:
+        opens = at == 0 or "STOP" in self._kinds[at - 1]
+        return self._capital[at] and not opens
 
-
-def _capitalized(typed: list[str]) -> list[bool]:
-    """Which words have a capital that does not just open the phrase or shout it."""
-    shouted = "".join(typed).isupper()
-    return [at > 0 and word[0].isupper() and not shouted for at, word in enumerate(typed)]
-
-
-def _is_label(word: str, following: str, lexicon: Lexicon, domain: Domain) -> bool:
-    """Whether a capitalised word is a name: "Tap Back" is, but not "the Red Circle"."""
-    token, after = lexicon.find(word), lexicon.find(following)
-    if token is None:
-        return word[0].isalpha() and correction(word, lexicon) is None
-    if token.kind != "term" or domain.term(token.value).kind != "position":
-        return False
-    return after is None or after.kind == "stop" or domain.is_role(after.value)
+    def _resembles(self, text: str) -> bool:
+        return bool(caption_degrees(text, self._domain.all_texts).max(initial=0) >= GOOD_FIT)

@@ -1,45 +1,45 @@
-"""Which words are known, and the part that each plays."""
+"""Which words are known, and the types of token that each can be."""
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from singleout.fuzzy import Vocabulary
+from singleout.fuzzy import Term, Vocabulary
 from singleout.reg.domain import Domain
+from singleout.reg.parsing.notation import read_grammar
+from singleout.reg.viewpoint import SIDES
 
-_TABLES = tomllib.loads(Path(__file__).with_name("function_words.toml").read_text("utf-8"))
-SPELLINGS: dict[str, str] = _TABLES.pop("spellings")
-CARDINALS: list[str] = _TABLES["numbers"]["cardinal"]
-ORDINALS: list[str] = _TABLES.pop("numbers")["ordinal"]
-_SAME: dict[str, list[str]] = _TABLES.pop("same")
-# The attribute that gives the noun, in a scene made from attributes.
-TYPE = "type"
-
-FORMS = {
-    "est": "most",
-    "ist": "most",
-    "most": "most",
+GRAMMAR = read_grammar(Path(__file__).with_name("english.grammar").read_text("utf-8"))
+_WORDS: dict[str, Any] = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+SPELLINGS: dict[str, str] = _WORDS.pop("spellings")
+CARDINALS: list[str] = _WORDS["numbers"]["cardinal"]
+ORDINALS: list[str] = _WORDS.pop("numbers")["ordinal"]
+# Each ending, with the form of the word that it makes.
+ENDINGS = {
+    **dict.fromkeys(["est", "ist", "most"], "most"),
     "er": "more",
-    "ish": "ish",
-    "ey": "ish",
-    "y": "ish",
+    **dict.fromkeys(["ish", "ey", "y"], "ish"),
+    "ing": "ing",
 }
+GRADABLE = ("COLOR", "QUALITY", "SIDE", "PLACE")
+VERBS = ("ACT", "PUT", "MOVE", "SEEK")
+_KINDS_OF_TERM = {"color": "COLOR", "position": "PLACE", "arrangement": "ARRANGED"}
 _PIECES = re.compile(r"[^\W_]+")
 
 
-class Token(NamedTuple):
-    """`value` names the meaning; `form` is "more", "most" or "ish", or an attribute's name."""
+class Sense(NamedTuple):
+    """`value` names the meaning. `form` is "more", "most" or "ish", or an attribute's name."""
 
     kind: str
     value: str = ""
     form: str = ""
-    text: str = ""
 
 
-_VARIANTS = {"verb": Token("filler", "verb"), "penultimate": Token("last", "-2")}
+Entries = dict[str, tuple[Sense, ...]]
 
 
 def normal(word: str) -> str:
@@ -57,94 +57,149 @@ def key(name: str) -> str:
 
 
 class Lexicon:
-    """Phrases of one word or more, each with its token."""
+    """Phrases of one word or more, each with its senses."""
 
-    def __init__(self, entries: dict[str, Token], base: "Lexicon | None" = None) -> None:
-        self.entries: dict[str, Token] = base.entries | entries if base else entries
-        self.longest: dict[str, int] = dict(base.longest) if base else {}
+    def __init__(self, entries: Entries, base: "Lexicon | None" = None) -> None:
+        self.entries: Entries = base.entries | entries if base else entries
+        self.openings: set[str] = set(base.openings) if base else set()
         for name in entries:
-            if " " in name:
-                first = name[: name.index(" ")]
-                self.longest[first] = max(self.longest.get(first, 1), name.count(" ") + 1)
+            while " " in name:
+                name = name.rpartition(" ")[0]
+                self.openings.add(name)
 
-    def find(self, name: str) -> Token | None:
-        """The entry for `name`, or for the term or noun that it is a form of."""
-        if token := self.entries.get(name):
-            return token
+    def find(self, name: str) -> tuple[Sense, ...]:
+        """The senses of `name`, and of the words that it is a form of."""
+        found = self.entries.get(name, ())
         for stem, form in _stems(name):
-            token = self.entries.get(normal(stem))
-            if token is None:
-                continue
-            if form == "plural" and token.kind in ("noun", "garment", "term", "row"):
-                return token
-            if token.kind == "attribute" and form != "ish":
-                return token
-            gradable = token.kind == "term" and " " not in name
-            if gradable and form != "plural":
-                return token._replace(form=form)
-        return None
+            # A listed word is no form of another: "corner" is not more "corn".
+            if not found or (form == "plural" and all(s.kind != "NOUN" for s in found)):
+                found += _inflected(self.entries.get(normal(stem), ()), form, " " in name)
+        return found
+
+
+def _inflected(senses: Iterable[Sense], form: str, several_words: bool) -> tuple[Sense, ...]:
+    found = []
+    for kind, value, own in senses:
+        if form == "plural" and kind in ("NOUN", "ATTRIBUTE"):
+            found.append(Sense("NOUNS", value, own))
+        elif form == "plural" and kind == "COLOR":
+            found.append(Sense("COLORS", value))
+        elif form == "plural" and kind in ("GARMENT", "ROW", "PLACE"):
+            found.append(Sense(kind, value))
+        elif (form == "ing" and kind in VERBS) or (kind == "ATTRIBUTE" and form != "ish"):
+            found.append(Sense(kind, value, own))
+        elif kind in GRADABLE and form in ("ish", "more", "most") and not several_words:
+            graded = {"more": "COMPARATIVE", "most": "SUPERLATIVE"}.get(form, kind)
+            found.append(Sense(graded, value, form))
+            if kind == "SIDE" and form != "ish":
+                found.append(Sense("SUPERLATIVE_SIDE", value, form))
+    return tuple(found)
 
 
 def _stems(word: str) -> Iterator[tuple[str, str]]:
-    for suffix, form in FORMS.items():
-        stem = word.removesuffix(suffix)
+    for ending, form in ENDINGS.items():
+        stem = word.removesuffix(ending)
         if stem != word and len(stem) > 2:
             undoubled = stem[:-1] if stem[-1] == stem[-2] else stem
             for each in (stem, stem + "e", undoubled, re.sub("i$", "y", stem)):
                 yield each, form
-    for suffix, ending in ("s", ""), ("es", ""), ("ies", "y"):
-        if word.endswith(suffix) and len(word) > 3:
-            yield word.removesuffix(suffix) + ending, "plural"
+    for ending, singular in ("s", ""), ("es", ""), ("ies", "y"):
+        if word.endswith(ending) and len(word) > 3:
+            yield word.removesuffix(ending) + singular, "plural"
+
+
+def _kind_of(name: str, term: Term) -> str:
+    if term.kind == "relation":
+        return "UPDOWN" if name in ("above", "below") else "RELATION"
+    if term.kind == "position" and name in SIDES:
+        return "SIDE"
+    return _KINDS_OF_TERM.get(term.kind, "QUALITY")
+
+
+def _content_words(vocabulary: Vocabulary) -> Iterator[tuple[str, Sense]]:
+    for table in vocabulary.classes, vocabulary.nouns, vocabulary.narrower:
+        for name, words in table.items():
+            yield from ((word, Sense("NOUN", word)) for word in (*words, name))
+    for plural, singular in vocabulary.plurals.items():
+        yield plural, Sense("NOUNS", singular)
+    for garments in vocabulary.parts.values():
+        yield from ((word, Sense("GARMENT", word)) for word in garments)
+    for name, hedge in vocabulary.hedges.items():
+        yield from ((word, Sense("HEDGE", name)) for word in (*hedge.words, name))
+    for name, words in vocabulary.formations.items():
+        yield from ((word, Sense("FORMATION", name)) for word in words)
+
+
+def _function_words() -> Iterator[tuple[str, Sense]]:
+    for kind, listed in _WORDS.items():
+        for value, words in listed.items() if isinstance(listed, dict) else [("", listed)]:
+            yield from ((word, Sense(kind, value or word)) for word in words)
+    yield from ((word, Sense(f'"{word}"')) for word in GRAMMAR.literals)
+    yield from ((word, Sense("NUMBER", str(n))) for n, word in enumerate(CARDINALS[1:], 2))
+    yield from ((word, Sense("ORDINAL", str(n))) for n, word in enumerate(ORDINALS, 1))
 
 
 @lru_cache(maxsize=16)
 def _general(vocabulary: Vocabulary) -> Lexicon:
-    entries: dict[str, Token] = {}
-    for table in vocabulary.classes, vocabulary.nouns:
-        for name, words in table.items():
-            entries |= {key(word): Token("noun", word) for word in (*words, name)}
-    for garments in vocabulary.parts.values():
-        entries |= {key(word): Token("garment", word) for word in garments}
-    for name, hedge in vocabulary.hedges.items():
-        entries |= dict.fromkeys(map(key, (*hedge.words, name)), Token("hedge", name))
-    for kind, function_words in _TABLES.items():
-        entries |= dict.fromkeys(function_words, _VARIANTS.get(kind) or Token(kind))
-    for name, term in vocabulary.terms.items():
-        token = Token("relation" if term.kind == "relation" else "term", name)
-        entries |= dict.fromkeys(map(key, (*term.words, name)), token)
-    for dimension, name in ("size", "large"), ("shade", "light"):
-        if name in vocabulary.terms:
-            entries |= dict.fromkeys(_SAME[dimension], Token("same", name))
-    entries |= {word: Token("number", str(n)) for n, word in enumerate(CARDINALS[1:], 2)}
-    entries |= {word: Token("ordinal", str(n)) for n, word in enumerate(ORDINALS, 1)}
-    return Lexicon(entries)
+    # Of two terms with one word the later has it, so that a user's file overrules the default.
+    terms = {
+        (key(word), term.kind == "arrangement"): Sense(_kind_of(name, term), name)
+        for name, term in vocabulary.terms.items()
+        for word in (*term.words, name)
+    }
+    senses: dict[str, dict[str, Sense]] = defaultdict(dict)
+    for (word, _), sense in terms.items():
+        senses[word][sense.kind] = sense
+    for word, sense in _content_words(vocabulary):
+        senses[key(word)][sense.kind] = sense
+    for word, sense in _function_words():
+        senses[word][sense.kind] = sense
+    return Lexicon({word: tuple(own.values()) for word, own in senses.items()})
 
 
 def lexicon(domain: Domain) -> Lexicon:
     """The vocabulary's words, with the scene's own labels, attributes and relations over them."""
     if not (domain.attributes or domain.links):
-        return _labelled(domain.vocabulary, domain.known_labels)
+        return _labelled(domain.vocabulary, domain.label_nouns)
     general, own = _general(domain.vocabulary), {}
     for name, value in domain.attributes:
         for words in attribute_words(name, value, domain), f"{name} {value}":
-            own[key(words)] = Token("attribute", value, name)
-    own |= {key(name): Token("relation", name) for name in domain.links}
+            own[key(words)] = Sense("ATTRIBUTE", value, name)
+    own |= {key(name): Sense("RELATION", name) for name in domain.links}
     # A synonym of a stated value means that value: "big" for "large".
-    stated = {general.entries[k]: token for k, token in own.items() if k in general.entries}
-    synonyms = {k: stated[t] for k, t in general.entries.items() if t.value and t in stated}
-    return Lexicon(synonyms | own, general)
+    stated = {
+        sense: meant
+        for word, meant in own.items()
+        for sense in general.entries.get(word, ())
+        if sense.kind in (*GRADABLE, "RELATION", "UPDOWN")
+    }
+    synonyms = {
+        word: stated[sense]
+        for word, senses in general.entries.items()
+        for sense in senses
+        if sense in stated
+    }
+    return _over(general, synonyms | own, replacing=(*GRADABLE, "NOUN", "RELATION", "UPDOWN"))
 
 
 @lru_cache(maxsize=64)
-def _labelled(vocabulary: Vocabulary, labels: frozenset[str]) -> Lexicon:
-    own = {key(label): Token("noun", label) for label in sorted(labels)}
-    return Lexicon(own, _general(vocabulary)) if own else _general(vocabulary)
+def _labelled(vocabulary: Vocabulary, nouns: frozenset[str]) -> Lexicon:
+    own = {key(noun): Sense("NOUN", noun) for noun in sorted(nouns)}
+    return _over(_general(vocabulary), own, replacing=("NOUN", "NOUNS"))
+
+
+def _over(general: Lexicon, own: dict[str, Sense], replacing: tuple[str, ...]) -> Lexicon:
+    entries = {
+        word: (sense, *(s for s in general.entries.get(word, ()) if s.kind not in replacing))
+        for word, sense in own.items()
+    }
+    return Lexicon(entries, general) if own else general
 
 
 def attribute_words(name: str, value: str, domain: Domain) -> str:
     """The value alone if that says enough, or else the attribute's name and then the value."""
     twins = [other for other in domain.attributes if key(other[1]) == key(value)]
-    token = _general(domain.vocabulary).entries.get(key(value))
-    structural = token is not None and token.kind in ("the", "a", "not", "and", "or", "number")
+    kinds = {sense.kind for sense in _general(domain.vocabulary).entries.get(key(value), ())}
+    structural = kinds & {"THE", "A", "NOT", "NO", "AND", "OR", "NUMBER", "THING"}
     bare = len(twins) <= 1 and value[:1].isalpha() and not structural
     return value if bare else f"{name} {value}"

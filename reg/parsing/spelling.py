@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from singleout.reg.parsing.lexicon import Lexicon
+from singleout.reg.parsing.lexicon import GRADABLE, Lexicon
 
 # Shorter strings are one slip away from too many words; longer ones can bear two slips.
 SHORTEST, TWO_SLIPS = 4, 8
@@ -19,13 +19,21 @@ def english_words() -> frozenset[str]:
 def _spellings(lexicon: Lexicon) -> list[str]:
     """Every single word of the lexicon, with the regular forms of its terms."""
     words = [word for word in lexicon.entries if " " not in word]
-    stems = [word.removesuffix("e") for word in words if lexicon.entries[word].kind == "term"]
+    stems = [word.removesuffix("e") for word in words if _is_gradable(word, lexicon)]
     return [
         *words,
         "grey",
         "colour",
         *(stem + end for stem in stems for end in ("er", "est", "ish")),
     ]
+
+
+def _is_chat(word: str, lexicon: Lexicon) -> bool:
+    return {sense.kind for sense in lexicon.find(word)} == {"CHAT"}
+
+
+def _is_gradable(word: str, lexicon: Lexicon) -> bool:
+    return any(sense.kind in GRADABLE for sense in lexicon.entries[word])
 
 
 def correction(word: str, lexicon: Lexicon) -> str | None:
@@ -45,5 +53,7 @@ def correction(word: str, lexicon: Lexicon) -> str | None:
         halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 2))
         pairs = [f"{a} {b}" for a, b in halves if a in lexicon.entries and b in lexicon.entries]
         readings = pairs or readings
+    # A slip must not turn a word into one that is passed over.
+    readings = [known for known in readings if not _is_chat(known, lexicon)]
     meanings = {lexicon.find(reading) or reading for reading in readings}
     return readings[0] if len(meanings) == 1 and word not in english_words() else None

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from singleout.files.tables import Row, checked_box, column_name, coordinates, number, read_rows
 
-EXPECTATIONS = ("unique", "ambiguous", "no_match")
+Place = int | tuple[float, ...]
+EXPECTATIONS = ("unique", "group", "ambiguous", "no_match")
 PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif"}
 PICTURE_SUFFIXES |= {".gif", ".bmp", ".tif", ".tiff", ".jp2", ".ppm", ".pgm", ".tga"}
 CORNERS, SIDES, POINT = ("x0", "y0", "x1", "y1"), ("x", "y", "width", "height"), ("x", "y")
@@ -33,7 +34,8 @@ class Case:
     """One phrase for one picture or, with no phrase, a picture to describe.
 
     `row` counts cases from 0 and `line` is the file's own. `image` is as written, and `path` is
-    where it is. `target` is an object's number, a point (x, y) or a box (x0, y0, x1, y1).
+    where it is. `target` is an object's number, a point (x, y) or a box (x0, y0, x1, y1), or a
+    list of those for a group.
     `problem` says why the row cannot be run, and `ignored` names its filled but unknown columns.
     """
 
@@ -41,7 +43,7 @@ class Case:
     image: str
     path: Path
     phrase: str | None = None
-    target: int | tuple[float, ...] | None = None
+    target: Place | list[Place] | None = None
     expect: str = "unique"
     id: str | None = None
     line: int | None = None
@@ -102,7 +104,14 @@ def _found(image: str, folder: Path) -> Path:
     return Path(os.path.realpath(next((p for p in places if os.path.lexists(p)), places[0])))
 
 
-def _target(cells: Mapping[str, str]) -> int | tuple[float, ...] | None:
+def _target(cells: Mapping[str, str]) -> Place | list[Place] | None:
+    if "+" in cells.get("target", "").replace("e+", ""):
+        members = [_one_target({"target": each.strip()}) for each in cells["target"].split("+")]
+        return [member for member in members if member is not None]
+    return _one_target(cells)
+
+
+def _one_target(cells: Mapping[str, str]) -> Place | None:
     if (target := cells.get("target", "")).removesuffix(".0").isdecimal():
         return int(target.removesuffix(".0"))
     for name in "target", "box", "point":

@@ -7,7 +7,7 @@ import msgspec
 
 VERSION = 1
 # Worst first.
-VERDICTS = ("error", "wrong_object", "no_match", "ambiguous", "not_understood", "unique")
+VERDICTS = ("error", "wrong_object", "no_match", "ambiguous", "not_understood", "group", "unique")
 
 
 class Candidate(msgspec.Struct):
@@ -70,7 +70,7 @@ class Result(msgspec.Struct, kw_only=True):
         if self.passed or self.error:
             return self.error
         if self.verdict == self.expect:
-            return self.findings
+            return self.findings or "its destination is not singled out"
         unknown = f" ({self.unknown_words})" if self.verdict == "not_understood" else ""
         return f"expected {self.expect}, got {self.verdict}{unknown}"
 

@@ -62,8 +62,6 @@ def run_batch(
     settings, progress = _absolute(settings or Settings()), progress or Progress()
     if workers is not None and (workers < 1 or scheduler):
         raise ValueError("--workers must be 1 or more, and cannot size a cluster")
-    if Path(cases).is_dir() and settings.detect:
-        raise ValueError("--detect takes its nouns from a phrase; to describe things, use --nouns")
     destination = Path(output) if isinstance(output, str | PathLike) else output
     file = destination if isinstance(destination, Path) and not is_stream(destination) else None
     if file and file.suffix.lower() not in SUFFIXES:

@@ -1,5 +1,6 @@
 """Turning one picture's cases into results."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -8,6 +9,7 @@ from singleout.batch.jobs import Job
 from singleout.batch.results import Candidate, Result
 from singleout.files.records import rounded, weighings
 from singleout.fuzzy import Vocabulary, load_vocabulary
+from singleout.reg.verdict import SURE
 from singleout.scene.answer import Answer
 from singleout.scene.questions import Questions
 from singleout.scene.text import cause
@@ -61,20 +63,23 @@ def _fields(answer: Answer, expect: str) -> dict[str, Any]:
         "phrase": found.phrase,
         "verdict": answer.verdict,
         "passed": passed,
-        "suggestion": answer.suggestion if expect == "unique" else None,
+        "suggestion": answer.suggestion if expect in SURE else None,
         "object": found.index,
         "objects": len(found.scene.objects),
         "unknown_words": ", ".join(found.unknown_words) or None,
         "findings": " | ".join(map(str, answer.findings)) or None,
-        "notes": " | ".join([*corrections, *answer.notes, *map(str, answer.advice)]) or None,
+        "notes": " | ".join(
+            [*corrections, *_more_objects(answer), *answer.notes, *map(str, answer.advice)]
+        )
+        or None,
         "candidates": _candidates(answer),
         **found.specificity,
     }
     if found.object is not None:
         fields["x"], fields["y"] = found.object.click_point(scale=answer.settings.scale)
     if score is not None:
-        names = "target", "degree", "success", "probability"
-        fields |= {name: getattr(score, name) for name in names}
+        names = "degree", "success", "probability"
+        fields |= {name: getattr(score, name) for name in names} | {"target": score.targets[0]}
     elif answer.target_missing:
         fields |= dict.fromkeys(["degree", "success", "probability"], 0.0)
     elif found.ranking:
@@ -86,11 +91,20 @@ def _fields(answer: Answer, expect: str) -> dict[str, Any]:
     return fields
 
 
+def _more_objects(answer: Answer) -> Iterator[str]:
+    """What the columns for one object have no room for."""
+    found = answer.resolution
+    if found.verdict == "group":
+        yield f"objects {' + '.join(map(str, found.indices))}"
+    if (goal := found.destination) is not None:
+        yield f"destination {goal.verdict}: {' + '.join(map(str, goal.candidates)) or 'none'}"
+
+
 def _candidates(answer: Answer) -> list[Candidate]:
     found = answer.resolution
     shown = found.ranking[:MAX_CANDIDATES]
-    if answer.score is not None and answer.score.target not in shown:
-        shown[-1] = answer.score.target
+    wanted = (*found.indices, *(answer.score.targets if answer.score is not None else ()))
+    shown += [index for index in dict.fromkeys(wanted) if index not in shown]
     fitting = found.candidates
     return [
         Candidate(

@@ -34,8 +34,20 @@ def _listed(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> t
 
 as_json = option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 plot = option("--plot", type=PATH, metavar="FILE", help="Save a plot: PNG, SVG or PDF.")
-target = option("--target", type=int, metavar="N", help="The object, by describe's number.")
-at = option("--at", type=coordinates, metavar="X,Y", help="The object, by a point or X0,Y0,X1,Y1.")
+target = option(
+    "--target",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="The object, by describe's number. Repeat for a group.",
+)
+at = option(
+    "--at",
+    type=coordinates,
+    multiple=True,
+    metavar="X,Y",
+    help="The object, by a point or X0,Y0,X1,Y1. Repeat for a group.",
+)
 
 nouns = option(
     "--nouns",
@@ -44,13 +56,13 @@ nouns = option(
     metavar="NOUN,...",
     help="Find these things with the detector.",
 )
-detect = option("--detect", is_flag=True, help="Find the phrase's nouns with the detector.")
+detect = option("--detect", is_flag=True, help="Find and judge things with pretrained models.")
 model = option("--model", metavar="NAME", help="The detector: an OWL-ViT hub name or folder.")
 coco = option("--coco", metavar="FILE", help="Take the objects from COCO JSON.")
 text = option(
     "--text/--no-text",
     default=None,
-    help="Read widgets and captions. By default, when the phrase needs them.",
+    help="Read widgets and captions. By default, on any screen.",
 )
 roi = option("--roi", type=coordinates, metavar="X0,Y0,X1,Y1", help="Look only inside this box.")
 kind = option(
@@ -82,6 +94,14 @@ avoid = option(
 cvd = option(
     "--cvd", is_flag=True, help="Check under colour-vision deficiencies too, and give WCAG advice."
 )
+STANDS = click.Choice(["camera", "across", "left", "right"])
+listener = option(
+    "--listener",
+    type=STANDS,
+    default="camera",
+    help='Where "you" stand, as the camera sees it. By default, at the camera.',
+)
+speaker = option("--speaker", type=STANDS, help='The same for "me".')
 scale = option(
     "--scale",
     default=1.0,
@@ -100,6 +120,6 @@ def with_settings(command: Command) -> Command:
 
     finding = nouns, detect, model, coco, text, roi, kind
     decorated: Command = run
-    for add in reversed((*finding, vocabulary, measure, avoid, cvd, scale)):
+    for add in reversed((*finding, vocabulary, measure, avoid, cvd, scale, listener, speaker)):
         decorated = add(decorated)
     return decorated

@@ -25,8 +25,8 @@ Place = tuple[float, ...]
 @options.with_settings
 def describe(
     image: Path,
-    target: int | None,
-    at: Place | None,
+    target: tuple[int, ...],
+    at: tuple[Place, ...],
     as_json: bool,
     plot: Path | None,
     settings: Settings,
@@ -37,16 +37,16 @@ def describe(
     from singleout.scene.targets import locate
 
     only = _either(target, at)
-    if settings.detect:
-        raise ValueError("--detect takes its nouns from a phrase; to describe things, use --nouns")
     questions = _questions(image, settings, plot)
     scene = questions.scene
     if only is None:
         described = dict(enumerate(questions.describe_all()))
-    elif (index := locate(scene, only, scale=settings.scale)) is None:
-        raise ValueError("no object was found there; without --at, describe lists them all")
     else:
-        described = {index: questions.describe(index)}
+        indices = [locate(scene, each, scale=settings.scale) for each in only]
+        there = [index for index in indices if index is not None]
+        if len(there) < len(indices):
+            raise ValueError("no object was found there; without --at, describe lists them all")
+        described = dict.fromkeys(there, questions.describe(there))
     if plot:
         from singleout.plots import draw_scene
 
@@ -81,8 +81,8 @@ def find(image: Path, phrase: str, as_json: bool, plot: Path | None, settings: S
 def score(
     image: Path,
     phrase: str,
-    target: int | None,
-    at: Place | None,
+    target: tuple[int, ...],
+    at: tuple[Place, ...],
     as_json: bool,
     plot: Path | None,
     settings: Settings,
@@ -93,16 +93,16 @@ def score(
     _ask(image, phrase, meant, settings, as_json=as_json, plot=plot)
 
 
-def _either(target: int | None, at: Place | None) -> int | Place | None:
-    if target is not None and at is not None:
+def _either(target: tuple[int, ...], at: tuple[Place, ...]) -> list[int | Place] | None:
+    if target and at:
         raise ValueError("give --target or --at, not both")
-    return at or target
+    return [*at, *target] or None
 
 
 def _ask(
     image: Path,
     phrase: str,
-    target: int | Place | None,
+    target: list[int | Place] | None,
     settings: Settings,
     *,
     as_json: bool,

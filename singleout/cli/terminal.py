@@ -47,6 +47,8 @@ def answer(answer: Answer) -> Iterator[str]:
     """The verdict, each word's degree for the likeliest objects, the measures and any advice."""
     found, score = answer.resolution, answer.score
     yield f"{answer.verdict}: {_headline(answer)}"
+    if (goal := found.destination) is not None:
+        yield f"Destination, {goal.verdict}: {_headline(Answer(goal, answer.settings))}"
     for typo, word in found.corrections.items():
         yield f'Read "{typo}" as "{word}".'
     yield from (f"{note[0].upper()}{note[1:]}" for note in answer.notes)
@@ -58,8 +60,9 @@ def answer(answer: Answer) -> Iterator[str]:
         yield f"Specificity: {'  '.join(measures)}"
     if score is not None:
         yield (
-            f"Target: object {score.target}, degree {score.degree:.2f}, success {score.success:.2f}"
-            f" ({answer.settings.measure}), probability {score.probability:.2f}"
+            f"Target: {_objects(score.targets)}, degree {score.degree:.2f},"
+            f" success {score.success:.2f} ({answer.settings.measure}),"
+            f" probability {score.probability:.2f}"
         )
     yield from (f"Fails with {finding}" for finding in answer.findings)
     yield from map(str, answer.advice)
@@ -78,6 +81,9 @@ def _headline(answer: Answer) -> str:
         return ", ".join(f'"{word}"' for word in found.unknown_words)
     if found.verdict == "ambiguous":
         return f'"{found.phrase}" fits objects {_some(found.candidates)}'
+    if found.verdict == "group":
+        meant = f'"{found.phrase}" is {_objects(found.indices)}'
+        return meant if answer.verdict == "group" else f"{meant}, not the target"
     if found.object is None:
         count = len(found.scene.objects)
         return f'"{found.phrase}" fits no object' if count else "no objects were found"
@@ -91,8 +97,8 @@ def _explanation(answer: Answer) -> Iterator[str]:
     degrees = found.degrees
     fitting = [i for n, i in enumerate(found.ranking) if n < MIN_ROWS or degrees[i] >= MIN_DEGREE]
     shown = fitting[:MAX_ROWS]
-    if answer.score is not None and answer.score.target not in shown:
-        shown.append(answer.score.target)
+    if answer.score is not None:
+        shown += [index for index in answer.score.targets if index not in shown]
     columns = [*found.word_degrees.items()]
     columns += [("degree", degrees), ("probability", found.probabilities)]
     rows = [["object", "what", "box", *(name for name, _ in columns)]]
@@ -108,6 +114,10 @@ def _identity(found: SceneObject) -> list[str]:
     caption = found.text and f'"{found.text[:30]}{"..." * (len(found.text) > 30)}"'
     what = " ".join(filter(None, [found.color, found.label or found.shape, caption]))
     return [str(found.index), what, ",".join(f"{value:.0f}" for value in found.xyxy)]
+
+
+def _objects(indices: Sequence[int]) -> str:
+    return f"object {indices[0]}" if len(indices) == 1 else f"objects {_some(indices)}"
 
 
 def _some(indices: Sequence[int]) -> str:

@@ -127,7 +127,7 @@ def _pairings(
 ) -> Iterable[tuple[str, Said, dict[str, float]]]:
     """Each system's description against each person's, then each person's against the others'."""
     for name, given in said.items():
-        ours = Said.heard(scene, given) if isinstance(given, str) else given
+        ours = Said.typed(scene, given) if isinstance(given, str) else given
         for person in people:
             yield name, ours, _likeness(ours, Counter([person.attributes]))
     everyone = Counter(person.attributes for person in people)

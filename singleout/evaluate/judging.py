@@ -31,20 +31,20 @@ class Said:
         return cls(description.text, description.expression, _names(description.attributes))
 
     @classmethod
-    def heard(cls, scene: Scene, text: str) -> "Said":
+    def typed(cls, scene: Scene, text: str) -> "Said":
         found = scene.resolve(text)
-        return cls(text, found.parse.phrase, _names(found.attributes), not found.unknown_words)
+        return cls(text, found.expression, _names(found.attributes), not found.unknown_words)
 
     @classmethod
     def annotated(cls, scene: Scene, reference: Reference) -> "Said":
         """A person's description, going by the corpus's annotation as far as there is one."""
         if reference.attributes is None:
-            return cls.heard(scene, reference.words)
+            return cls.typed(scene, reference.words)
         names = _names(reference.attributes)
         if scene.stated is not None:
             return cls(reference.words, _expression(reference.attributes, scene.stated), names)
-        heard = cls.heard(scene, reference.words)
-        return cls(heard.text, heard.expression, names, heard.understood)
+        typed = cls.typed(scene, reference.words)
+        return cls(typed.text, typed.expression, names, typed.understood)
 
     def works(self, scene: Scene, target: int) -> bool:
         return self.understood and _works(self.expression, scene, target)
@@ -55,6 +55,7 @@ def judge(
 ) -> dict[str, float]:
     """The metrics that need no other description. `fewest` parts are known to be enough."""
     reading = scene.discourse.evaluator.read(said.expression)
+    listener = scene.discourse.listener
     unique, parts = said.works(scene, target), said.expression
     shorter = (parts[:index] + parts[index + 1 :] for index in range(len(parts)))
     brief = sum(1 for _ in x.walk(parts)) <= fewest
@@ -65,7 +66,9 @@ def judge(
         "attributes": len(said.attributes),
         "specificity": float(as_measure(measure)(reading.degrees)),  # type: ignore[arg-type]
         "success": success(reading.degrees, target, measure),
-        "probability": float(scene.discourse.listener.probabilities(reading)[target]),
+        "probability": listener.probabilities(listener.evidence(reading), reading.degrees).item(
+            target
+        ),
     }
 
 

@@ -22,7 +22,7 @@ class Phrases:
     def __call__(self, entry: Entry, scene: Scene, target: int) -> Said:
         text, place = self.said[entry.place, target]
         with located(place):
-            return Said.heard(scene, text)
+            return Said.typed(scene, text)
 
 
 def read_phrases(path: str | PathLike[str], corpus: Sequence[Entry]) -> Phrases:

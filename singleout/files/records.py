@@ -45,8 +45,9 @@ def of_frame(number: int, time_s: float, found: Resolution) -> str:
     names = "index", "track_id", "xyxy", "centroid", "area", "shape", "rgb", "label", "position_m"
     pairs = zip(found.scene.objects, found.degrees.tolist(), strict=True)
     objects = [_fields(each, names) | {"degree": degree} for each, degree in pairs]
-    if chosen := found.object:
-        objects[chosen.index]["click"] = chosen.click_point()
+    goal = found.destination
+    for index in (*found.indices, *(() if goal is None else goal.indices)):
+        objects[index]["click"] = found.scene.objects[index].click_point()
     head = {"version": VERSION, "frame": number, "time_s": time_s, "hint": found.hint}
     return json.dumps(rounded(head | _resolution(found, objects)), allow_nan=False)
 
@@ -65,9 +66,15 @@ def weighings(found: Resolution, indices: Iterable[int] | None = None) -> list[d
 
 
 def _resolution(found: Resolution, objects: list[dict[str, Any]]) -> dict[str, Any]:
-    names = "verdict", "index", "candidates", "question", "unknown_words", "corrections"
-    chosen = None if found.index is None else objects[found.index]
-    return _fields(found, names) | {"object": chosen, "objects": objects}
+    destination = None
+    if (goal := found.destination) is not None:
+        destination = {"phrase": goal.phrase} | _verdict(goal, objects)
+    return _verdict(found, objects) | {"destination": destination, "objects": objects}
+
+
+def _verdict(found: Resolution, objects: list[dict[str, Any]]) -> dict[str, Any]:
+    names = "verdict", "index", "indices", "candidates", "question", "unknown_words", "corrections"
+    return _fields(found, names) | {"object": None if found.index is None else objects[found.index]}
 
 
 def _fields(owner: object, names: Iterable[str]) -> dict[str, Any]:

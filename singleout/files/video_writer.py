@@ -51,7 +51,7 @@ def annotated(found: Resolution) -> Image:
     scale = max(0.4, min(frame.shape[:2]) / 1000)
     candidates = set() if found.verdict == "not_understood" else set(found.candidates)
     for each in sorted(found.scene.objects, key=lambda each: each.index in candidates):
-        color = OTHER if each.index not in candidates else CHOSEN if found else CANDIDATE
+        color = OTHER if each.index not in candidates else CHOSEN if found.indices else CANDIDATE
         weight = max(1, round(scale * {OTHER: 1, CANDIDATE: 4, CHOSEN: 7}[color]))
         x0, y0, x1, y1 = map(round, each.xyxy)
         cv2.rectangle(frame, (x0 - weight, y0 - weight), (x1 + weight, y1 + weight), color, weight)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from singleout.reg.verdict import SURE
 from singleout.scene.findings import Finding, color_vision, wcag
 from singleout.scene.resolution import Resolution
 from singleout.scene.score import Score
@@ -24,12 +25,19 @@ class Answer:
 
     @property
     def verdict(self) -> str:
-        if self.target_missing and self.resolution:
+        if self.target_missing and self.resolution.indices:
             return "wrong_object"
         return self.resolution.verdict if self.score is None else self.score.verdict
 
-    def passes(self, expect: str = "unique") -> bool:
-        return self.verdict == expect and not self.findings
+    def passes(self, expect: str | None = None) -> bool:
+        """Whether the verdict is the one expected or, by default, a sure one.
+
+        A command that moves something must be sure of its destination too.
+        """
+        goal = self.resolution.destination
+        if self.findings or (self.verdict in SURE and goal is not None and not goal.indices):
+            return False
+        return self.verdict in (SURE if expect is None else [expect])
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -52,7 +60,7 @@ class Answer:
             return self.findings[0].suggestion
         if self.score is not None:
             return self.score.suggestion
-        if self.verdict != "ambiguous" or self.target_missing:
+        if self.verdict != "ambiguous" or self.target_missing or self.resolution.meaning.groups:
             return None
         return Score(
             self.resolution, self.resolution.ranking[0], avoid=self.settings.avoid

@@ -11,7 +11,9 @@ import numpy as np
 
 from singleout.fuzzy import Vocabulary
 from singleout.reg.domain import Domain, Layout, Palette
-from singleout.reg.parsing.lexicon import TYPE, normal
+from singleout.reg.expression import TYPE
+from singleout.reg.parsing.lexicon import normal
+from singleout.reg.viewpoint import Viewpoints
 from singleout.scene.columns import Columns, color_columns
 from singleout.vision import details
 from singleout.vision.measurements import Measurements
@@ -23,6 +25,7 @@ def measured_domain(
     measured: Measurements,
     vocabulary: Vocabulary,
     added: Mapping[str, Callable[[], Floats]],
+    viewpoints: Viewpoints,
 ) -> Domain:
     palettes: dict[str, Palette] = {}
 
@@ -45,6 +48,9 @@ def measured_domain(
         labels=measured.labels or (),
         sought=measured.sought,
         texts=measured.texts,
+        other_texts=measured.other_texts,
+        looks=measured.looks,
+        viewpoints=viewpoints,
         is_screen=measured.is_screen,
         palette=None if image is None else palette,
         holes=holes if holes is not None and holes.any() else None,

@@ -19,7 +19,7 @@ from singleout.scene.score import Score
 from singleout.scene.text import printable
 
 # From Okabe and Ito's palette, which stays distinct with any colour-vision deficiency.
-CHOSEN, RIVAL, PLAIN = "#0072b2", "#d55e00", "#555555"
+CHOSEN, RIVAL, GOAL, PLAIN = "#0072b2", "#d55e00", "#009e73", "#555555"
 PICTURE_INCHES, PANEL_INCHES, LINE_INCHES, DPI = 6.4, 4.4, 0.21, 110
 # More than this cannot be read. Every object still gets its box.
 MAX_NUMBERS, MAX_PHRASES, MAX_BARS = 150, 60, 10
@@ -58,19 +58,21 @@ def scene_figure(
 def resolution_figure(found: Resolution | Score) -> Figure:
     """The likeliest objects' degrees beside the picture. A score's target is marked as such."""
     resolution = found.resolution if isinstance(found, Score) else found
-    target = found.target if isinstance(found, Score) else None
-    meant = resolution.index if target is None else target
-    shown = resolution.ranking[:MAX_BARS]
-    if meant is not None and meant not in shown:
-        shown[-1] = meant
+    targets = found.targets if isinstance(found, Score) else ()
+    meant = list(targets or resolution.indices)[:MAX_NUMBERS]
+    likely = resolution.ranking[:MAX_BARS]
+    unlikely = [index for index in meant if index not in likely][: MAX_BARS // 2]
+    shown = likely[: MAX_BARS - len(unlikely)] + unlikely
     colors = dict.fromkeys(shown, PLAIN) | dict.fromkeys(resolution.candidates[:MAX_NUMBERS], RIVAL)
-    if meant is not None:
-        colors[meant] = CHOSEN
+    goal = resolution.destination
+    colors |= dict.fromkeys(() if goal is None else goal.indices, GOAL) | dict.fromkeys(
+        meant, CHOSEN
+    )
 
     figure, picture, panel = _figure(resolution.scene, 1.6 + LINE_INCHES * len(shown))
     assert panel is not None
     _draw_objects(picture, resolution.scene, colors)
-    names = [f"{index} (target)" if index == target else str(index) for index in shown]
+    names = [f"{index} (target)" if index in targets else str(index) for index in shown]
     degrees, rows = resolution.degrees[shown], np.arange(len(shown))
     bars = panel.barh(rows, degrees, color=[colors[index] for index in shown])
     panel.bar_label(bars, fmt="%.2f", padding=3)
@@ -83,6 +85,8 @@ def resolution_figure(found: Resolution | Score) -> Figure:
     title = f"“{_wrapped(resolution.phrase, 100)}”: {found.verdict.replace('_', ' ')}"
     if found.verdict == "not_understood":
         title += f" ({_wrapped(', '.join(resolution.unknown_words), 100)})"
+    if goal is not None:
+        title += f"; destination (green): {goal.verdict.replace('_', ' ')}"
     figure.suptitle(title, parse_math=False)
     return figure
 

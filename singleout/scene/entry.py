@@ -100,7 +100,8 @@ def analyze(
     (0, 1)
     """
     given = {name: value for name, value in locals().items() if name != "image"}
-    options = Options(**given | {"detect": detect or None})
+    given["detect"] = detect or None
+    options = Options(**given)
     return scene_of(read_picture(image, options), options)
 
 

@@ -95,8 +95,8 @@ def wcag(scene: Contents, phrase: str) -> list[Finding]:
             f"{phrase!r} rests on colour alone: without colour, {_lookalikes(found, by_color)}"
         )
         findings.append(Finding("WCAG 1.4.1", message, by_color, _without(found, ["color"])))
-    senses = {part: sense for part in found.parse.phrase if (sense := _sense(part, scene))}
-    rest = tuple(part for part in found.parse.phrase if part not in senses)
+    senses = {part: sense for part in found.expression if (sense := _sense(part, scene))}
+    rest = tuple(part for part in found.expression if part not in senses)
     left = candidates(scene.discourse.evaluator.read(rest).degrees)
     named = any(isinstance(part, x.Caption | x.Noun) for part in rest)
     if senses and (left != [found.index] or (not named and by_color is None)):
@@ -114,8 +114,8 @@ def _sense(part: x.Expression, scene: Contents) -> str | None:
     """Whether a part gives the shape, size or position, if any of them."""
     domain = scene.discourse.domain
     if isinstance(part, x.Noun):
-        _, graded = domain.classes(part.name) or (None, None)
-        return "shape" if graded in SHAPES else None
+        graded = [] if domain.labels_for(part.name) else domain.graded_classes(part.name)
+        return "shape" if graded and graded[0] in SHAPES else None
     kinds = attributes((part,), domain)
     if kinds.get("relation") in READING_ORDER and "landmark-text" in kinds:
         return None
@@ -149,7 +149,7 @@ def _anchors(found: Resolution) -> Iterator[int]:
     """The target, then the best fit of each landmark: the objects that must be recognised."""
     assert found.index is not None
     yield found.index
-    for part in x.walk(found.parse.phrase):
+    for part in x.walk(found.expression):
         landmarks = []
         if isinstance(part, x.Relation | x.Closest):
             landmarks = [part.landmark]
@@ -172,7 +172,7 @@ def _without(found: Resolution, avoid: Collection[str]) -> str | None:
     discourse = found.scene.discourse
     kept = tuple(
         part
-        for part in found.parse.phrase
+        for part in found.expression
         if not any(kind.endswith(tuple(avoid)) for kind in attributes((part,), discourse.domain))
     )
     phrase = discourse.repair(kept, found.index, avoid=avoid)

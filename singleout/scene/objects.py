@@ -1,6 +1,6 @@
 """What a scene holds, and a view of one of its objects."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 from numbers import Integral
@@ -11,6 +11,7 @@ import numpy as np
 from singleout.fuzzy import Vocabulary
 from singleout.reg.discourse import Discourse
 from singleout.reg.domain import Domain
+from singleout.reg.viewpoint import Viewpoints
 from singleout.scene.domains import checked_degree, measured_domain
 from singleout.scene.options import Options
 from singleout.scene.vocabularies import Word, check_columns, vocabulary_for, word_column
@@ -174,11 +175,21 @@ class Contents:
     vocabulary: Vocabulary
     stated: Domain | None = None
     words: Mapping[str, Word] | None = None
+    viewpoints: Viewpoints = field(default_factory=Viewpoints)
 
     @classmethod
     def of(cls, image: Image | None, measured: Measurements, options: Options) -> Self:
         vocabulary = vocabulary_for(options.vocabulary, options.words)
-        contents = cls(image, measured, vocabulary, words=options.words)
+        # A camera with depth, or one that films, is a robot's, and people speak from elsewhere.
+        is_robots = measured.position_m is not None or measured.track_ids is not None
+        speaker = options.speaker or (None if is_robots else "camera")
+        contents = cls(
+            image,
+            measured,
+            vocabulary,
+            words=options.words,
+            viewpoints=Viewpoints(options.listener, speaker),
+        )
         contents.check_columns()
         return contents
 
@@ -191,7 +202,9 @@ class Contents:
             return Discourse(self.stated)
         assert self.measurements is not None
         added = {word_column(word): partial(self._judged, word) for word in self.words or ()}
-        return Discourse(measured_domain(self.image, self.measurements, self.vocabulary, added))
+        return Discourse(
+            measured_domain(self.image, self.measurements, self.vocabulary, added, self.viewpoints)
+        )
 
     @cached_property
     def objects(self) -> tuple[SceneObject, ...]:
@@ -232,6 +245,15 @@ class Contents:
             return index
         valid = f"a number from 0 to {count - 1}" if count else "an object, but there are none"
         raise ValueError(f"target must be {valid}; got {target!r}")
+
+    def checked_indices(self, target: object) -> tuple[int, ...]:
+        """The objects of a target, which is one number or several."""
+        if not isinstance(target, Iterable) or isinstance(target, str):
+            return (self.checked_index(target),)
+        indices = sorted({self.checked_index(each) for each in target})
+        if not indices:
+            raise ValueError("target must name at least one object, got an empty list")
+        return tuple(indices)
 
     def _judged(self, word: str) -> Floats:
         assert self.words is not None

@@ -52,26 +52,28 @@ class Questions:
         scene.discourse.kinds(self.settings.avoid)  # refuses a mistyped one
         return scene
 
-    def ask(self, phrase: str, target: Target | None = None) -> Answer:
+    def ask(self, phrase: str, target: Target | list[Target] | None = None) -> Answer:
+        """`target` is a list for a group."""
         numbered, found = self.scene, self._lazy.resolve(phrase)
         answer = Answer(found, self.settings, notes=(found.hint,) if found.hint else ())
         if target is None:
             return answer
-        if isinstance(target, int) and (found.scene is not numbered or self.settings.detect):
-            raise ValueError(
-                "this phrase changes how the objects are numbered; give the target as a point, or"
-                " take its number from describe with --text or --nouns and add that option here"
-            )
-        index = locate(found, target, scale=self.settings.scale)
-        if index is not None:
-            score = Score(found, index, self.settings.measure, self.settings.avoid)
-            return replace(answer, score=score)
-        assert not isinstance(target, int)
-        missing = f"no object was found at {spelled(target)}"
-        # A detector finds only what it was asked for, so the target is simply something else.
-        if found.verdict in ("unique", "ambiguous") and not found.scene.discourse.domain.sought:
-            raise ValueError(f"{missing}; singleout describe lists the objects")
-        return replace(answer, target_missing=True, notes=(*answer.notes, missing))
+        renumbered = found.scene is not numbered
+        indices = []
+        for place in target if isinstance(target, list) else [target]:
+            if isinstance(place, int) and renumbered:
+                raise ValueError(
+                    "this phrase changes how the objects are numbered; give the target as a point,"
+                    " or take its number from describe with --text or --detect and add that here"
+                )
+            index = locate(found, place, scale=self.settings.scale)
+            if index is None:
+                return _without_target(answer, place)
+            indices.append(index)
+        score = Score(
+            found, found.scene.target_of(indices), self.settings.measure, self.settings.avoid
+        )
+        return replace(answer, score=score)
 
     def describe_all(self) -> list[Answer]:
         if (count := len(self.scene.objects)) > MAX_DESCRIBED:
@@ -81,7 +83,7 @@ class Questions:
             )
         return [self.describe(index) for index in range(count)]
 
-    def describe(self, index: int) -> Answer:
+    def describe(self, index: int | list[int]) -> Answer:
         """The answer to the best phrase for an object; with `settings.cvd`, best for everyone."""
         settings = self.settings
         best = self.scene.describe(index, avoid=settings.avoid, measure=settings.measure).score
@@ -91,6 +93,15 @@ class Questions:
             if safer := self.scene.describe(index, avoid=avoid, measure=settings.measure).score:
                 return Answer(safer.resolution, settings, safer)
         return answer
+
+
+def _without_target(answer: Answer, place: Target) -> Answer:
+    assert not isinstance(place, int)
+    found, missing = answer.resolution, f"no object was found at {spelled(place)}"
+    # A detector may miss the target, which is then simply something other than what it found.
+    if found.candidates and not (found.unknown_words or found.scene.discourse.domain.sought):
+        raise ValueError(f"{missing}; singleout describe lists the objects")
+    return replace(answer, target_missing=True, notes=(*answer.notes, missing))
 
 
 def listed(image: str | PathLike[str], coco: "Mapping[str, Detections]") -> "Detections | None":

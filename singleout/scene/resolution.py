@@ -9,12 +9,13 @@ from typing_extensions import TypeVar
 
 from singleout import fuzzy
 from singleout.fuzzy import Degrees
+from singleout.reg.building.parser import Parse
 from singleout.reg.discourse import Discourse
+from singleout.reg.expression import Phrase
 from singleout.reg.generation import english
 from singleout.reg.generation.attributes import attributes
-from singleout.reg.meaning.evaluator import Reading
-from singleout.reg.parsing.parser import Parse
-from singleout.reg.verdict import Verdict, candidates, verdict
+from singleout.reg.interpretation import Interpretation
+from singleout.reg.verdict import SURE, Verdict
 from singleout.scene.objects import Contents, SceneObject
 from singleout.scene.text import aligned
 
@@ -29,6 +30,7 @@ HINTS = {
     "detector": "Nouns for things need labels, or nouns=[...] (--detect) with the detect extra: "
     'pip install ".[detect]"',
     "pixels": "This scene has no measurements to check that against",
+    "speaker": "Say where the speaker stands, with speaker= (--speaker)",
     "depth": "A candidate has no depth reading",
 }
 
@@ -40,7 +42,7 @@ class Resolution(Generic[SceneT]):
     Attributes:
         scene: The scene that the phrase was put to.
         phrase: The phrase, as typed.
-        verdict: "unique", "ambiguous", "no_match" or "not_understood".
+        verdict: "unique", "group", "ambiguous", "no_match" or "not_understood".
 
     >>> import singleout
     >>> scene = singleout.from_boxes([(0, 0, 9, 9), (90, 0, 99, 9)], size=(99, 9))
@@ -52,45 +54,70 @@ class Resolution(Generic[SceneT]):
     scene: SceneT
     phrase: str
     verdict: Verdict
-    parse: Parse
+    meaning: Interpretation
     _discourse: Discourse
-    _reading: Reading
     _answers: tuple[str, ...] = ()
     _either_or: bool = True
     _unanswered: "Resolution[SceneT] | None" = None
+    _mover: "Resolution[SceneT] | None" = None
 
     @classmethod
     def of(cls, scene: Any, phrase: str, discourse: Discourse | None = None) -> "Resolution[Any]":
         discourse = discourse or scene.discourse
-        parse, reading = discourse.interpret(phrase)
-        understood = not parse.unknown_words or not discourse.domain.count
-        heard = verdict(reading.degrees) if understood else "not_understood"
-        return cls(scene, phrase, heard, parse, discourse, reading)
+        meaning = discourse.interpret(phrase)
+        return cls(scene, phrase, meaning.verdict, meaning, discourse)
 
     def __bool__(self) -> bool:
         return self.verdict == "unique"
 
     def __repr__(self) -> str:
-        detail = self.unknown_words or self.object or self.candidates or ""
+        detail = self.unknown_words or self.object or self.indices or self.candidates or ""
         return f"<{self.phrase!r} is {self.verdict} {detail}".rstrip() + ">"
 
     def __reduce__(self) -> tuple[object, ...]:
+        if self._mover is not None:
+            return getattr, (self._mover, "destination")
         return _replay, (self.scene, self.phrase, self._answers)
+
+    @property
+    def parse(self) -> Parse:
+        return self.meaning.parse
+
+    @property
+    def expression(self) -> Phrase:
+        """The tree of the likeliest reading that fits something."""
+        return self.meaning.reading.phrase
+
+    @property
+    def indices(self) -> tuple[int, ...]:
+        """The numbers of the objects meant: one if "unique", several if "group", else none."""
+        sure = self.verdict in SURE
+        return tuple(sorted(self.meaning.fitting[0])) if sure else ()
+
+    @cached_property
+    def destination(self) -> "Resolution[SceneT] | None":
+        """Where "put the can in the bowl" sends the thing, with its own verdict; or None."""
+        parse, discourse = self.meaning.destination, self.scene.discourse
+        if parse is None:
+            asked = self._answers and Resolution.of(self.scene, self.phrase)
+            return asked.destination if isinstance(asked, Resolution) else None
+        meaning = discourse.interpret_parse(parse)
+        return Resolution(self.scene, parse.text, meaning.verdict, meaning, discourse, _mover=self)
 
     @property
     def degrees(self) -> Degrees:
         """How well the phrase fits each object, from 0 to 1."""
-        return self._reading.degrees.copy()
+        return self.meaning.degrees.copy()
 
     @property
     def candidates(self) -> list[int]:
         """The objects that fit well enough to be meant."""
-        return candidates(self._reading.degrees)
+        return sorted({index for group in self.meaning.fitting for index in group})
 
     @property
     def index(self) -> int | None:
         """The number of the object meant; None unless the verdict is "unique"."""
-        return int(self._reading.degrees.argmax()) if self else None
+        return self.meaning.fitting[0][0] if self else None
 
     @property
     def object(self) -> SceneObject | None:
@@ -120,27 +147,24 @@ class Resolution(Generic[SceneT]):
     @cached_property
     def probabilities(self) -> Degrees:
         """Each object's chance of being picked by a listener who must choose."""
-        whole = not self.parse.unknown_words
-        return self._discourse.listener.probabilities(self._reading, whole=whole)
+        return self.meaning.probabilities
 
     @cached_property
     def ranking(self) -> list[int]:
-        """Every object's number, likeliest first."""
-        evidence = self._discourse.listener.evidence(self._reading)
-        order = np.argsort(-evidence, kind="stable").tolist()
-        return sorted(order, key=lambda index: index != self.index) if self else list(order)
+        """Every object's number, likeliest first. A likely group's members come first."""
+        return list(self.meaning.ranking)
 
     @cached_property
     def specificity(self) -> dict[str, float]:
         """The measures "m1" to "m8" of Gatt et al. (2018), over the degrees."""
-        return fuzzy.specificity(self._reading.degrees)
+        return fuzzy.specificity(self.meaning.referent_degrees)
 
     @property
     def word_degrees(self) -> dict[str, Degrees]:
         """Each part of the phrase, in words, with its degree for every object."""
-        domain, reading = self._discourse.domain, self._reading
-        said = zip(reading.phrase, reading.fits, strict=True)
-        table = {english.bare((part,), domain): fit.copy() for part, fit in said}
+        domain = self._discourse.domain
+        said = ((english.bare((part,), domain), fit) for part, fit in self.meaning.fits.items())
+        table = {words: fit.copy() for words, fit in said if words}
         if domain.presence is not None and domain.presence.min(initial=1) < 1:
             table["(said before)" if self._answers else "(is an object)"] = domain.presence.copy()
         return table
@@ -148,7 +172,7 @@ class Resolution(Generic[SceneT]):
     @property
     def attributes(self) -> dict[str, str]:
         """Each attribute that the phrase uses, with its value."""
-        return attributes(self._reading.phrase, self._discourse.domain)
+        return attributes(self.expression, self._discourse.domain)
 
     def explain(self, *, limit: int = 10) -> str:
         """Show how the verdict came about.
@@ -167,7 +191,7 @@ class Resolution(Generic[SceneT]):
                 *filter(None, [self.hint]),
             ]
         columns = [*self.word_degrees.items()]
-        columns += [("degree", self._reading.degrees), ("probability", self.probabilities)]
+        columns += [("degree", self.meaning.degrees), ("probability", self.probabilities)]
         rows = [["object", *(name for name, _ in columns)]]
         for index in self.ranking[:limit]:
             rows.append([str(index), *(f"{values[index]:.2f}" for _, values in columns)])
@@ -177,7 +201,7 @@ class Resolution(Generic[SceneT]):
     def _question(self) -> "Question | None":
         from singleout.reg.dialogue import ask
 
-        if self.verdict != "ambiguous":
+        if self.verdict != "ambiguous" or self.meaning.groups is not None:
             return None if self._unanswered is None else self._unanswered._question
         speaker, narrowed = (
             self.scene.discourse.speaker,
@@ -215,8 +239,8 @@ class Resolution(Generic[SceneT]):
         if heard is None:
             return replace(asked, _either_or=False, _answers=answers)
         kept, rest = list(heard[0] or asked.candidates), heard[1]
-        degrees = np.zeros(len(asked._reading.degrees))
-        degrees[kept] = asked._reading.degrees[kept].clip(min=0.5)
+        degrees = np.zeros(len(asked.meaning.degrees))
+        degrees[kept] = asked.meaning.degrees[kept].clip(min=0.5)
         narrowed = Resolution.of(self.scene, rest, asked._discourse.among(degrees))
         failed = narrowed.verdict in ("no_match", "not_understood")
         return replace(

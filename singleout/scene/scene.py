@@ -1,6 +1,6 @@
 """A scene: objects, and the questions that can be asked about them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,7 +9,7 @@ from singleout.fuzzy.specificity import as_measure
 from singleout.reg.generation import english
 from singleout.scene.objects import Contents
 from singleout.scene.resolution import Resolution
-from singleout.scene.score import Description, Score
+from singleout.scene.score import Description, Score, Target
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,7 +56,7 @@ class Scene(Contents):
     def score(
         self,
         phrase: str,
-        target: int,
+        target: int | Iterable[int],
         *,
         measure: str | Measure = "m2",
         avoid: Collection[str] = (),
@@ -65,7 +65,7 @@ class Scene(Contents):
 
         Args:
             phrase: English, as for `resolve`.
-            target: The number of the object that was meant.
+            target: The number of the object that was meant, or a list of them for a group.
             measure: The specificity measure behind `success`: "m1" to "m8", or your own function
                 of the degrees.
             avoid: Kinds of word to keep out of the suggestion, as for `describe`.
@@ -81,11 +81,11 @@ class Scene(Contents):
         """
         as_measure(measure)
         kinds = (avoid,) if isinstance(avoid, str) else tuple(avoid)
-        return Score(self.resolve(phrase), self.checked_index(target), measure, kinds)
+        return Score(self.resolve(phrase), self.target_of(target), measure, kinds)
 
     def descriptions(
         self,
-        target: int,
+        target: int | Iterable[int],
         *,
         avoid: Collection[str] = (),
         algorithm: str = "search",
@@ -98,7 +98,12 @@ class Scene(Contents):
         Yields:
             Each `Description` that works or, if none does, the one nearest miss.
         """
-        target, domain = self.checked_index(target), self.discourse.domain
+        target, domain = self.target_of(target), self.discourse.domain
+        if isinstance(target, tuple):
+            if (algorithm, threshold, costs) != ("search", None, None):
+                raise ValueError("algorithm, threshold and costs are for one object, not a group")
+            best = self.discourse.group_phrase(target, avoid=avoid)
+            return iter([Description(english.say(best, domain), target, best, self, measure)])
         phrases = self.discourse.phrases(
             target,
             avoid=avoid,
@@ -111,7 +116,7 @@ class Scene(Contents):
 
     def describe(
         self,
-        target: int,
+        target: int | Iterable[int],
         *,
         avoid: Collection[str] = (),
         algorithm: str = "search",
@@ -122,7 +127,7 @@ class Scene(Contents):
         """Write the phrase that best singles out an object.
 
         Args:
-            target: The number of the object.
+            target: The number of the object, or a list of them for a group.
             avoid: Kinds of word to leave out: "color", "size", "position", "relation", "type",
                 "text", a stated attribute or a kind that the vocabulary adds.
             algorithm: "search", "full_brevity", "greedy" or "incremental".
@@ -148,6 +153,10 @@ class Scene(Contents):
             costs=costs,
         )
         return next(best_first)
+
+    def target_of(self, target: int | Iterable[int]) -> Target:
+        indices = self.checked_indices(target)
+        return indices if len(indices) > 1 else indices[0]
 
     def seen_with(self, deficiency: str) -> "Scene":
         """The same objects in the colours seen with protanopia, deuteranopia or tritanopia."""

@@ -9,8 +9,11 @@ from singleout.fuzzy import Measure
 from singleout.reg.expression import Phrase
 from singleout.reg.generation import english
 from singleout.reg.generation.attributes import attributes
-from singleout.reg.verdict import Verdict
+from singleout.reg.verdict import SURE, Verdict
 from singleout.scene.resolution import Resolution, SceneT
+
+# One object, or a group of them in order.
+Target = int | tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -19,7 +22,7 @@ class Score(Generic[SceneT]):
 
     Attributes:
         resolution: What the phrase means, whatever the target.
-        target: The number of the object that the speaker meant.
+        target: The number of the object that the speaker meant, or a tuple of them for a group.
 
     >>> import singleout
     >>> scene = singleout.from_boxes([(0, 0, 9, 9), (90, 0, 99, 9)], size=(99, 9))
@@ -28,12 +31,12 @@ class Score(Generic[SceneT]):
     """
 
     resolution: Resolution[SceneT]
-    target: int
+    target: Target
     measure: str | Measure = "m2"
     avoid: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
-        return self.verdict == "unique"
+        return self.verdict in SURE
 
     def __repr__(self) -> str:
         return (
@@ -42,9 +45,18 @@ class Score(Generic[SceneT]):
         )
 
     @property
+    def targets(self) -> tuple[int, ...]:
+        """The target's objects, whether it is one or a group."""
+        return self.target if isinstance(self.target, tuple) else (self.target,)
+
+    @cached_property
+    def _referent(self) -> int | None:
+        return self.resolution.meaning.referent_of(self.targets)
+
+    @property
     def verdict(self) -> Verdict | Literal["wrong_object"]:
         """The resolution's, or "wrong_object" if the phrase singles out something else."""
-        other = self.resolution.index not in (None, self.target)
+        other = self.resolution.indices not in ((), self.targets)
         return "wrong_object" if other else self.resolution.verdict
 
     @property
@@ -55,7 +67,8 @@ class Score(Generic[SceneT]):
     @property
     def degree(self) -> float:
         """How well the phrase fits the target, from 0 to 1."""
-        return float(self.resolution.degrees[self.target])
+        degrees = self.resolution.meaning.referent_degrees
+        return 0.0 if self._referent is None else degrees.item(self._referent)
 
     @property
     def specificity(self) -> dict[str, float]:
@@ -65,17 +78,21 @@ class Score(Generic[SceneT]):
     @property
     def success(self) -> float:
         """The chosen measure if the target leads every other object, and otherwise 0."""
-        return fuzzy.success(self.resolution.degrees, self.target, self.measure)
+        degrees = self.resolution.meaning.referent_degrees
+        return (
+            0.0 if self._referent is None else fuzzy.success(degrees, self._referent, self.measure)
+        )
 
     @property
     def probability(self) -> float:
         """The chance that a listener who must choose picks the target."""
-        return float(self.resolution.probabilities[self.target])
+        chances = self.resolution.meaning.chances
+        return 0.0 if self._referent is None else chances.item(self._referent)
 
     @property
     def rivals(self) -> list[int]:
         """The other objects that the phrase could mean."""
-        return [index for index in self.resolution.candidates if index != self.target]
+        return [index for index in self.resolution.candidates if index not in self.targets]
 
     @cached_property
     def suggestion(self) -> str | None:
@@ -83,7 +100,12 @@ class Score(Generic[SceneT]):
         if self:
             return None
         discourse = self.resolution.scene.discourse
-        repaired = discourse.repair(self.resolution.parse.phrase, self.target, avoid=self.avoid)
+        if isinstance(self.target, tuple):
+            text = english.say(
+                discourse.group_phrase(self.target, avoid=self.avoid), discourse.domain
+            )
+            return text if Score(Resolution.of(self.resolution.scene, text), self.target) else None
+        repaired = discourse.repair(self.resolution.expression, self.target, avoid=self.avoid)
         return None if repaired is None else english.say(repaired, discourse.domain)
 
 
@@ -93,11 +115,11 @@ class Description(Generic[SceneT]):
 
     Attributes:
         text: The phrase, which is also what `str` gives.
-        target: The number of the object.
+        target: The number of the object, or a tuple of them for a group.
     """
 
     text: str
-    target: int
+    target: Target
     expression: Phrase = field(repr=False)
     scene: SceneT = field(repr=False)
     measure: str | Measure = field(default="m2", repr=False)

@@ -27,6 +27,8 @@ class Settings:
     avoid: tuple[str, ...] = ()
     cvd: bool = False
     scale: float = 1.0
+    listener: str = "camera"
+    speaker: str | None = None
 
     def __post_init__(self) -> None:
         self.options([] if self.coco else None)
@@ -46,4 +48,6 @@ class Settings:
             roi=self.roi and [value * self.scale for value in self.roi],
             kind=self.kind,
             vocabulary=self.vocabulary,
+            listener=self.listener,
+            speaker=self.speaker,
         )

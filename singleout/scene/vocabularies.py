@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from singleout.fuzzy import Term, Vocabulary, load_vocabulary
-from singleout.reg.domain import DERIVED
+from singleout.reg.domain import DERIVED, OF_GROUPS
 from singleout.scene.columns import MAKERS
 
 VocabularySource = str | PathLike[str] | Vocabulary
@@ -40,7 +40,8 @@ def check_columns(vocabulary: Vocabulary, added: Collection[str]) -> None:
     measured = {*MAKERS, *added}
     among = {name for name in DERIVED if name.endswith("_among")}
     for name, term in vocabulary.terms.items():
-        known = measured | (DERIVED.keys() - among if term.kind == "relation" else among)
+        derived = {"relation": DERIVED.keys() - among, "arrangement": {*OF_GROUPS}}
+        known = measured | derived.get(term.kind, among)
         if strange := term.columns - known:
             raise ValueError(
                 f"vocabulary term {name!r}: a {term.kind} has no column {min(strange)!r};"

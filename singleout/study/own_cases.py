@@ -97,6 +97,8 @@ def _scores(case: Case, questions: Questions) -> list[Score]:
     if case.phrase is None:
         answers = (questions.describe(each.index) for each in questions.scene.objects)
         return [answer.score for answer in answers if answer.score is not None]
+    if case.expect == "group":
+        raise ValueError("a participant touches one object, so a case cannot expect a group")
     answer = questions.ask(case.phrase, case.target)
     if answer.score is not None:
         return [answer.score]
@@ -114,18 +116,18 @@ def _trial(
     objects = found.scene.objects
     used = [kind for kind in PROPERTIES[:-1] if kind in found.attributes] or ["type"]
     membership = round(score.degree, 4)
-    distractor = round(float(np.delete(found.degrees, score.target).max(initial=0)), 4)
+    distractor = round(float(np.delete(found.degrees, score.targets).max(initial=0)), 4)
     close = round(membership - distractor, 4) <= max(alphas[kind] for kind in used)
     graded = not found.unknown_words
     return Trial(
-        item=f"{name} at {' '.join(f'{edge:.0f}' for edge in objects[score.target].xyxy)}",
+        item=f"{name} at {' '.join(f'{edge:.0f}' for edge in objects[score.targets[0]].xyxy)}",
         phrase=found.phrase,
         instruction=instruction(found.phrase),
         picture=picture,
         size=(image.shape[1], image.shape[0]),
         objects=[_outline(each) for each in objects],
         reach=max(round(REACH * max(image.shape)), 1),
-        target=score.target,
+        target=score.targets[0],
         property="+".join(used),
         similarity=("similar" if close else "dissimilar") if graded else None,
         membership=membership if graded else None,

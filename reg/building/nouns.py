@@ -1,0 +1,163 @@
+"""What kind of thing is meant, and how many: nouns, captions, determiners and unknown words."""
+
+from singleout.reg import expression as x
+from singleout.reg.building.context import Context, Draft, Rule
+from singleout.reg.building.qualities import wear
+from singleout.reg.expression import TYPE
+from singleout.reg.parsing.chart import Node
+
+# The formations whose names give their number.
+_NUMBERED = {"pair": 2, "couple": 2, "duo": 2, "trio": 3, "triangle": 3}
+_NAMES = ("NOUN", "NOUNS", "WORD")
+
+
+def determiner(context: Context, node: Node, draft: Draft) -> None:
+    draft.article = "a" if "A" in node or '"one"' in node else "the"
+    if "ALL" in node or "EVERY" in node:
+        draft.count = x.Count(every=True)
+    if "BOTH" in node:
+        draft.count = x.Count(2)
+    if "OTHER" in node:
+        draft.other = node
+    if context.value(node, "A") == "any":
+        draft.article = "any"
+
+
+def count(context: Context, node: Node, draft: Draft) -> None:
+    number = context.value(node, "NUMBER")
+    draft.count = x.Count(int(number)) if number else x.Count()
+
+
+def head(context: Context, node: Node, draft: Draft) -> None:
+    if node.rule == "heads" and draft.count is None:
+        draft.count = x.Count()
+    if garment := node.child("garment"):
+        said = context.lattice.text(_description_start(context, node), node.end).lower()
+        draft.looks = [look for look in draft.looks if look not in said]
+        wear(context, garment, draft, draft, f"in {said}")
+    elif "CAPTION" in node:
+        caption(context, node, draft)
+    elif color := context.value(node, "COLORS"):
+        draft.parts += [x.Word(color)] if context.checks(color, node) else []
+    elif "ATTRIBUTE" in node:
+        (sense,) = context.senses(node, "ATTRIBUTE")
+        draft.parts.append(x.Attribute(sense.form, sense.value))
+        for edge in context.edges(node, *_NAMES):
+            context.report(edge)
+    elif edges := list(context.edges(node, *_NAMES)):
+        _compound(context, node, edges, draft)
+    elif "shape" in context.domain.fits and context.text(node).lower().startswith("shape"):
+        draft.parts.append(x.Noun("shape"))
+    elif context.value(node, "THING") in ("anything", "whatever"):
+        draft.article = "any"
+
+
+def _description_start(context: Context, node: Node) -> int:
+    """Where the describing words before a garment begin."""
+    describing = ("COLOR", "QUALITY", "WORD")
+    start = node.start
+    while earlier := [
+        e.start for e in context.lattice.edges if e.end == start and e.kind in describing
+    ]:
+        start = min(earlier)
+    return start
+
+
+def _compound(context: Context, node: Node, edges: list[int], draft: Draft) -> None:
+    """Each noun of "water bottle" or "can of soup" must hold, unless a model takes them whole."""
+    domain, senses = context.domain, context.lattice.senses
+    of = next(context.edges(node, "OF"), None)
+    before = [e for e in edges if of is None or context.span(e) < context.span(of)]
+    draft.head = senses[before[-1]].value
+    if domain.looks is not None:
+        words = [senses[edge].value for edge in context.edges(node, *_NAMES, "OF")]
+        draft.head = " ".join(words)
+        draft.parts.append(x.Noun(draft.head))
+        return
+    # Of the nouns that the scene has labels for, only one can be the object's own.
+    labelled = [e for e in (*before[::-1], *edges) if domain.guesses_for(senses[e].value)]
+    for edge in edges:
+        name = senses[edge].value
+        is_own = edge == labelled[0] if labelled else edge == before[-1]
+        twin = labelled and domain.labels_for(name) == domain.labels_for(senses[labelled[0]].value)
+        if senses[edge].kind != "WORD" and (is_own or twin or domain.graded_classes(name)):
+            _noun(context, edge, draft)
+        else:
+            context.report(edge)
+
+
+def _noun(context: Context, edge: int, draft: Draft) -> None:
+    domain, (_, name, attribute) = context.domain, context.lattice.senses[edge]
+    vocabulary = domain.vocabulary
+    if attribute:
+        draft.parts.append(x.Attribute(attribute, name))
+    elif domain.can_name(name):
+        draft.parts.append(x.Noun(name))
+    elif domain.guesses_for(name):  # a person may be a baby, so the label ranks but cannot confirm
+        draft.parts.append(x.Noun(name))
+        context.report(edge, "detector")
+    elif stated := context.stated(TYPE, [name, *vocabulary.kin(name)]):
+        draft.parts.append(stated)
+    elif domain.is_role(name):
+        context.report(edge, "text")
+    else:
+        context.report(edge, "detector" if domain.fits or vocabulary.is_thing(name) else "pixels")
+
+
+def shaped(context: Context, node: Node, draft: Draft) -> None:
+    edge = next(context.edges(node, "NOUN"))
+    if context.domain.graded_classes(context.lattice.senses[edge].value):
+        _noun(context, edge, draft)
+    else:
+        unknown(context, node, draft)
+
+
+def caption(context: Context, node: Node, draft: Draft) -> None:
+    edge = next(context.edges(node, "CAPTION"))
+    text = context.lattice.senses[edge].value
+    if context.domain.texts is not None:
+        draft.parts.append(x.Caption(text))
+    elif context.domain.looks is not None:
+        draft.looks.append(f"that says {text}")
+    else:
+        context.report(edge, "text")
+
+
+def titled(context: Context, node: Node, draft: Draft) -> None:
+    if "CAPTION" in node:
+        caption(context, node, draft)
+    else:
+        unknown(context, node, draft)
+
+
+def unknown(context: Context, node: Node, draft: Draft) -> None:
+    """Words that the vocabulary cannot judge go to the scene's models, if it has any."""
+    if context.domain.looks is None:
+        context.report(node)
+    else:
+        draft.looks.append(context.text(node).lower())
+
+
+def stray(context: Context, node: Node, draft: Draft) -> None:
+    context.report(node)
+
+
+def collective(context: Context, node: Node, draft: Draft) -> None:
+    """ "A cluster of three dots", "the row of squares", "a pair"."""
+    edge = next(context.edges(node, "FORMATION"))
+    word = context.text(edge).lower()
+    draft.count = x.Count(_NUMBERED.get(word))
+    context.build_children(node, draft)
+    name = context.lattice.senses[edge].value
+    if "OF" not in node and context.domain.graded_classes(word):
+        context.report(edge)  # "a triangle" is one shape
+    elif context.checks(name, edge):
+        draft.parts.append(x.Arranged(x.Word(name)))
+
+
+RULES: dict[str, Rule] = {
+    "heads": head,
+    "likeness": shaped,
+    **{rule.__name__: rule for rule in (determiner, count, head, shaped, caption, titled)},
+    **{rule.__name__: rule for rule in (unknown, stray, collective)},
+}

@@ -1,0 +1,261 @@
+"""Noun phrases: putting their words together, joining them, and negating them."""
+
+from singleout.reg import expression as x
+from singleout.reg.building import nouns, places, qualities, relations
+from singleout.reg.building.context import Context, Draft, Role, Rule
+from singleout.reg.parsing.chart import Node
+from singleout.reg.viewpoint import OPPOSITES, RELATIONS, turned
+
+
+def noun_phrase(context: Context, node: Node, draft: Draft) -> None:
+    if "ALL" in node or "BOTH" in node:
+        nouns.determiner(context, node, draft)
+        draft.pronoun = node if "THEM" in node else None
+    if "OTHER" in node:
+        draft.other = node
+    if "VIEW" in node:
+        context.stated_stand = context.stand_of(node, "VIEW")
+    context.build_children(node, draft)
+
+
+def pronoun(context: Context, node: Node, draft: Draft) -> None:
+    draft.pronoun = node
+
+
+def again(context: Context, node: Node, draft: Draft) -> None:
+    """More words for the same thing: "purple, the darker one"; or one of those just named."""
+    more = Draft(draft.role)
+    noun_phrase(context, node, more)
+    if draft.count and not more.count and more.article == "the":
+        whole = close(context, draft)
+        reset(draft, more)
+        draft.parts.append(x.Among(whole))
+    elif more.count and not draft.count and (draft.parts or draft.head or draft.article):
+        context.report(node)
+    elif names_another(context, draft, more):
+        context.report(node)
+        if context.domain.known_labels and context.checks("holding", node):
+            draft.parts.append(x.Relation("holding", close(context, more)))
+    else:
+        merge(draft, more)
+
+
+def names_another(context: Context, one: Draft, other: Draft) -> bool:
+    """Whether two noun phrases name kinds of thing that no one object can be."""
+    domain = context.domain
+    if not (one.head and other.head) or one.head == other.head:
+        return False
+    first, second = domain.graded_classes(one.head), domain.graded_classes(other.head)
+    if first or second:  # a button may be a circle, and a cup a cylinder
+        is_shape = not (domain.is_role(one.head) or domain.is_role(other.head))
+        return bool(first and second and is_shape) and {*first}.isdisjoint(second)
+    return domain.looks is not None or not domain.guesses_for(one.head) & domain.guesses_for(
+        other.head
+    )
+
+
+def merge(draft: Draft, more: Draft) -> None:
+    draft.parts += more.parts
+    draft.ranks += more.ranks
+    draft.comparatives += more.comparatives
+    draft.looks += more.looks
+    for name in "head", "article", "count", "other", "nearest":
+        setattr(draft, name, getattr(draft, name) or getattr(more, name))
+
+
+def reset(draft: Draft, to: Draft) -> None:
+    for name in Draft.__slots__:
+        setattr(draft, name, getattr(to, name))
+
+
+def _conjuncts(context: Context, node: Node, role: Role) -> list[x.Phrase]:
+    """In "the red and the blue circle", or "the red circle and the blue one", one noun serves."""
+    drafts = [context.build(child, Draft(role)) for child in node.children]
+    named = [each for each in drafts if each.nouns]
+    shared = named[0] if len(named) == 1 else None
+    phrases = []
+    for child, each in zip(node.children, drafts, strict=True):
+        words = context.lattice.words[child.start : child.end]
+        if shared and not each.nouns and ("one" in words or not child.child("head")):
+            each.parts += shared.nouns
+            each.head = shared.head
+        phrases.append(close(context, each))
+        context.antecedent = context.antecedent or phrases[0]
+    return phrases
+
+
+def joined(context: Context, node: Node, draft: Draft) -> None:
+    before = context.antecedent
+    phrases = _conjuncts(context, node, draft.role)
+    context.antecedent = before
+    draft.parts.append(x.Joined(tuple(phrases)))
+
+
+def alternatives(context: Context, node: Node, draft: Draft) -> None:
+    before, reported = context.antecedent, len(context.unknown)
+    phrases = _conjuncts(context, node, draft.role)
+    context.antecedent = before
+    # A side that says nothing admits everything, but one lost to unknown words does not.
+    if all(phrases) or len(context.unknown) > reported:
+        draft.parts += x.any_of(phrases)
+    if any(map(x.is_plural, phrases)):
+        context.report(next(context.edges(node, "OR")))
+
+
+def among(context: Context, node: Node, draft: Draft) -> None:
+    whole = context.phrase(node.children[0], Role.REFERENT)
+    if x.is_plural(whole):
+        draft.parts.append(x.Among(whole))
+    elif context.domain.looks is not None:
+        draft.looks.append(context.text(node).lower())
+    elif context.domain.is_screen and whole:
+        draft.parts.append(x.Relation("inside", whole))
+    else:  # "the head of the man" is no object of ours, but the man is the best guess
+        context.report(next(context.edges(node, "OF", "AMONG")))
+        draft.parts += [] if draft.nouns else whole
+
+
+def negation(context: Context, node: Node, draft: Draft) -> None:
+    """Each of "neither red nor blue" is denied, but "not dark red" is one denial."""
+    joints = [context.span(edge)[0] for edge in context.edges(node, "NOR", "OR")]
+    denials = [Draft(Role.REFERENT, count=draft.count) for _ in range(len(joints) + 1)]
+    for child in node.children:
+        denied = denials[sum(joint < child.start for joint in joints)]
+        if child.rule == "other":
+            denied.count = None
+        context.build(child, denied)
+    for denied, child in zip(denials, node.children, strict=False):
+        if child.rule != "other":
+            denied.count = None
+        deny(context, close(context, denied), draft)
+
+
+def deny(context: Context, phrase: x.Phrase, draft: Draft) -> None:
+    """Add the phrase's negation. "Not above the star" still says that there is a star."""
+    arrangements = [part for part in phrase if isinstance(part, x.Arranged)]
+    draft.parts += [x.Arranged(x.Not((each.part,))) for each in arrangements]
+    if phrase and not arrangements:
+        draft.parts.append(x.Not(phrase))
+    for part in phrase:
+        if isinstance(part, x.Relation) and part.landmark and not part.inverse:
+            draft.parts.append(x.Given(part.landmark))
+
+
+def exception(context: Context, node: Node, draft: Draft) -> None:
+    """ "But" excepts after "any", "all" or a superlative. Otherwise it goes on to say which."""
+    (excepted,) = node.children
+    universal = draft.article == "any" or draft.count is not None
+    selects = universal or draft.ranks or any(isinstance(p, x.Extreme) for p in draft.parts)
+    follows_denial = bool(draft.parts) and isinstance(draft.parts[-1], x.Not)
+    other = Draft(Role.REFERENT)
+    if "NOUN" in excepted or "NOUNS" in excepted:
+        nouns.head(context, excepted, other)
+    noun_phrase(context, excepted, other)
+    if "EXCEPT" in node or (selects and not follows_denial):
+        deny(context, close(context, other), draft)
+    elif follows_denial or draft.article != "a":
+        merge(draft, other)
+    else:
+        context.report(next(context.edges(node, "BUT")))
+
+
+def member(context: Context, node: Node, draft: Draft) -> None:
+    own = Draft(Role.MEMBER)
+    context.build_children(node, own)
+    draft.parts.append(
+        x.Member(close(context, own), sum(isinstance(p, x.Member) for p in draft.parts))
+    )
+
+
+def close(context: Context, draft: Draft) -> x.Phrase:
+    """The finished phrase, in which words that waited in vain take their plain meanings."""
+    parts = list(draft.parts)
+    if draft.pronoun is not None:
+        parts += _antecedent(context, draft)
+    if draft.other is not None and draft.role is Role.REFERENT:
+        parts += _the_other(context, draft)
+    if draft.comparatives:
+        # "Above a darker dot" is darker than the referent; "the darker one" is the darkest.
+        against = draft.role is Role.LANDMARK and draft.article != "the"
+        parts += [
+            x.Compared(name, sign, None) if against else x.Extreme(name, 1, sign < 0)
+            for name, sign in draft.comparatives
+        ]
+    if draft.nearest:
+        (rank, farthest), context.turns = draft.nearest, True
+        parts.append(x.Extreme(turned("back" if farthest else "front", context.stand), rank))
+    if draft.ranks:
+        parts = _counted(parts, draft.ranks)
+    parts += [x.Look(words, draft.head or "thing") for words in draft.looks]
+    if draft.count:
+        parts = [draft.count, *_of_several(context, parts)]
+    elif any(isinstance(part, x.Among) for part in parts):
+        parts = [x.Extreme(p.name) if _is_side(p) and isinstance(p, x.Word) else p for p in parts]
+    return x.conjoin(parts, context.domain.vocabulary)
+
+
+def _is_side(part: x.Expression) -> bool:
+    return isinstance(part, x.Word) and part.name in (*RELATIONS, "middle")
+
+
+def _antecedent(context: Context, draft: Draft) -> x.Phrase:
+    assert draft.pronoun is not None
+    if context.antecedent is not None:
+        context.referred = True
+        return context.antecedent
+    if draft.role is Role.LANDMARK or not (draft.parts or draft.count or draft.comparatives):
+        context.report(draft.pronoun)
+    return ()
+
+
+def _the_other(context: Context, draft: Draft) -> list[x.Expression]:
+    """ "The other one" is of the same kind as one just named, or ruled out, and is not it."""
+    assert draft.other is not None
+    denied = next((part.phrase for part in draft.parts if isinstance(part, x.Not)), None)
+    first = denied or context.antecedent
+    if first is None:
+        related = (part for part in x.walk(tuple(draft.parts)) if isinstance(part, x.Noun))
+        if len(list(related)) < 2:  # "the other circle next to the red circle" says itself which
+            context.report(next(context.edges(draft.other, "OTHER")))
+        return []
+    context.referred = True
+    kind = [] if draft.nouns else [part for part in first if x.is_noun(part)]
+    members = [part for part in first if isinstance(part, x.Member)]
+    if members and not draft.count:
+        return [x.Among(first), *(x.Not(each.phrase) for each in members)]
+    return [*kind, x.Not(first), x.Given(first)]
+
+
+def _counted(parts: list[x.Expression], ranks: list[int]) -> list[x.Expression]:
+    """An ordinal with no "from" counts from the side or the landmark that the phrase names."""
+    for part in parts:
+        if isinstance(part, x.Word) and part.name in RELATIONS:
+            # The last on the left is the leftmost, as the first is.
+            rest = [each for each in parts if each is not part]
+            return rest + places.counted_from(part.name, [abs(rank) for rank in ranks])
+        plain = part.part if isinstance(part, x.Hedged) else part
+        if isinstance(plain, x.Relation) and plain.name in relations.SIDE_OF and not plain.inverse:
+            return parts + places.counted_from(OPPOSITES[relations.SIDE_OF[plain.name]], ranks)
+    return parts + places.counted_from("leading", ranks)
+
+
+def _of_several(context: Context, parts: list[x.Expression]) -> list[x.Expression]:
+    """ "The red and blue circles" are each red or blue."""
+    vocabulary = context.domain.vocabulary
+    hues = [p for p in parts if x.is_color(p, vocabulary) and x.stage(p, vocabulary) == x.ABSOLUTE]
+    if len(hues) < 2:
+        return parts
+    return [p for p in parts if p not in hues] + x.any_of([(hue,) for hue in hues])
+
+
+RULES: dict[str, Rule] = {
+    **nouns.RULES,
+    **places.RULES,
+    **qualities.RULES,
+    **relations.RULES,
+    **dict.fromkeys(
+        ["object", "landmark", "conjunct", "other", "neighbor", "fronted"], noun_phrase
+    ),
+    **{rule.__name__: rule for rule in (pronoun, again, joined, alternatives, among, negation)},
+    **{rule.__name__: rule for rule in (exception, member)},
+}

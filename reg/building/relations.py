@@ -1,0 +1,215 @@
+"""Placing an object by another, and the members of a group by each other."""
+
+from singleout.reg import expression as x
+from singleout.reg.building.context import Context, Draft, Role, Rule
+from singleout.reg.building.places import LEVEL, UPRIGHT, directions
+from singleout.reg.building.qualities import counts_later, is_pronoun, worn
+from singleout.reg.parsing.chart import Node
+from singleout.reg.parsing.lexicon import key
+from singleout.reg.viewpoint import RELATIONS, turned
+
+SIDE_OF = {relation: side for side, relation in RELATIONS.items()}
+
+
+def relation_names(context: Context, node: Node) -> list[str]:
+    """The relations that the node's own words name, all of which must hold."""
+    if (name := context.value(node, "RELATION")) is not None:
+        if name in SIDE_OF and name not in context.domain.links:
+            return [RELATIONS[turned(SIDE_OF[name], context.stand_of(node, "OWNER"))]]
+        return [name]
+    plain = directions(context, node)
+    upright, level = ([d for d in plain if d in axis] for axis in (UPRIGHT, LEVEL))
+    names = [RELATIONS.get(direction, "inside") for direction in plain]
+    if len(upright) == len(level) == 1:
+        both = RELATIONS[upright[0]], RELATIONS[level[0]]
+        return [" ".join(both), *(name for name in names if name not in both)]
+    return names or ["on" if "AT" in node else "inside"]
+
+
+def _relate(context: Context, node: Node, landmark: x.Phrase, inverse: bool) -> list[x.Expression]:
+    directly = "JUST" in node or any(s.value == "directly" for s in context.senses(node, "HEDGE"))
+    hedged = directly and not inverse and "directly" in context.domain.vocabulary.hedges
+    names = [name for name in relation_names(context, node) if context.checks(name, node)]
+    parts = [x.Relation(name, landmark, inverse) for name in names]
+    return [x.Hedged("directly", part) if hedged else part for part in parts]
+
+
+def related(context: Context, node: Node, draft: Draft) -> None:
+    *options, ground = node.children
+    if ground.rule == "viewer":
+        _by_viewer(context, node, ground, draft)
+        return
+    if draft.role is Role.MEMBER and (is_pronoun(ground) or "other" in context.text(ground)):
+        link(context, node, draft)
+        return
+    reported = len(context.unknown)
+    landmark = context.phrase(ground)
+    if not landmark and len(context.unknown) > reported:
+        return  # a landmark that was lost to unknown words would fit anything
+    if options:
+        draft.parts += x.any_of([tuple(_relate(context, o, landmark, False)) for o in options])
+    elif "SIDE" in node and {*directions(context, node)} <= {*UPRIGHT, "middle"} and "OF" in node:
+        _within(context, node, landmark, draft)
+    elif (
+        relation_names(context, node) == ["inside"]
+        and x.is_plural(landmark)
+        and x.is_formed(landmark)
+    ):
+        draft.parts.append(x.Among(landmark))
+    else:
+        draft.parts += _relate(context, node, landmark, False)
+
+
+def _within(context: Context, node: Node, whole: x.Phrase, draft: Draft) -> None:
+    """ "At the top of the stack" and "in the middle of the square" are places in those."""
+    sides = directions(context, node)
+    if x.is_formed(whole):
+        draft.parts += [x.Among(whole), *map(x.Extreme, sides)]
+    elif x.is_plural(whole) and sides == ["middle"]:
+        draft.parts.append(x.Between(whole, whole))
+    elif x.is_plural(whole):
+        draft.parts += [x.Among(whole), *map(x.Extreme, sides)]
+    elif context.checks("inside", node):
+        outside = [] if sides == ["middle"] else [(x.Relation(RELATIONS[sides[0]], whole),)]
+        draft.parts += [*x.any_of([(x.Relation("inside", whole),), *outside])]
+        draft.parts += map(x.Extreme, sides if context.domain.is_screen else ())
+
+
+def _by_viewer(context: Context, node: Node, viewer: Node, draft: Draft) -> None:
+    """ "In front of you" and "next to me" are near that person."""
+    name, stand = context.value(node, "RELATION"), context.stand_of(viewer, "VIEWER")
+    side = "front" if name in ("in front of", "near", "next to") else context.value(node, "SIDE")
+    side = "back" if name == "far from" else side
+    if side is None:
+        context.report(node)
+    elif context.checks(turned(side, stand), node):
+        exactly = "JUST" in node or "HEDGE" in node
+        draft.parts.append((x.Extreme if exactly else x.Word)(turned(side, stand)))
+
+
+def link(context: Context, node: Node, draft: Draft) -> None:
+    """Of one member of a group, "above" or "to the left" says which end it is at."""
+    for name in relation_names(context, node):
+        ends = [side for relation, side in SIDE_OF.items() if relation in name]
+        draft.parts += map(x.Extreme, ends)
+        if not ends and context.checks(name, node):
+            draft.parts.append(x.Relation(name, ()))
+
+
+def outside(context: Context, node: Node, draft: Draft) -> None:
+    if context.checks("inside", node):
+        landmark = context.phrase(node.children[0])
+        draft.parts += [
+            x.Not((x.Relation("inside", landmark),)),
+            x.Not(landmark),
+            x.Given(landmark),
+        ]
+
+
+def source(context: Context, node: Node, draft: Draft) -> None:
+    """What is taken from something is in it or on it."""
+    if context.checks("on", node):
+        draft.parts.append(x.Relation("on", context.phrase(node.children[0])))
+
+
+def between(context: Context, node: Node, draft: Draft) -> None:
+    landmark = context.phrase(node.children[0])
+    if not context.checks("leading", node):
+        return
+    match landmark:
+        case (x.Joined((first, second)),):
+            draft.parts.append(x.Between(first, second))
+        case _ if x.is_plural(landmark):
+            draft.parts.append(x.Between(landmark, landmark))
+        case _:
+            context.report(next(context.edges(node, "BETWEEN")))
+
+
+def turned_round(context: Context, node: Node, draft: Draft) -> None:
+    """ "The square that the circle is in"."""
+    other = context.phrase(node.children[0])
+    if "CLOSEST" in node or "FARTHEST" in node:
+        draft.parts.append(x.Closest(other, "FARTHEST" in node))
+    else:
+        draft.parts += _relate(context, node, other, True)
+
+
+def companion(context: Context, node: Node, draft: Draft) -> None:
+    parts: list[x.Expression] = []
+    links: list[Node | None] = [*node.all("link")] or [None]
+    for neighbor, where in zip(node.all("neighbor"), links, strict=True):
+        own = context.build(neighbor, Draft(Role.LANDMARK))
+        for aside in node.children if neighbor is node.child("neighbor") else ():
+            if aside.rule not in ("neighbor", "link"):
+                context.build(aside, own)
+        other = context.close(context, own)
+        if where is None:
+            parts += _had(context, node, other)
+        else:
+            parts += _relate(context, where, other, True)
+            distances = {"NEAR": "near", '"close"': "near", "FAR": "far from"}
+            names = [name for kind, name in distances.items() if kind in where]
+            parts += [
+                x.Relation(name, other, True) for name in names if context.checks(name, where)
+            ]
+        nothing = "NOTHING" in neighbor
+    if parts and ("NO" in node or "WITHOUT" in node or nothing):
+        parts = [x.Not(tuple(parts))]
+    draft.parts += parts
+
+
+def _had(context: Context, node: Node, other: x.Phrase) -> list[x.Expression]:
+    """To be "with" something is to hold it or, among shapes, to have it inside or close by."""
+    names = ["holding"] if context.domain.known_labels else ["containing", "next to"]
+    if not other or not all(context.checks(name, node) for name in names):
+        return []
+    return [x.Having(tuple(x.Relation(name, other) for name in names))]
+
+
+def having(context: Context, node: Node, draft: Draft) -> None:
+    thing = node.child("landmark")
+    if context.domain.looks is not None:
+        draft.looks.append(context.text(node).lower())
+    elif thing is not None:
+        if not (parts := _had(context, node, context.phrase(thing))):
+            context.report(next(context.edges(node, "WITH")))
+        draft.parts += parts
+    else:
+        own = Draft(Role.REFERENT)
+        for child in node.children:
+            (worn if child.rule == "worn" else context.rules[child.rule])(context, child, own)
+        phrase = context.close(context, own)
+        draft.parts += [x.Not(phrase)] if "NO" in node and phrase else phrase
+
+
+def doing(context: Context, node: Node, draft: Draft) -> None:
+    """An action, which only a model can judge. What it is done to is at least close by."""
+    if context.domain.looks is not None:
+        draft.looks.append(context.text(node).lower())
+        return
+    thing = node.child("landmark")
+    context.report(node if thing is None else next(context.edges(node, "DOING", "FACING")))
+    if thing is not None:
+        draft.parts += _had(context, node, context.phrase(thing))
+
+
+def arranged(context: Context, node: Node, draft: Draft) -> None:
+    if draft.count is None and not counts_later(context, node):
+        context.report(node)
+        return
+    names = [sense.value for sense in context.senses(node, "ARRANGED", "FORMATION")]
+    if relation := context.value(node, "RELATION", "UPDOWN"):
+        senses = context.lexicon.find(key(f"{relation} each other"))
+        names = [sense.value for sense in senses] or [relation + " each other"]
+    hedge = context.value(node, "HEDGE")
+    for name in names:
+        if context.checks(name, node):
+            word = x.Word(name)
+            draft.parts.append(x.Arranged(x.Hedged(hedge, word) if hedge else word))
+
+
+RULES: dict[str, Rule] = {
+    "turned": turned_round,
+    **{rule.__name__: rule for rule in (related, link, outside, source, between, companion)},
+    **{rule.__name__: rule for rule in (having, doing, arranged)},
+}

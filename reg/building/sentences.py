@@ -1,0 +1,103 @@
+"""Sentences that lead to one referent, and perhaps to a place for it to go."""
+
+from dataclasses import dataclass, field
+
+from singleout.reg import expression as x
+from singleout.reg.building import phrases
+from singleout.reg.building.context import Context, Draft, Role
+from singleout.reg.parsing.chart import Node
+
+_COMMANDS = ("acting", "moving", "entering")
+
+
+@dataclass
+class Talk:
+    """What has been said so far. `focus` is the latest thing named; an order fixes it."""
+
+    context: Context
+    focus: Draft | None = None
+    is_ordered: bool = False
+    fronted: Node | None = None
+    destination: Node | None = None
+    forbidden: list[tuple[Node, x.Phrase]] = field(default_factory=list)
+
+    def referent(self, utterance: Node) -> x.Phrase:
+        if "VIEW" in utterance:
+            self.context.stated_stand = self.context.stand_of(utterance, "VIEW")
+        for sentence in utterance.children:
+            if sentence.rule == "fronted":
+                self.fronted = sentence
+            else:
+                self._sentence(sentence, sentence is utterance.children[-1])
+        focus = self.focus or Draft(Role.REFERENT)
+        for sentence, phrase in self.forbidden:
+            if self.focus is None:  # a prohibition asks for nothing, though it still ranks the rest
+                self.context.report(next(self.context.edges(sentence, "NOT", "SHUN")))
+            phrases.deny(self.context, phrase, focus)
+        return phrases.close(self.context, focus)
+
+    def _sentence(self, sentence: Node, is_last: bool) -> None:
+        context = self.context
+        context.referred = False
+        draft = self._draft(sentence)
+        if sentence.rule == "forbidding":
+            context.antecedent = phrases.close(context, draft)
+            self.forbidden.append((sentence, context.antecedent))
+            return
+        if draft.other is not None and context.antecedent is not None:
+            draft = Draft(Role.REFERENT, list(phrases.close(context, draft)), draft.head, "the")
+        if self.focus is None:
+            self.focus = draft
+        else:
+            self._follow(sentence, self.focus, draft)
+        self.is_ordered |= sentence.rule in _COMMANDS
+        for goal in sentence.all("destination", "delivery"):
+            self.destination = goal.child("landmark") or self.destination
+        if not is_last or self.destination is not None:
+            context.antecedent = phrases.close(context, self.focus)
+
+    def _draft(self, sentence: Node) -> Draft:
+        context, draft = self.context, Draft(Role.REFERENT)
+        fronted, self.fronted = self.fronted or sentence.child("fronted"), None
+        for child in sentence.children:
+            if child.rule not in ("fronted", "destination", "delivery", "distance", "typed"):
+                context.build(child, draft)
+        if fronted is not None:
+            context.build(fronted, draft)
+        if "VIEW" in sentence:
+            context.stated_stand = context.stand_of(sentence, "VIEW")
+        if sentence.rule == "entering" and not draft.nouns and "field" in context.domain.fits:
+            draft.parts.append(x.Noun("field"))
+        return draft
+
+    def _follow(self, sentence: Node, focus: Draft, draft: Draft) -> None:
+        """Decide how the thing now named stands to the one named before."""
+        context = self.context
+        earlier = phrases.close(context, focus)
+        differs = phrases.names_another(context, focus, draft) or _other_shape(focus, draft)
+        if sentence.rule == "correction":
+            draft.parts += [] if draft.nouns else focus.nouns
+            self.focus = draft
+        elif draft.pronoun is not None or (sentence.rule == "saying" and not context.referred):
+            draft.pronoun = None
+            phrases.merge(focus, draft)
+        elif self.is_ordered and (sentence.rule in _COMMANDS or differs or context.referred):
+            context.report(sentence)  # two orders have two referents
+        elif context.referred:
+            self.focus = draft
+        elif focus.count and not differs:
+            draft.parts.append(x.Among(earlier))
+            self.focus = draft
+        elif not differs and (sentence.rule == "mention" or focus.article == "a"):
+            phrases.merge(focus, draft)
+        elif sentence.rule in _COMMANDS:
+            draft.parts.append(x.Given(earlier))
+            self.focus = draft
+        elif not differs:
+            phrases.merge(focus, draft)
+        else:
+            context.report(sentence)
+
+
+def _other_shape(one: Draft, other: Draft) -> bool:
+    return bool(one.nouns and other.nouns) and one.nouns != other.nouns

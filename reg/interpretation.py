@@ -1,0 +1,196 @@
+"""What a text means in a scene, over all its plausible readings.
+
+An object's degree is its best under any reading. So readings that lead to different objects make
+the text ambiguous, and one that fits nothing is simply not the one meant.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from singleout.fuzzy import Degrees
+from singleout.fuzzy.membership import Floats
+from singleout.reg import expression as x
+from singleout.reg.building.parser import Parse, Variant
+from singleout.reg.listener import Listener
+from singleout.reg.meaning.groups import Groups
+from singleout.reg.meaning.layouts import Group
+from singleout.reg.meaning.reading import Reading
+from singleout.reg.verdict import GOOD_FIT, Verdict, candidates
+
+# How many likely groups are tried in turn for "the larger of the two".
+MOST_CONTAINERS = 12
+# The log odds that a listener takes off a reading for each unit of its cost.
+IMPLAUSIBILITY = 0.5
+# The log odds of a referent that a reading cannot mean.
+IMPOSSIBLE = -1000.0
+
+
+class Interpretation:
+    """A *referent* is one object or, if some reading is plural, one of `groups`."""
+
+    def __init__(self, parse: Parse, listener: Listener) -> None:
+        self.parse, self._listener, self._evaluator = parse, listener, listener.evaluator
+        self._variants = [each for variant in parse.variants for each in self._settled(variant)]
+        self._readings = [self._evaluator.read(variant.phrase) for variant in self._variants]
+        self._plurals = [
+            self._evaluator.groups(variant.phrase) if x.is_plural(variant.phrase) else None
+            for variant in self._variants
+        ]
+        self.groups: list[Group] | None = None
+        if not any(self._plurals):
+            self._each = [reading.degrees for reading in self._readings]
+        else:
+            self._each = self._over_groups()
+        self.referent_degrees = (
+            self._each[0] if len(self._each) == 1 else np.max(self._each, axis=0)
+        )
+        self._fitting = candidates(self.referent_degrees)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.parse.unknown_words and self._evaluator.domain.count:
+            return "not_understood"
+        if not self._fitting:
+            return "no_match"
+        if len(self._fitting) > 1 or not all(each.complete for each in self._plurals if each):
+            return "ambiguous"
+        return "unique" if len(self.members_of(self._fitting[0])) == 1 else "group"
+
+    def members_of(self, referent: int) -> Group:
+        return (referent,) if self.groups is None else self.groups[referent]
+
+    def referent_of(self, objects: Group) -> int | None:
+        """The referent that is just these objects, if the text could mean them at all."""
+        if self.groups is None:
+            return objects[0] if len(objects) == 1 else None
+        return next((at for at, group in enumerate(self.groups) if {*group} == {*objects}), None)
+
+    @property
+    def fitting(self) -> list[Group]:
+        """The referents that fit well enough to be meant."""
+        return [self.members_of(referent) for referent in self._fitting]
+
+    @cached_property
+    def _best(self) -> int:
+        """The likeliest reading that fits something."""
+        fits = (each.max(initial=0) >= GOOD_FIT for each in self._each)
+        return next((at for at, is_good in enumerate(fits) if is_good), 0)
+
+    @property
+    def reading(self) -> Reading:
+        return self._readings[self._best]
+
+    @cached_property
+    def degrees(self) -> Degrees:
+        """One for each object: how well it fits, alone or as one of the group meant."""
+        if self.groups is None:
+            return self.referent_degrees
+        return np.asarray(np.max([reading.degrees for reading in self._readings], axis=0))
+
+    @cached_property
+    def fits(self) -> dict[x.Expression, Degrees]:
+        """Each part's degrees under the likeliest reading; for a group's, in the best group."""
+        reading, groups = self.reading, self._plurals[self._best]
+        table = dict(zip(reading.phrase, reading.fits, strict=True))
+        if groups is not None and groups.members:
+            own = [*(groups.arranged.fits if groups.arranged else ()), *groups.named]
+            parts = [p for kind in (x.Arranged, x.Member) for p in table if isinstance(p, kind)]
+            for part, degrees in zip(parts, own, strict=False):
+                table[part] = groups.membership(reading.domain.count, degrees)
+        return {part: fit for part, fit in table.items() if not isinstance(part, x.Count)}
+
+    @cached_property
+    def evidence(self) -> Floats:
+        """Each referent's log odds of being meant, up to a constant."""
+        if len(self._readings) == 1 and self.groups is None:
+            return self._listener.evidence(self._readings[0])
+        table = []
+        # Readings of another number than the likeliest have odds on another scale.
+        is_plural = self._plurals[self._best] is not None
+        for at, (reading, groups) in enumerate(zip(self._readings, self._plurals, strict=True)):
+            if (groups is not None) == is_plural:
+                own = self._listener.group_evidence(reading, groups) if groups else None
+                own = self._listener.evidence(reading) if own is None else own
+                spread = self._spread(at, own, IMPOSSIBLE)
+                table.append(spread - IMPLAUSIBILITY * self._variants[at].cost)
+        return np.asarray(np.max(table, axis=0))
+
+    @cached_property
+    def chances(self) -> Degrees:
+        """Each referent's chance of being picked by a listener who must choose."""
+        whole = not self.parse.unknown_words
+        return self._listener.probabilities(self.evidence, self.referent_degrees, whole=whole)
+
+    @cached_property
+    def probabilities(self) -> Degrees:
+        """Each object's chance of being picked, alone or in a group."""
+        if self.groups is None:
+            return self.chances
+        total = np.zeros(self._evaluator.domain.count)
+        for group, chance in zip(self.groups, self.chances.tolist(), strict=True):
+            total[list(group)] += chance
+        return total
+
+    @cached_property
+    def ranking(self) -> list[int]:
+        """Every object, likeliest first. A sure referent leads, and so does the likeliest group."""
+        own = self.evidence if self.groups is None else self._listener.evidence(self.reading)
+        order: list[int] = np.argsort(-own, kind="stable").tolist()
+        first: Group = ()
+        if len(self._fitting) == 1:
+            first = (
+                self.members_of(self._fitting[0]) if self.groups or self.verdict == "unique" else ()
+            )
+        if self.groups and self.verdict != "group":
+            first = self.groups[int(self.evidence.argmax())]
+        if not any(isinstance(part, x.Joined) for part in self.reading.phrase):
+            first = tuple(index for index in order if index in first)
+        return [*first, *(index for index in order if index not in first)]
+
+    @property
+    def destination(self) -> Parse | None:
+        """Where the thing is to go, under each reading that fits it."""
+        good = [v for v, e in zip(self._variants, self._each, strict=True) if candidates(e)]
+        goals = [v.destination for v in good or self._variants[:1] if v.destination is not None]
+        if not goals:
+            return None
+        return goals[0]._replace(variants=tuple(each for goal in goals for each in goal.variants))
+
+    def _settled(self, variant: Variant) -> list[Variant]:
+        """A reading for each group that "of the three" may mean."""
+        among = next((part for part in variant.phrase if isinstance(part, x.Among)), None)
+        if among is None:
+            return [variant]
+        groups = self._evaluator.groups(among.group)
+        likely = sorted(candidates(groups.degrees), key=lambda at: -groups.degrees[at])
+        if len(likely) > MOST_CONTAINERS:  # too many to try, so every member stays in the running
+            unranked = (p for p in variant.phrase if not isinstance(p, x.Extreme | x.Closest))
+            return [variant, variant._replace(phrase=tuple(unranked), cost=variant.cost + 1)]
+        vocabulary = self._evaluator.domain.vocabulary
+        phrases = [(*variant.phrase, x.These(groups.members[at])) for at in likely]
+        return [variant._replace(phrase=x.conjoin(p, vocabulary)) for p in phrases] or [variant]
+
+    def _over_groups(self) -> list[Degrees]:
+        """Every reading's degrees over all the readings' referents."""
+        count = self._evaluator.domain.count
+        singles = Groups([(index,) for index in range(count)], np.zeros(count))
+        places: dict[frozenset[int], int] = {}
+        self.groups, self._places = [], []
+        for groups in self._plurals:
+            for group in (groups or singles).members:
+                if places.setdefault(frozenset(group), len(places)) == len(self.groups):
+                    self.groups.append(group)
+            self._places.append([places[frozenset(g)] for g in (groups or singles).members])
+        pairs = enumerate(zip(self._readings, self._plurals, strict=True))
+        return [
+            self._spread(at, (groups or reading).degrees, 0.0) for at, (reading, groups) in pairs
+        ]
+
+    def _spread(self, at: int, values: Floats, missing: float) -> Floats:
+        """One reading's values, in the order of all the referents."""
+        if self.groups is None:
+            return values
+        spread = np.full(len(self.groups), missing)
+        spread[self._places[at]] = values
+        return spread
