@@ -1,6 +1,10 @@
 """Fit the colour terms to the xkcd survey, and write fuzzy/vocabularies/colors.toml.
 
-    python fitting/colors.py names.csv      # columns r, g, b, name, count
+    python fitting/colors.py names.csv
+
+The table has the columns r, g, b, name and count: how often people gave each name to each colour.
+It is the tally that Heer and Stone publish with C3 (github.com/StanfordHCI/c3), with the middle of
+each CIELAB cell in sRGB. Every term starts from the quantiles of its own answers.
 
 A colour fits a name fully where people choose the name two thirds as often as they do anywhere.
 A broad name also gets the answers that are kinds of it, so navy counts toward blue.
@@ -207,8 +211,7 @@ def fit(survey, name):
     return {"when": term.when} | ({"unless": term.unless} if term.unless else {})
 
 
-def main():
-    survey = read_survey(sys.argv[1])
+def write_colors(survey):
     css = {name: "#%02x%02x%02x" % ImageColor.getrgb(name) for name in ImageColor.colormap}  # noqa: UP031
     css = {name: code for name, code in css.items() if "grey" not in name}
     lines = []
@@ -236,4 +239,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    write_colors(read_survey(sys.argv[1]))

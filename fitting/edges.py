@@ -1,5 +1,7 @@
 """A term's numbers as free parameters, and terms as TOML."""
 
+import json
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -40,4 +42,4 @@ def inline(value):
         return "{ " + ", ".join(f"{key} = {inline(v)}" for key, v in value.items()) + " }"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(inline, value)) + "]"
-    return f'"{value}"' if isinstance(value, str) else repr(round(float(value), 3))
+    return json.dumps(value) if isinstance(value, str) else repr(round(float(value), 3))

@@ -110,8 +110,16 @@ class Domain:
     def can_check(self, name: str) -> bool:
         if name not in self.vocabulary.terms and not name.startswith("#"):
             return False
-        term = self.term(name)
-        return term.columns <= self._checkable and all(map(self.can_check, term.any_of))
+        known = self._checked.get(name)
+        if known is None:
+            term = self.term(name)
+            known = term.columns <= self._checkable and all(map(self.can_check, term.any_of))
+            self._checked[name] = known
+        return known
+
+    @cached_property
+    def _checked(self) -> dict[str, bool]:
+        return {}
 
     @cached_property
     def _checkable(self) -> frozenset[str]:
@@ -136,11 +144,15 @@ class Domain:
 
     def labels_for(self, noun: str) -> frozenset[str]:
         """The labels that confirm that an object is a `noun`."""
+        if not self.known_labels:
+            return self.known_labels
         own = self._labels_named([noun, *self.vocabulary.kinds.get(noun, ())])
         return own or self._labels_named(self.vocabulary.kin(noun))
 
     def guesses_for(self, noun: str) -> frozenset[str]:
         """Those, and the labels that only allow it: a person may be a baby."""
+        if not self.known_labels:
+            return self.known_labels
         return self.labels_for(noun) | self._labels_named(self.vocabulary.wider.get(noun, ()))
 
     def _labels_named(self, nouns: Sequence[str]) -> frozenset[str]:

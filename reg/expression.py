@@ -139,10 +139,12 @@ class Count(Expression, frozen=True):
     """The phrase means several objects: this `number`, or as many as fit.
 
     `every` marks a landmark all of which must be in the relation: "touching all the circles".
+    `some` leaves it open which of those that fit are meant.
     """
 
     number: int | None = None
     every: bool = False
+    some: bool = False
 
 
 class Arranged(Expression, frozen=True):

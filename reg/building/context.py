@@ -83,13 +83,11 @@ class Context:
 
     def senses(self, node: Node, *kinds: str) -> list[Sense]:
         """Those of the node's own tokens that are of these kinds, in order."""
-        return [self.lattice.senses[edge] for edge in self.edges(node, *kinds)]
+        senses = self.lattice.senses
+        return [senses[edge] for kind, edge in node.tokens if kind in kinds]
 
     def edges(self, node: Node, *kinds: str) -> Iterator[int]:
-        if len(kinds) == 1:
-            return iter(node.edges.get(kinds[0], ()))
-        edges = self.lattice.edges
-        return (item for item in node.items if isinstance(item, int) and edges[item].kind in kinds)
+        return (edge for kind, edge in node.tokens if kind in kinds)
 
     def value(self, node: Node, *kinds: str) -> str | None:
         edge = next(self.edges(node, *kinds), None)

@@ -29,8 +29,12 @@ def count(context: Context, node: Node, draft: Draft) -> None:
 
 
 def head(context: Context, node: Node, draft: Draft) -> None:
-    if node.rule == "heads" and draft.count is None:
-        draft.count = x.Count()
+    plural = context.value(node, "NOUNS")
+    if node.rule == "heads" and (
+        plural is None or context.domain.attributes or context.domain.can_name(plural)
+    ):
+        is_some = draft.article == "any" or "some" in context.lattice.words[: node.start]
+        draft.count = draft.count or x.Count(some=is_some)
     if garment := node.child("garment"):
         said = context.lattice.text(_description_start(context, node), node.end).lower()
         draft.looks = [look for look in draft.looks if look not in said]
@@ -66,6 +70,10 @@ def _description_start(context: Context, node: Node) -> int:
 def _compound(context: Context, node: Node, edges: list[int], draft: Draft) -> None:
     """Each noun of "water bottle" or "can of soup" must hold, unless a model takes them whole."""
     domain, senses = context.domain, context.lattice.senses
+    if len(edges) == 1 and domain.looks is None and "WORD" not in node:
+        draft.head = senses[edges[0]].value
+        _noun(context, edges[0], draft)
+        return
     of = next(context.edges(node, "OF"), None)
     before = [e for e in edges if of is None or context.span(e) < context.span(of)]
     draft.head = senses[before[-1]].value
@@ -79,6 +87,8 @@ def _compound(context: Context, node: Node, edges: list[int], draft: Draft) -> N
     for edge in edges:
         name = senses[edge].value
         is_own = edge == labelled[0] if labelled else edge == before[-1]
+        if domain.may_have(name) and not domain.may_have(draft.head):
+            draft.head = name
         twin = labelled and domain.labels_for(name) == domain.labels_for(senses[labelled[0]].value)
         if senses[edge].kind != "WORD" and (is_own or twin or domain.graded_classes(name)):
             _noun(context, edge, draft)

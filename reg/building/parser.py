@@ -8,7 +8,7 @@ from singleout.reg.building import phrases
 from singleout.reg.building.context import Context, Role
 from singleout.reg.building.sentences import Talk
 from singleout.reg.domain import Domain
-from singleout.reg.parsing.chart import Node, parse_edges
+from singleout.reg.parsing.chart import Node, parse_pattern
 from singleout.reg.parsing.lexicon import GRAMMAR, Lexicon
 from singleout.reg.parsing.tokens import Lattice, Tokenizer
 
@@ -54,7 +54,7 @@ class Parser:
             from singleout.reg.parsing.bare_captions import add_captions  # slow to import
 
             add_captions(lattice, self._tokenize.lexicon, self._domain)
-        matches = parse_edges(GRAMMAR, tuple(lattice.edges), len(lattice.words))
+        matches = parse_pattern(GRAMMAR, tuple(lattice.pattern), len(lattice.words))
         if not matches:  # nothing but marks that are no words
             return Parse(text, (Variant(()),), (text.strip(),), {}, frozenset(), {})
         built = []

@@ -8,6 +8,7 @@ from singleout.reg.parsing.chart import Node
 from singleout.reg.parsing.lexicon import key
 from singleout.reg.viewpoint import RELATIONS, turned
 
+_AXES = {frozenset(UPRIGHT): "vertical", frozenset(LEVEL): "horizontal"}
 SIDE_OF = {relation: side for side, relation in RELATIONS.items()}
 
 
@@ -48,7 +49,7 @@ def related(context: Context, node: Node, draft: Draft) -> None:
         return  # a landmark that was lost to unknown words would fit anything
     if options:
         draft.parts += x.any_of([tuple(_relate(context, o, landmark, False)) for o in options])
-    elif "SIDE" in node and {*directions(context, node)} <= {*UPRIGHT, "middle"} and "OF" in node:
+    elif _is_within(context, node, landmark):
         _within(context, node, landmark, draft)
     elif (
         relation_names(context, node) == ["inside"]
@@ -60,15 +61,22 @@ def related(context: Context, node: Node, draft: Draft) -> None:
         draft.parts += _relate(context, node, landmark, False)
 
 
+def _is_within(context: Context, node: Node, whole: x.Phrase) -> bool:
+    """Whether the words name a part of the landmark, and not a direction from it."""
+    if not ("SIDE" in node and "OF" in node and ("AT" in node or "IN" in node)):
+        return False
+    sides = {*directions(context, node)}
+    return sides <= {*UPRIGHT, "middle"} or (x.is_plural(whole) and not sides.isdisjoint(UPRIGHT))
+
+
 def _within(context: Context, node: Node, whole: x.Phrase, draft: Draft) -> None:
     """ "At the top of the stack" and "in the middle of the square" are places in those."""
     sides = directions(context, node)
-    if x.is_formed(whole):
-        draft.parts += [x.Among(whole), *map(x.Extreme, sides)]
-    elif x.is_plural(whole) and sides == ["middle"]:
+    if x.is_plural(whole) and sides == ["middle"] and not x.is_formed(whole):
         draft.parts.append(x.Between(whole, whole))
     elif x.is_plural(whole):
-        draft.parts += [x.Among(whole), *map(x.Extreme, sides)]
+        ends = [" ".join(sorted(sides, key=LEVEL.__contains__))] if len(sides) == 2 else sides
+        draft.parts += [x.Among(whole), *(x.Extreme(e) for e in ends if context.checks(e, node))]
     elif context.checks("inside", node):
         outside = [] if sides == ["middle"] else [(x.Relation(RELATIONS[sides[0]], whole),)]
         draft.parts += [*x.any_of([(x.Relation("inside", whole),), *outside])]
@@ -179,7 +187,7 @@ def having(context: Context, node: Node, draft: Draft) -> None:
         for child in node.children:
             (worn if child.rule == "worn" else context.rules[child.rule])(context, child, own)
         phrase = context.close(context, own)
-        draft.parts += [x.Not(phrase)] if "NO" in node and phrase else phrase
+        draft.parts += [x.Not(phrase)] if ("NO" in node or "WITHOUT" in node) and phrase else phrase
 
 
 def doing(context: Context, node: Node, draft: Draft) -> None:
@@ -201,6 +209,8 @@ def arranged(context: Context, node: Node, draft: Draft) -> None:
     if relation := context.value(node, "RELATION", "UPDOWN"):
         senses = context.lexicon.find(key(f"{relation} each other"))
         names = [sense.value for sense in senses] or [relation + " each other"]
+    if sides := {sense.value for sense in context.senses(node, "SIDE")}:  # "top to bottom"
+        names = [_AXES.get(frozenset(sides), "")]
     hedge = context.value(node, "HEDGE")
     for name in names:
         if context.checks(name, node):

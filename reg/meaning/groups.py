@@ -20,6 +20,8 @@ MOST_GROUPS, MOST_EXAMINED = 2000, 40
 FORMATION_SIZES = range(3, 7)
 # Of a plain "A and B", this many likely objects are tried for each.
 MOST_EACH = 5
+# A word's fit counts for no less than this, and a group falls behind by this power of its fits.
+SLIGHT, LEAD = 0.1, 0.5
 # Beyond this many members, only the best fits are tried.
 MOST_NEIGHBORS = 12
 
@@ -28,7 +30,7 @@ MOST_NEIGHBORS = 12
 class Groups:
     """`arranged` reads the arrangements, over groups; `named` has each Member part's degrees.
 
-    Unless the groups are `complete`, a better one may have been missed.
+    Unless the groups are `complete`, another may be meant as well.
     """
 
     members: list[Group]
@@ -70,7 +72,22 @@ def find_groups(phrase: x.Phrase, read: Reader, reader_for: Callable[[Domain], R
         groups.degrees = np.min([groups.degrees, *groups.named], axis=0)
     if reading.count and reading.count.number is None and x.is_formed(phrase):
         groups.degrees = _only_largest(groups)
+    elif reading.count and reading.count.number:
+        groups.degrees = groups.degrees * _lead(groups, reading)
     return groups
+
+
+def _lead(groups: Groups, reading: Reading) -> Degrees:
+    """How nearly each group fits as well as the best one does, word by word and member by member.
+
+    Groups share members, so their worst fits alone would often tie.
+    """
+    each = np.log(np.array(reading.fits) + SLIGHT).sum(axis=0)
+    wholes = [*(groups.arranged.fits if groups.arranged else ()), *groups.named]
+    total = each[np.array(groups.members)].sum(axis=1) + sum(np.log(fit + SLIGHT) for fit in wholes)
+    fitting = total[groups.degrees >= GOOD_FIT]
+    behind = (fitting.max() if len(fitting) else total.max()) - total
+    return np.asarray(np.exp(-LEAD * behind.clip(min=0)))
 
 
 def _subsets(reading: Reading) -> Groups:
@@ -85,7 +102,7 @@ def _subsets(reading: Reading) -> Groups:
         found = [tuple(group) for group in (clear, fitting) if len(group) > 1]
     else:
         sizes = [number]
-    order, complete = np.argsort(-degrees, kind="stable").tolist(), True
+    order, complete = np.argsort(-degrees, kind="stable").tolist(), not reading.count.some
     for size in (size for size in sizes if size <= len(order)):
         pool = size
         while pool < len(order) and math.comb(pool + 1, size) <= MOST_GROUPS // len(sizes):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.captions import caption_degrees
 from singleout.reg.parsing.lexicon import Lexicon, Sense, key
-from singleout.reg.parsing.tokens import Lattice
+from singleout.reg.parsing.tokens import Lattice, Tokens
 from singleout.reg.verdict import GOOD_FIT
 
 LONGEST = 12
@@ -22,7 +22,7 @@ _SIGNS = frozenset("+-=%#&@$<>\u00d7\u00f7")
 
 def add_captions(lattice: Lattice, lexicon: Lexicon, domain: Domain) -> None:
     for start, end, cost in list(_Finder(lattice, lexicon, domain).stretches()):
-        lattice.add(((Sense("CAPTION", lattice.text(start, end)), cost),), start, end)
+        lattice.add(Tokens.of([(Sense("CAPTION", lattice.text(start, end)), cost)]), start, end)
 
 
 class _Finder:

@@ -4,29 +4,19 @@ This is a top-down parser that remembers each rule's matches from each word. It 
 of tokens, so phrases of one pattern share the work. Lark's Earley parser takes no lattice.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from singleout.reg.parsing.notation import (
-    Ahead,
-    Choice,
-    Grammar,
-    Item,
-    Reference,
-    Repeat,
-    Series,
-    Terminal,
-)
+from singleout.reg.parsing.notation import Form, Grammar, Item
 
 # A reading that costs up to this much more than the cheapest is plausible too.
 MARGIN = 1
 # How many readings of any one stretch are kept.
 MOST_READINGS = 6
 # This bounds the time for any phrase to about a second.
-MAX_STEPS = 1_000_000
+MAX_STEPS = 300_000
 TANGLED = "the phrase nests more than can be followed; say it in shorter sentences"
 
 
@@ -39,18 +29,27 @@ class Edge(NamedTuple):
     cost: int
 
 
-class Node:
-    """A rule's match: the rules within it, and the numbers of its own edges by their kinds."""
+# Some words, from one place up to another, with the type and cost of each token that they can be.
+Stretch = tuple[int, int, tuple[tuple[str, int], ...]]
 
-    __slots__ = ("children", "edges", "end", "items", "rule", "start")
+
+def edges_of(pattern: Sequence[Stretch]) -> list[Edge]:
+    return [Edge(kind, start, end, cost) for start, end, types in pattern for kind, cost in types]
+
+
+class Node:
+    """A rule's match: the rules within it, and its own tokens' types and numbers."""
+
+    __slots__ = ("children", "end", "items", "kinds", "rule", "start", "tokens")
 
     def __init__(self, rule: str, start: int, end: int, items: "Items") -> None:
         self.rule, self.start, self.end, self.items = rule, start, end, items
         self.children: list[Node] = []
-        self.edges: dict[str, list[int]] = {}
+        self.tokens: list[tuple[str, int]] = []
+        self.kinds: frozenset[str] = frozenset()
 
     def __contains__(self, kind: str) -> bool:
-        return kind in self.edges
+        return kind in self.kinds
 
     def child(self, rule: str) -> "Node | None":
         return next(self.all(rule), None)
@@ -68,95 +67,118 @@ Items = tuple[Node | int, ...]
 Partial = tuple[int, Items]
 # The partial matches that end at each word, cheapest first.
 Table = dict[int, list[Partial]]
+_NOTHING_YET: list[Partial] = [(0, ())]
 
 
 @lru_cache(maxsize=2048)
-def parse_edges(grammar: Grammar, edges: tuple[Edge, ...], words: int) -> list[tuple[int, Node]]:
+def parse_pattern(
+    grammar: Grammar, pattern: tuple[Stretch, ...], words: int
+) -> list[tuple[int, Node]]:
     """The plausible matches of the grammar's first rule to all the words, with their costs."""
+    edges = edges_of(pattern)
     try:
-        whole = _Chart(grammar, edges).matches(next(iter(grammar.rules)), 0).get(words, [])
+        whole = _Chart(grammar, edges, words).matches(next(iter(grammar.rules)), 0).get(words, [])
     except RecursionError:
         raise ValueError(TANGLED) from None
     return [(cost, _sorted_out(items[0], edges)) for cost, items in whole]
 
 
 class _Chart:
-    def __init__(self, grammar: Grammar, edges: Sequence[Edge]) -> None:
-        self._grammar = grammar
-        self._kinds: dict[int, set[str]] = defaultdict(set)
-        self._edges: dict[tuple[str, int], Table] = defaultdict(dict)
+    def __init__(self, grammar: Grammar, edges: Sequence[Edge], words: int) -> None:
+        self._rules = grammar.rules
+        self._tokens: list[dict[str, Table]] = [{} for _ in range(words + 1)]
         for number, (kind, start, end, cost) in enumerate(edges):
-            self._kinds[start].add(kind)
-            self._edges[kind, start].setdefault(end, []).append((cost, (number,)))
+            _merge(self._tokens[start].setdefault(kind, {}), {end: [(cost, (number,))]})
         self._matches: dict[tuple[str, int], Table] = {}
         self._steps = 0
 
     def matches(self, rule: str, start: int) -> Table:
-        found = self._matches.get((rule, start))
-        if found is None:
-            possible = not self._grammar.openers[rule].isdisjoint(self._kinds[start])
-            found = self._matches[rule, start] = self._match(rule, start) if possible else {}
-        return found
-
-    def _match(self, rule: str, start: int) -> Table:
+        table = self._matches.get((rule, start))
+        if table is not None:
+            return table
         if self._steps > MAX_STEPS:
             raise ValueError(TANGLED)
-        table = self._after(self._grammar.rules[rule], {start: [(0, ())]})
-        table.pop(start, None)
-        if rule.startswith("_"):
-            return table
-        return {
-            end: [(cost, (Node(rule, start, end, items),)) for cost, items in partials]
-            for end, partials in table.items()
-        }
+        table = self._after(self._rules[rule], {start: _NOTHING_YET})
+        if start in table:
+            table = {end: partials for end, partials in table.items() if end > start}
+        if not rule.startswith("_"):
+            table = {
+                end: [(cost, (Node(rule, start, end, items),)) for cost, items in partials]
+                for end, partials in table.items()
+            }
+        self._matches[rule, start] = table
+        return table
 
     def _after(self, item: Item, table: Table) -> Table:
-        """What the partial matches of `table` become once they have taken `item`."""
+        """What the partial matches of `table` become once they have taken `item`.
+
+        Tables are shared, so none is changed once it has been returned.
+        """
+        form, openers, tokens = item.form, item.openers, self._tokens
+        if openers is not None:
+            for at in table:
+                if not openers.isdisjoint(tokens[at]):
+                    break
+            else:
+                return {}
+        if form is Form.SERIES:
+            for part in item.parts:
+                if not (table := self._after(part, table)):
+                    return table
+            return _dearer(table, item.cost) if item.cost else table
+        if form is Form.OPTIONAL:
+            more = self._after(item.parts[0], table)
+            return _merge(dict(table), more) if more else table
+        if form is Form.REPEAT:
+            return self._repeated(item.parts[0], table)
+        if form is Form.AHEAD:
+            return {
+                at: each for at, each in table.items() if self._after(item.parts[0], {at: each})
+            }
         found: Table = {}
-        if isinstance(item, Terminal):
-            for at, partials in table.items():
-                if item.kind in self._kinds[at]:
-                    self._extend(found, partials, self._edges[item.kind, at])
-        elif isinstance(item, Reference):
-            for at, partials in table.items():
-                self._extend(found, partials, self.matches(item.rule, at))
-        elif isinstance(item, Series):
-            return self._series(item, table)
-        elif isinstance(item, Choice):
-            for option in item.options:
-                _merge(found, self._after(option, table))
-        elif isinstance(item, Repeat):
-            waiting = dict(table)
-            while waiting:
-                at = min(waiting)
-                found[at] = waiting.pop(at)
-                _merge(waiting, self._after(item.item, {at: found[at]}))
-        elif isinstance(item, Ahead):
-            return {at: each for at, each in table.items() if self._after(item.item, {at: each})}
+        if form is Form.CHOICE:
+            for part in item.parts:
+                _merge(found, self._after(part, table))
+            return found
+        for at, partials in table.items():
+            taken = tokens[at].get(item.name) if form is Form.TOKEN else self.matches(item.name, at)
+            if taken:
+                self._extend(found, partials, taken)
         return found
 
-    def _series(self, series: Series, table: Table) -> Table:
-        for item in series.items:
-            table = self._after(item, table)
-            if not table:
-                return table
-        extra = series.cost
-        if not extra:
-            return dict(table)
-        return {at: [(cost + extra, items) for cost, items in each] for at, each in table.items()}
+    def _repeated(self, item: Item, table: Table) -> Table:
+        found, waiting = {}, dict(table)
+        while waiting:
+            at = min(waiting)
+            found[at] = partials = waiting.pop(at)
+            if item.openers is None or not item.openers.isdisjoint(self._tokens[at]):
+                _merge(waiting, self._after(item, {at: partials}))
+        return found
 
     def _extend(self, found: Table, partials: list[Partial], more: Table) -> None:
+        if partials is _NOTHING_YET:
+            _merge(found, more)
+            return
+        self._steps += len(partials) * len(more)
         for end, rests in more.items():
-            self._steps += len(partials) * len(rests)
             known = found.get(end)
             if known is None or partials[0][0] + rests[0][0] <= known[0][0] + MARGIN:
                 longer = [(a + b, first + rest) for a, first in partials for b, rest in rests]
                 found[end] = _plausible(longer + known if known else longer)
 
 
-def _merge(found: Table, more: Table) -> None:
+def _dearer(table: Table, extra: int) -> Table:
+    return {at: [(cost + extra, items) for cost, items in each] for at, each in table.items()}
+
+
+def _merge(found: Table, more: Table) -> Table:
     for end, partials in more.items():
-        found[end] = _plausible(found[end] + partials) if end in found else partials
+        known = found.get(end)
+        if known is None or partials[0][0] + MARGIN < known[0][0]:
+            found[end] = partials
+        elif partials[0][0] <= known[0][0] + MARGIN:
+            found[end] = _plausible(known + partials)
+    return found
 
 
 def _plausible(partials: list[Partial]) -> list[Partial]:
@@ -173,12 +195,13 @@ def _plausible(partials: list[Partial]) -> list[Partial]:
 
 
 def _sorted_out(node: Node | int, edges: Sequence[Edge]) -> Node:
-    """The node with its `children` and `edges` filled in, which only the winners need."""
+    """The node with its `children` and `tokens` filled in, which only the winners need."""
     assert isinstance(node, Node)
-    if not (node.children or node.edges):
+    if not (node.children or node.tokens):
         for item in node.items:
             if isinstance(item, int):
-                node.edges.setdefault(edges[item].kind, []).append(item)
+                node.tokens.append((edges[item].kind, item))
             else:
                 node.children.append(_sorted_out(item, edges))
+        node.kinds = frozenset(kind for kind, _ in node.tokens)
     return node

@@ -2,85 +2,73 @@
 
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
+from enum import Enum, auto
+from functools import cache
 
 
-class Terminal(NamedTuple):
-    kind: str
+class Form(Enum):
+    TOKEN = auto()
+    RULE = auto()
+    SERIES = auto()
+    CHOICE = auto()
+    OPTIONAL = auto()
+    REPEAT = auto()  # any number of times, or none
+    AHEAD = auto()
 
 
-class Reference(NamedTuple):
-    rule: str
+@dataclass(slots=True, eq=False)
+class Item:
+    """A token's type or a rule, by `name`; or a way to combine some `parts`.
 
+    `openers` are the types of token that it can start with, or None if it can match nothing.
+    """
 
-class Series(NamedTuple):
-    items: tuple["Item", ...]
+    form: Form
+    name: str = ""
+    parts: tuple["Item", ...] = ()
     cost: int = 0
+    openers: frozenset[str] | None = None
 
 
-class Choice(NamedTuple):
-    options: tuple["Item", ...]
-
-
-class Repeat(NamedTuple):
-    """Any number of times, or none."""
-
-    item: "Item"
-
-
-class Ahead(NamedTuple):
-    item: "Item"
-
-
-Item = Terminal | Reference | Series | Choice | Repeat | Ahead
 _RULE = re.compile(r"^(\w+) *=(.*(?:\n[ \t].*)*)", re.MULTILINE)
 _SYMBOL = re.compile(r'"[^"]+"|@\d+|\w+|\S')
 
 
 @dataclass(frozen=True, eq=False)
 class Grammar:
-    """`openers` has the kinds of token that each rule can start with; no rule matches nothing."""
-
     rules: dict[str, Item]
-    openers: dict[str, frozenset[str]]
     literals: frozenset[str]
 
 
 def read_grammar(text: str) -> Grammar:
     """
-    >>> read_grammar('pair = "a"? NOUN').openers == {"pair": {'"a"', "NOUN"}}
+    >>> read_grammar('pair = "a"? NOUN').rules["pair"].openers == {'"a"', "NOUN"}
     True
     """
     text = re.sub("#.*", "", text)
     rules = {name: _choice(_SYMBOL.findall(body)[::-1]) for name, body in _RULE.findall(text)}
-    openers: dict[str, frozenset[str]] = {}
 
+    @cache
     def opens(item: Item) -> tuple[frozenset[str], bool]:
-        """The kinds that may come first, and whether the item may match nothing."""
-        match item:
-            case Terminal(kind):
-                return frozenset([kind]), False
-            case Reference(rule):
-                if rule not in openers:
-                    openers[rule] = opens(rules[rule])[0]
-                return openers[rule], False
-            case Choice(options):
-                each = list(map(opens, options))
-                return frozenset().union(*(kinds for kinds, _ in each)), any(e for _, e in each)
-            case Repeat(inner):
-                return opens(inner)[0], True
-            case Ahead():
-                return frozenset(), True
-        found: frozenset[str] = frozenset()
-        for kinds, may_be_empty in map(opens, item.items):
-            found |= kinds
-            if not may_be_empty:
-                return found, False
-        return found, True
+        """The types that may come first, and whether the item may match nothing."""
+        if item.form is Form.TOKEN:
+            return frozenset([item.name]), False
+        if item.form is Form.RULE:
+            return opens(rules[item.name])[0], False
+        kinds: frozenset[str] = frozenset()
+        for part in item.parts if item.form is not Form.AHEAD else ():
+            kinds |= opens(part)[0]
+            if item.form is Form.SERIES and not opens(part)[1]:
+                return kinds, False
+        return kinds, item.form is not Form.CHOICE or any(opens(part)[1] for part in item.parts)
 
-    for name in rules:
-        opens(Reference(name))
-    return Grammar(rules, openers, frozenset(re.findall(r'"([^"]+)"', text)))
+    waiting = list(rules.values())
+    while waiting:
+        item = waiting.pop()
+        kinds, may_be_empty = opens(item)
+        item.openers = None if may_be_empty else kinds
+        waiting += item.parts
+    return Grammar(rules, frozenset(re.findall(r'"([^"]+)"', text)))
 
 
 def _choice(symbols: list[str]) -> Item:
@@ -88,7 +76,7 @@ def _choice(symbols: list[str]) -> Item:
     options = [_series(symbols)]
     while symbols and symbols.pop() == "|":
         options.append(_series(symbols))
-    return Choice(tuple(options)) if len(options) > 1 else options[0]
+    return Item(Form.CHOICE, parts=tuple(options)) if len(options) > 1 else options[0]
 
 
 def _series(symbols: list[str]) -> Item:
@@ -98,25 +86,24 @@ def _series(symbols: list[str]) -> Item:
             cost += int(symbols.pop()[1:])
         else:
             items.append(_repeated(symbols))
-    return items[0] if len(items) == 1 and not cost else Series(tuple(items), cost)
+    return items[0] if len(items) == 1 and not cost else Item(Form.SERIES, "", tuple(items), cost)
 
 
 def _repeated(symbols: list[str]) -> Item:
     item = _single(symbols)
-    ways: dict[str, Item] = {
-        "?": Choice((Series(()), item)),
-        "*": Repeat(item),
-        "+": Series((item, Repeat(item))),
-    }
-    return ways[symbols.pop()] if symbols and symbols[-1] in ways else item
+    if not symbols or symbols[-1] not in "?*+":
+        return item
+    sign = symbols.pop()
+    more = Item(Form.OPTIONAL if sign == "?" else Form.REPEAT, parts=(item,))
+    return Item(Form.SERIES, parts=(item, more)) if sign == "+" else more
 
 
 def _single(symbols: list[str]) -> Item:
     symbol = symbols.pop()
     if symbol == "&":
-        return Ahead(_single(symbols))
+        return Item(Form.AHEAD, parts=(_single(symbols),))
     if symbol == "(":
         return _choice(symbols)
     if symbol.isupper() or symbol.startswith('"'):
-        return Terminal(symbol)
-    return Reference(symbol)
+        return Item(Form.TOKEN, symbol)
+    return Item(Form.RULE, symbol)

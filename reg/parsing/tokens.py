@@ -1,12 +1,13 @@
 """From text to a lattice of typed tokens: every way to read each word or set phrase."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from singleout.fuzzy.term import HEX_CODE
 from singleout.reg.domain import Domain
-from singleout.reg.parsing.chart import Edge
+from singleout.reg.parsing.chart import Edge, Stretch, edges_of
 from singleout.reg.parsing.lexicon import CARDINALS, GRADABLE, Lexicon, Sense, key, normal
 from singleout.reg.parsing.spelling import correction
 
@@ -15,6 +16,8 @@ MAX_CHARACTERS = 1000
 TOKEN, UNCHECKED = 2, 3
 # For passing over an unknown word where no rule has a place for it.
 SKIPPED = 10
+REMEMBERED = 4096
+_ANY = Sense("ANY"), TOKEN
 _HOUR = "|".join(["1[0-2]", "[1-9]", *CARDINALS[::-1]])
 _PIECE = re.compile(
     rf"""(?<!\w)(?P<quote>["'`])(?P<caption>\S(?:.*?\S)??)(?P=quote)(?!\w)
@@ -30,41 +33,54 @@ _ORDINAL = re.compile(r"([1-9][0-9]{0,4})(?:st|nd|rd|th)")
 _NUMBER = re.compile(r"[1-9][0-9]{0,4}")
 _TERMS = {*GRADABLE, "COMPARATIVE", "SUPERLATIVE", "SUPERLATIVE_SIDE"}
 _CONTENT = {*_TERMS, "NOUN", "NOUNS", "GARMENT", "ATTRIBUTE"}
-Priced = tuple[tuple[Sense, int], ...]
 
 
-@dataclass
+class Tokens(NamedTuple):
+    """Every way to read one stretch of words: each one's type and cost, and what it means."""
+
+    types: tuple[tuple[str, int], ...] = ()
+    senses: tuple[Sense, ...] = ()
+
+    @classmethod
+    def of(cls, priced: Iterable[tuple[Sense, int]]) -> "Tokens":
+        pairs = list(priced)
+        return cls(tuple((s.kind, cost) for s, cost in pairs), tuple(s for s, _ in pairs))
+
+
 class Lattice:
-    """`edges` are the tokens as the grammar sees them, and `senses` say what each one means.
+    """`pattern` is all that the grammar sees. Its tokens' numbers index `senses` and `edges`.
 
     `skipped` has the tokens that take in an unknown word before them, with that word's place.
     """
 
-    pieces: list[re.Match[str]]
-    words: list[str]
-    edges: list[Edge] = field(default_factory=list)
-    senses: list[Sense] = field(default_factory=list)
-    corrections: dict[int, str] = field(default_factory=dict)
-    skipped: dict[int, tuple[int, int]] = field(default_factory=dict)
+    def __init__(self, pieces: list[re.Match[str]], words: list[str]) -> None:
+        self.pieces, self.words = pieces, words
+        self.pattern: list[Stretch] = []
+        self.senses: list[Sense] = []
+        self.corrections: dict[int, str] = {}
+        self.skipped: dict[int, tuple[int, int]] = {}
+
+    @cached_property
+    def edges(self) -> list[Edge]:
+        """To be read only once the lattice is complete."""
+        return edges_of(self.pattern)
 
     def text(self, start: int, end: int) -> str:
         """Those words, as they were typed."""
         first = self.pieces[start]
         return first.string[first.start() : self.pieces[end - 1].end()]
 
-    def add(self, priced: Priced, start: int, end: int) -> None:
-        for sense, cost in priced:
-            self.edges.append(Edge(sense.kind, start, end, cost))
-            self.senses.append(sense)
+    def add(self, tokens: Tokens, start: int, end: int) -> None:
+        self.pattern.append((start, end, tokens.types))
+        self.senses += tokens.senses
 
-    def bridge_unknown_words(self) -> None:
-        """Let any rule read on past an unknown word, so that the rest of the phrase still ranks."""
-        unknown = [e.start for e in self.edges if e.kind == "WORD" and e.start > 0]
-        for at in sorted(unknown, reverse=True):
-            for number, (kind, start, end, cost) in enumerate(self.edges[:]):
+    def bridge(self, unknown: list[int]) -> None:
+        """Let any rule read on past these words, so that the rest of the phrase still ranks."""
+        for at in reversed(unknown):
+            for number, (kind, start, end, cost) in enumerate(edges_of(self.pattern)):
                 if start == at + 1 and kind not in ("WORD", "DOING", "ANY"):
-                    self.skipped[len(self.edges)] = at, self.skipped.get(number, (0, start))[1]
-                    self.add(((self.senses[number], cost + SKIPPED),), at, end)
+                    self.skipped[len(self.senses)] = at, self.skipped.get(number, (0, start))[1]
+                    self.add(Tokens.of([(self.senses[number], cost + SKIPPED)]), at, end)
 
 
 class Tokenizer:
@@ -72,7 +88,8 @@ class Tokenizer:
 
     def __init__(self, lexicon: Lexicon, domain: Domain) -> None:
         self.lexicon, self._domain = lexicon, domain
-        self._priced: dict[str, Priced] = {}
+        self._word = lru_cache(REMEMBERED)(self._tokens_of_word)
+        self._set_phrase = lru_cache(REMEMBERED)(self._tokens_of_phrase)
 
     def __call__(self, text: str) -> Lattice:
         if len(text) > MAX_CHARACTERS:
@@ -80,23 +97,32 @@ class Tokenizer:
             raise ValueError(f"the phrase has {len(text)} characters; the limit is {limit}")
         pieces = list(_PIECE.finditer(text if text.isascii() else text.translate(_MARKS)))
         lattice = Lattice(pieces, ["" if p.lastgroup else normal(p[0]) for p in pieces])
-        self._correct(lattice)
+        own = list(map(self._word, lattice.words))
+        unknown = []
+        if None in own:
+            self._correct(lattice)
+            pairs = zip(lattice.words, pieces, strict=True)
+            own = [self._word(word) or self._unlisted(piece, word) for word, piece in pairs]
+            unknown = [
+                at for at, each in enumerate(own) if at and each and each.types[0][0] == "WORD"
+            ]
         words, openings = lattice.words, self.lexicon.openings
-        for start, name in enumerate(words):
-            lattice.add(self._known(name) or self._unlisted(pieces[start], name), start, start + 1)
-            lattice.add(((Sense("ANY"), TOKEN),), start, start + 1)
-            end = start + 1
+        for start, tokens in enumerate(own):
+            assert tokens is not None
+            name, end = words[start], start + 1
+            lattice.add(tokens, start, end)
             while name in openings and end < len(words):
                 name, end = f"{name} {words[end]}", end + 1
-                lattice.add(self._known(name), start, end)
-        lattice.bridge_unknown_words()
+                if (longer := self._set_phrase(name)).types:
+                    lattice.add(longer, start, end)
+        lattice.bridge(unknown)
         return lattice
 
     def _correct(self, lattice: Lattice) -> None:
         """Put each typo's reading in its place, as two words if they were run together."""
         for at in reversed(range(len(lattice.words))):
             word, piece = lattice.words[at], lattice.pieces[at]
-            if self._known(word) or word in self.lexicon.openings or "'" in piece[0]:
+            if self._word(word) or word in self.lexicon.openings or "'" in piece[0]:
                 continue
             if meant := correction(word, self.lexicon):
                 halves = key(meant).split()
@@ -104,16 +130,15 @@ class Tokenizer:
                 lattice.pieces[at : at + 1] = [piece] * len(halves)
                 lattice.corrections[piece.start()] = meant
 
-    def _known(self, name: str) -> Priced:
-        priced = self._priced.get(name)
-        if priced is None:
-            senses = self.lexicon.find(name)
-            priced = tuple(each for sense in senses for each in self._in_scene(sense))
-            if senses and " " not in name and name.isalpha():
-                priced += self._as_unknown(name, senses)
-            if senses:
-                self._priced[name] = priced
-        return priced
+    def _tokens_of_word(self, word: str) -> Tokens | None:
+        senses = self.lexicon.find(word)
+        priced = [each for sense in senses for each in self._in_scene(sense)]
+        return Tokens.of([*priced, *self._as_unknown(word, senses), _ANY]) if senses else None
+
+    def _tokens_of_phrase(self, words: str) -> Tokens:
+        return Tokens.of(
+            each for sense in self.lexicon.find(words) for each in self._in_scene(sense)
+        )
 
     def _in_scene(self, sense: Sense) -> Iterator[tuple[Sense, int]]:
         """The sense as this scene has it, with its cost; a likelier sense is cheaper."""
@@ -131,28 +156,32 @@ class Tokenizer:
         else:
             yield sense, TOKEN
 
-    def _as_unknown(self, word: str, senses: tuple[Sense, ...]) -> Priced:
+    def _as_unknown(self, word: str, senses: tuple[Sense, ...]) -> list[tuple[Sense, int]]:
         """A verb or a word like "table" may also be a noun or an action that we do not know."""
         kinds = {sense.kind for sense in senses}
         if kinds & _CONTENT or not kinds & {"ACT", "PUT", "MOVE", "FRAME", "POSTURE", "VIEWER"}:
-            return ()
-        return ((Sense("DOING" if word.endswith("ing") else "WORD", word), TOKEN + UNCHECKED),)
+            return []
+        return [(Sense("DOING" if word.endswith("ing") else "WORD", word), TOKEN + UNCHECKED)]
 
-    def _unlisted(self, piece: re.Match[str], word: str) -> Priced:
+    def _unlisted(self, piece: re.Match[str], word: str) -> Tokens:
         """Tokens for what no lexicon can list: captions, hours, codes and numbers."""
-        if piece["caption"]:
-            return ((Sense("CAPTION", piece["caption"]), TOKEN),)
         if hour := (piece["hour"] or "").lower():
             number = hour if hour.isdigit() else CARDINALS.index(hour) + 1
-            if known := self._known(f"{number} oclock"):
+            if known := self._word(f"{number} oclock"):
                 return known
-        if HEX_CODE.fullmatch(word):
-            return ((Sense("COLOR", word), TOKEN),)
-        if ordinal := _ORDINAL.fullmatch(word):
-            return ((Sense("ORDINAL", ordinal[1]), TOKEN),)
-        if word == "1":
-            return ((Sense('"one"'), TOKEN),)
-        if _NUMBER.fullmatch(word):
-            return ((Sense("NUMBER", word), TOKEN),)
+        if sense := _written_out(piece, word):
+            return Tokens.of([(sense, TOKEN), _ANY])
         kinds = ["WORD", "DOING"] if word.endswith("ing") else ["WORD"]
-        return tuple((Sense(kind, word), TOKEN + UNCHECKED) for kind in kinds)
+        return Tokens.of([*((Sense(kind, word), TOKEN + UNCHECKED) for kind in kinds), _ANY])
+
+
+def _written_out(piece: re.Match[str], word: str) -> Sense | None:
+    if piece["caption"]:
+        return Sense("CAPTION", piece["caption"])
+    if HEX_CODE.fullmatch(word):
+        return Sense("COLOR", word)
+    if ordinal := _ORDINAL.fullmatch(word):
+        return Sense("ORDINAL", ordinal[1])
+    if _NUMBER.fullmatch(word):
+        return Sense('"one"') if word == "1" else Sense("NUMBER", word)
+    return None

@@ -41,13 +41,14 @@ class Reference(Struct, frozen=True):
     phrase: str | None = None
     target: Index | None = None
     matches: list[Index] | None = None
+    group: list[Index] | None = None
     listeners: list[Index] = []
     seconds: Seconds | list[Seconds] | None = None
     attributes: dict[str, Any] | None = None
     condition: Name | None = None
 
     def __post_init__(self) -> None:
-        if self.target is None and self.matches is None:
+        if self.target is None and self.matches is None and self.group is None:
             raise ValueError("a reference needs `target`, the number of the object meant")
         if isinstance(self.seconds, list) and len(self.seconds) != len(self.listeners):
             raise ValueError("`seconds` must be one number, or a list with one for each listener")
@@ -91,6 +92,7 @@ class Entry(Struct, frozen=True):
         numbers = [n for thing in self.objects for ns in thing.relations.values() for n in ns]
         for reference in self.references:
             numbers += [reference.target or 0, *(reference.matches or ()), *reference.listeners]
+            numbers += reference.group or ()
         if numbers and max(numbers) >= len(self.objects):
             raise ValueError(
                 f"there is no object {max(numbers)}: the {len(self.objects)} objects count from 0"
