@@ -55,6 +55,10 @@ def names_another(context: Context, one: Draft, other: Draft) -> bool:
 
 
 def merge(draft: Draft, more: Draft) -> None:
+    denials = [part for part in draft.parts if isinstance(part, x.Not)]
+    if denials and denials == draft.parts and not (more.nouns or draft.article):
+        # "Not the red circle, the blue one" is a circle.
+        draft.parts += filter(x.is_noun, denials[0].phrase)
     draft.parts += more.parts
     draft.ranks += more.ranks
     draft.comparatives += more.comparatives
@@ -123,6 +127,8 @@ def negation(context: Context, node: Node, draft: Draft) -> None:
         denied = denials[sum(joint < child.start for joint in joints)]
         if child.rule == "other":
             denied.count = None
+            if any("BUT" in each for each in child.all("exception")):
+                context.report(child)  # in "not this but that", the denial ends at "but"
         context.build(child, denied)
     for denied, child in zip(denials, node.children, strict=False):
         if child.rule != "other":

@@ -19,6 +19,8 @@ from singleout.vision.click import click_point
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Mask
 
+# One object, or a group of them in order.
+Target = int | tuple[int, ...]
 BASIC_COLORS = (
     *("black", "white", "gray", "red", "orange", "yellow", "green"),
     *("cyan", "blue", "purple", "magenta", "pink", "brown"),
@@ -246,14 +248,14 @@ class Contents:
         valid = f"a number from 0 to {count - 1}" if count else "an object, but there are none"
         raise ValueError(f"target must be {valid}; got {target!r}")
 
-    def checked_indices(self, target: object) -> tuple[int, ...]:
-        """The objects of a target, which is one number or several."""
+    def target_of(self, target: int | Iterable[int]) -> Target:
+        """One object's number or, for several, a tuple of them in order."""
         if not isinstance(target, Iterable) or isinstance(target, str):
-            return (self.checked_index(target),)
-        indices = sorted({self.checked_index(each) for each in target})
+            return self.checked_index(target)
+        indices = tuple(sorted({self.checked_index(each) for each in target}))
         if not indices:
             raise ValueError("target must name at least one object, got an empty list")
-        return tuple(indices)
+        return indices if len(indices) > 1 else indices[0]
 
     def _judged(self, word: str) -> Floats:
         assert self.words is not None

@@ -13,7 +13,7 @@ from singleout.scene.lazy import LazyScene
 from singleout.scene.scene import Scene
 from singleout.scene.score import Score
 from singleout.scene.settings import Settings
-from singleout.scene.targets import Target, locate, spelled
+from singleout.scene.targets import Place, locate, spelled
 
 if TYPE_CHECKING:
     from singleout.vision.detections import Detections
@@ -52,7 +52,7 @@ class Questions:
         scene.discourse.kinds(self.settings.avoid)  # refuses a mistyped one
         return scene
 
-    def ask(self, phrase: str, target: Target | list[Target] | None = None) -> Answer:
+    def ask(self, phrase: str, target: Place | list[Place] | None = None) -> Answer:
         """`target` is a list for a group."""
         numbered, found = self.scene, self._lazy.resolve(phrase)
         answer = Answer(found, self.settings, notes=(found.hint,) if found.hint else ())
@@ -95,7 +95,7 @@ class Questions:
         return answer
 
 
-def _without_target(answer: Answer, place: Target) -> Answer:
+def _without_target(answer: Answer, place: Place) -> Answer:
     assert not isinstance(place, int)
     found, missing = answer.resolution, f"no object was found at {spelled(place)}"
     # A detector may miss the target, which is then simply something other than what it found.

@@ -9,7 +9,7 @@ from singleout.fuzzy.specificity import as_measure
 from singleout.reg.generation import english
 from singleout.scene.objects import Contents
 from singleout.scene.resolution import Resolution
-from singleout.scene.score import Description, Score, Target
+from singleout.scene.score import Description, Score
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -153,10 +153,6 @@ class Scene(Contents):
             costs=costs,
         )
         return next(best_first)
-
-    def target_of(self, target: int | Iterable[int]) -> Target:
-        indices = self.checked_indices(target)
-        return indices if len(indices) > 1 else indices[0]
 
     def seen_with(self, deficiency: str) -> "Scene":
         """The same objects in the colours seen with protanopia, deuteranopia or tritanopia."""

@@ -10,10 +10,8 @@ from singleout.reg.expression import Phrase
 from singleout.reg.generation import english
 from singleout.reg.generation.attributes import attributes
 from singleout.reg.verdict import SURE, Verdict
+from singleout.scene.objects import Target
 from singleout.scene.resolution import Resolution, SceneT
-
-# One object, or a group of them in order.
-Target = int | tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

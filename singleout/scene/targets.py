@@ -7,14 +7,14 @@ from singleout.scene.resolution import Resolution
 from singleout.vision.boxes import areas, iou, shared_area
 from singleout.vision.region import Floats
 
-Target = int | tuple[float, ...]
+Place = int | tuple[float, ...]
 # The usual overlap (intersection over union) from which two boxes are taken for one object.
 SAME_BOX = 0.5
 # Of an overlap or an area: as good as all of it.
 NEARLY_ALL = 0.9
 
 
-def locate(among: Contents | Resolution, target: Target, *, scale: float = 1.0) -> int | None:
+def locate(among: Contents | Resolution, target: Place, *, scale: float = 1.0) -> int | None:
     """The index of the object at a point (x, y) or in a box (x0, y0, x1, y1); None if none is.
 
     Objects nest and overlap, so given a resolution, one that its phrase fits comes first.
