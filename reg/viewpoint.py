@@ -47,9 +47,9 @@ class Viewpoints:
     def stand_of(self, word: str) -> str | None:
         """Where the person stands whom a word such as "my" or "you" names."""
         named = set(word.split())
-        if named & {"me", "my", "i"}:
+        if named & {"me", "my", "i", "im"}:
             return self.speaker
-        if named & {"you", "your", "u", "yourself", "robot"}:
+        if named & {"you", "your", "youre", "u", "yourself", "robot"}:
             return self.listener
         return "camera"
 

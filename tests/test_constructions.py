@@ -60,6 +60,14 @@ UNSURE = ()
         ("There are two squares. Pick up the one on the right", (4,)),
         ("Pick up the triangle and tap the red circle", UNSURE),
         ("move the circle to the right", UNSURE),
+        ("Could you polish the triangle?", (2,)),
+        ("Sweep up the squares", (1, 4)),
+        ("opposite the triangle", UNSURE),
+        ("pointy one", UNSURE),
+        ("the square pushing the triangle", UNSURE),
+        ("the triangle's left", UNSURE),
+        ("colour in the triangle", UNSURE),
+        ("Ignore the biggest shape. Of the shapes that are left, take the biggest.", (1,)),
     ],
 )
 def test_a_construction_means_what_a_person_would_take_it_to(phrase, indices):

@@ -94,7 +94,7 @@ def test_a_phrase_means_what_a_person_would_take_it_to(phrase, expected):
         ("the solid triangle", ["solid"]),
         ("the half triangle", ["half"]),
         ('the "Save" triangle', ['"Save"']),
-        ("the triangle bear the square", ["bear"]),
+        ("the triangle bear the square", ["bear", "the square"]),
         ("the triangle \N{THUMBS UP SIGN}", ["\N{THUMBS UP SIGN}"]),
     ],
 )

@@ -35,7 +35,10 @@ def head(context: Context, node: Node, draft: Draft) -> None:
     ):
         is_some = draft.article == "any" or "some" in context.lattice.words[: node.start]
         draft.count = draft.count or x.Count(some=is_some)
-    if garment := node.child("garment"):
+    if denied := node.child("kind"):
+        own = context.build(denied, Draft(draft.role))
+        draft.parts += [x.Not(tuple(own.parts))] if own.parts else []
+    elif garment := node.child("garment"):
         said = context.lattice.text(_description_start(context, node), node.end).lower()
         draft.looks = [look for look in draft.looks if look not in said]
         wear(context, garment, draft, draft, f"in {said}")
@@ -54,6 +57,10 @@ def head(context: Context, node: Node, draft: Draft) -> None:
         draft.parts.append(x.Noun("shape"))
     elif context.value(node, "THING") in ("anything", "whatever"):
         draft.article = "any"
+    elif "DIMENSION" in node and not (draft.parts or draft.comparatives or draft.article):
+        context.report(node)  # "the red colour" is a thing, but "colour" alone is not
+    if context.value(node, "THING") in ("thing", "object", "item", "shape"):
+        draft.head = ""  # any kind of thing, where "one" is of the kind last named
 
 
 def _description_start(context: Context, node: Node) -> int:
@@ -114,6 +121,10 @@ def _noun(context: Context, edge: int, draft: Draft) -> None:
         context.report(edge, "detector" if domain.fits or vocabulary.is_thing(name) else "pixels")
 
 
+def kind(context: Context, node: Node, draft: Draft) -> None:
+    _noun(context, next(context.edges(node, "NOUN", "NOUNS")), draft)
+
+
 def shaped(context: Context, node: Node, draft: Draft) -> None:
     edge = next(context.edges(node, "NOUN"))
     if context.domain.graded_classes(context.lattice.senses[edge].value):
@@ -154,19 +165,18 @@ def stray(context: Context, node: Node, draft: Draft) -> None:
 
 def collective(context: Context, node: Node, draft: Draft) -> None:
     """ "A cluster of three dots", "the row of squares", "a pair"."""
-    edge = next(context.edges(node, "FORMATION"))
+    edge = next(context.edges(node, "FORMATION", "FIGURE"))
     word = context.text(edge).lower()
     draft.count = x.Count(_NUMBERED.get(word))
     context.build_children(node, draft)
     name = context.lattice.senses[edge].value
-    if "OF" not in node and context.domain.graded_classes(word):
-        context.report(edge)  # "a triangle" is one shape
-    elif context.checks(name, edge):
+    if context.checks(name, edge):
         draft.parts.append(x.Arranged(x.Word(name)))
 
 
 RULES: dict[str, Rule] = {
     "heads": head,
+    "kind": kind,
     "likeness": shaped,
     **{rule.__name__: rule for rule in (determiner, count, head, shaped, caption, titled)},
     **{rule.__name__: rule for rule in (unknown, stray, collective)},

@@ -16,6 +16,18 @@ def noun_phrase(context: Context, node: Node, draft: Draft) -> None:
     if "VIEW" in node:
         context.stated_stand = context.stand_of(node, "VIEW")
     context.build_children(node, draft)
+    if node.rule == "object" and _is_bare_line(node):
+        draft.count = x.Count()
+
+
+def _is_bare_line(node: Node) -> bool:
+    """Whether the noun phrase is just "the top row", which is all that is in it."""
+    only = node.children[0] if len(node.children) == 1 else node
+    return only.rule == "line" and only.kinds.isdisjoint(("IN", "AT", "OF", "FROM"))
+
+
+def remaining(context: Context, node: Node, draft: Draft) -> None:
+    draft.other = node
 
 
 def pronoun(context: Context, node: Node, draft: Draft) -> None:
@@ -195,7 +207,7 @@ def close(context: Context, draft: Draft) -> x.Phrase:
     parts += [x.Look(words, draft.head or "thing") for words in draft.looks]
     if draft.count:
         parts = [draft.count, *_of_several(context, parts)]
-    elif any(isinstance(part, x.Among) for part in parts):
+    elif any(isinstance(part, x.Among | x.Line) for part in parts):
         parts = [x.Extreme(p.name) if _is_side(p) and isinstance(p, x.Word) else p for p in parts]
     return x.conjoin(parts, context.domain.vocabulary)
 
@@ -222,10 +234,12 @@ def _the_other(context: Context, draft: Draft) -> list[x.Expression]:
     if first is None:
         related = (part for part in x.walk(tuple(draft.parts)) if isinstance(part, x.Noun))
         if len(list(related)) < 2:  # "the other circle next to the red circle" says itself which
-            context.report(next(context.edges(draft.other, "OTHER")))
+            context.report(next(context.edges(draft.other, "OTHER", "REMAINING")))
         return []
     context.referred = True
-    kind = [] if draft.nouns else [part for part in first if x.is_noun(part)]
+    kind = (
+        [] if draft.nouns or draft.head is not None else [part for part in first if x.is_noun(part)]
+    )
     members = [part for part in first if isinstance(part, x.Member)]
     if members and not draft.count:
         return [x.Among(first), *(x.Not(each.phrase) for each in members)]
@@ -263,5 +277,5 @@ RULES: dict[str, Rule] = {
         ["object", "landmark", "conjunct", "other", "neighbor", "fronted"], noun_phrase
     ),
     **{rule.__name__: rule for rule in (pronoun, again, joined, alternatives, among, negation)},
-    **{rule.__name__: rule for rule in (exception, member)},
+    **{rule.__name__: rule for rule in (exception, member, remaining)},
 }

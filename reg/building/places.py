@@ -175,6 +175,13 @@ def _toward(context: Context, node: Node, rank: int | None, farthest: bool) -> l
     return [x.Word(OPPOSITES[n]) if n in OPPOSITES else x.Not((x.Word(n),)) for n in names]
 
 
+def own_side(context: Context, node: Node, draft: Draft) -> None:
+    """ "On my side" is near me."""
+    name = turned("front", context.stand_of(node, "OWNER"))
+    if context.checks(name, node):
+        draft.parts.append(x.Word(name))
+
+
 def everywhere(context: Context, node: Node, draft: Draft) -> None:
     """ "In the picture" and "on the table" are true of whatever is there."""
 
@@ -182,5 +189,5 @@ def everywhere(context: Context, node: Node, draft: Draft) -> None:
 RULES: dict[str, Rule] = {
     "side": place,
     **{rule.__name__: rule for rule in (place, distant, ordinal, ordinals, origin, line)},
-    **{rule.__name__: rule for rule in (nearest_one, nearest, toward, everywhere)},
+    **{rule.__name__: rule for rule in (nearest_one, nearest, toward, own_side, everywhere)},
 }

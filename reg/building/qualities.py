@@ -122,6 +122,8 @@ def alike(context: Context, node: Node, draft: Draft) -> None:
         name = context.lattice.senses[edge].value
         if name != SHAPE and not context.checks(name, edge):
             continue
+        if than and "DIFFERENT" in node:  # different from them all is the same as none
+            than = tuple(each for each in than if not isinstance(each, x.Count))
         part: x.Expression = x.Compared(name, 0, than)
         if (
             than is None

@@ -115,9 +115,12 @@ def outside(context: Context, node: Node, draft: Draft) -> None:
 
 
 def source(context: Context, node: Node, draft: Draft) -> None:
-    """What is taken from something is in it or on it."""
-    if context.checks("on", node):
-        draft.parts.append(x.Relation("on", context.phrase(node.children[0])))
+    """What is taken from a group is one of it, and what is taken from a thing is in it or on it."""
+    whole = context.phrase(node.children[0])
+    if x.is_plural(whole):
+        draft.parts.append(x.Among(whole))
+    elif context.checks("on", node):
+        draft.parts.append(x.Relation("on", whole))
 
 
 def between(context: Context, node: Node, draft: Draft) -> None:
@@ -190,6 +193,15 @@ def having(context: Context, node: Node, draft: Draft) -> None:
         draft.parts += [x.Not(phrase)] if ("NO" in node or "WITHOUT" in node) and phrase else phrase
 
 
+def empty(context: Context, node: Node, draft: Draft) -> None:
+    if context.domain.looks is not None:
+        draft.looks.append("empty")
+    elif context.domain.known_labels or context.domain.is_screen:
+        context.report(node)  # what fills a cup or a field need not be one of the objects
+    elif context.checks("containing", node):
+        draft.parts.append(x.Not((x.Relation("containing", ()),)))
+
+
 def doing(context: Context, node: Node, draft: Draft) -> None:
     """An action, which only a model can judge. What it is done to is at least close by."""
     if context.domain.looks is not None:
@@ -205,7 +217,7 @@ def arranged(context: Context, node: Node, draft: Draft) -> None:
     if draft.count is None and not counts_later(context, node):
         context.report(node)
         return
-    names = [sense.value for sense in context.senses(node, "ARRANGED", "FORMATION")]
+    names = [sense.value for sense in context.senses(node, "ARRANGED", "FORMATION", "FIGURE")]
     if relation := context.value(node, "RELATION", "UPDOWN"):
         senses = context.lexicon.find(key(f"{relation} each other"))
         names = [sense.value for sense in senses] or [relation + " each other"]
@@ -221,5 +233,5 @@ def arranged(context: Context, node: Node, draft: Draft) -> None:
 RULES: dict[str, Rule] = {
     "turned": turned_round,
     **{rule.__name__: rule for rule in (related, link, outside, source, between, companion)},
-    **{rule.__name__: rule for rule in (having, doing, arranged)},
+    **{rule.__name__: rule for rule in (having, empty, doing, arranged)},
 }

@@ -7,7 +7,7 @@ from singleout.reg.building import phrases
 from singleout.reg.building.context import Context, Draft, Role
 from singleout.reg.parsing.chart import Node
 
-_COMMANDS = ("acting", "moving", "entering")
+_COMMANDS = ("acting", "moving", "entering", "bidden", "doing_to")
 
 
 @dataclass
@@ -42,7 +42,9 @@ class Talk:
         draft = self._draft(sentence)
         if sentence.rule == "forbidding":
             context.antecedent = phrases.close(context, draft)
-            self.forbidden.append((sentence, context.antecedent))
+            # One that is named in full is found in the whole scene, not among those that are left.
+            in_full = (x.Joined((context.antecedent,)),)
+            self.forbidden.append((sentence, context.antecedent if draft.head is None else in_full))
             return
         if draft.other is not None and context.antecedent is not None:
             draft = Draft(Role.REFERENT, list(phrases.close(context, draft)), draft.head, "the")
@@ -62,6 +64,8 @@ class Talk:
         for child in sentence.children:
             if child.rule not in ("fronted", "destination", "delivery", "distance", "typed"):
                 context.build(child, draft)
+        if sentence.rule == "bidden" and context.domain.is_screen:
+            context.report(next(context.edges(sentence, "WORD", "DOING", "NOUN", "DIMENSION")))
         if fronted is not None:
             context.build(fronted, draft)
         if "VIEW" in sentence:
@@ -76,7 +80,7 @@ class Talk:
         earlier = phrases.close(context, focus)
         differs = phrases.names_another(context, focus, draft) or _other_shape(focus, draft)
         if sentence.rule == "correction":
-            draft.parts += [] if draft.nouns else focus.nouns
+            draft.parts += [] if draft.nouns or draft.head is not None else focus.nouns
             self.focus = draft
         elif draft.pronoun is not None or (sentence.rule == "saying" and not context.referred):
             draft.pronoun = None
@@ -88,7 +92,7 @@ class Talk:
         elif focus.count and not differs:
             draft.parts.append(x.Among(earlier))
             self.focus = draft
-        elif not differs and (sentence.rule == "mention" or focus.article == "a"):
+        elif not differs and (sentence.rule == "mention" or focus.article != "the"):
             phrases.merge(focus, draft)
         elif sentence.rule in _COMMANDS:
             draft.parts.append(x.Given(earlier))

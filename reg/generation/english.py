@@ -252,7 +252,7 @@ def _clause(part: x.Expression, domain: Domain) -> str:
             return f"one {bare(phrase, domain)}"
         case x.Joined(phrases):
             *rest, last = map(other, phrases)
-            return f"{', '.join(rest)} and {last}"
+            return f"{', '.join(rest)} and {last}" if rest else last
         case x.Among(group):
             return f"of {other(group)}"
         case x.Given(phrase):

@@ -23,10 +23,8 @@ ENDINGS = {
     **dict.fromkeys(["est", "ist", "most"], "most"),
     "er": "more",
     **dict.fromkeys(["ish", "ey", "y"], "ish"),
-    "ing": "ing",
 }
 GRADABLE = ("COLOR", "QUALITY", "SIDE", "PLACE")
-VERBS = ("ACT", "PUT", "MOVE", "SEEK")
 _KINDS_OF_TERM = {"color": "COLOR", "position": "PLACE", "arrangement": "ARRANGED"}
 _PIECES = re.compile(r"[^\W_]+")
 
@@ -86,7 +84,7 @@ def _inflected(senses: Iterable[Sense], form: str, several_words: bool) -> tuple
             found.append(Sense("COLORS", value))
         elif form == "plural" and kind in ("GARMENT", "ROW", "PLACE"):
             found.append(Sense(kind, value))
-        elif (form == "ing" and kind in VERBS) or (kind == "ATTRIBUTE" and form != "ish"):
+        elif kind == "ATTRIBUTE" and form != "ish":
             found.append(Sense(kind, value, own))
         elif kind in GRADABLE and form in ("ish", "more", "most") and not several_words:
             graded = {"more": "COMPARATIVE", "most": "SUPERLATIVE"}.get(form, kind)
@@ -104,7 +102,7 @@ def _stems(word: str) -> Iterator[tuple[str, str]]:
             for each in (stem, stem + "e", undoubled, re.sub("i$", "y", stem)):
                 yield each, form
     for ending, singular in ("s", ""), ("es", ""), ("ies", "y"):
-        if word.endswith(ending) and len(word) > 3:
+        if word.endswith(ending) and len(word) > 3 and "'" not in word:
             yield word.removesuffix(ending) + singular, "plural"
 
 
@@ -127,7 +125,8 @@ def _content_words(vocabulary: Vocabulary) -> Iterator[tuple[str, Sense]]:
     for name, hedge in vocabulary.hedges.items():
         yield from ((word, Sense("HEDGE", name)) for word in (*hedge.words, name))
     for name, words in vocabulary.formations.items():
-        yield from ((word, Sense("FORMATION", name)) for word in words)
+        for word in words:
+            yield word, Sense("FIGURE" if word in vocabulary.shapes else "FORMATION", name)
 
 
 def _function_words() -> Iterator[tuple[str, Sense]]:

@@ -15,13 +15,18 @@ def english_words() -> frozenset[str]:
     return frozenset(SpellChecker(distance=1).word_frequency.dictionary)
 
 
+def is_english(word: str) -> bool:
+    return word in english_words()
+
+
 @lru_cache(maxsize=8)
 def _spellings(lexicon: Lexicon) -> list[str]:
     """Every single word of the lexicon, with the regular forms of its terms."""
     words = [word for word in lexicon.entries if " " not in word]
-    stems = [word.removesuffix("e") for word in words if _is_gradable(word, lexicon)]
+    stems = [w.removesuffix("e") for w in words if len(w) > 2 and _is_gradable(w, lexicon)]
     return [
         *words,
+        *(f"{word}s" for word in words if lexicon.entries[word][0].kind == "NOUN"),
         "grey",
         "colour",
         *(stem + end for stem in stems for end in ("er", "est", "ish")),
@@ -48,6 +53,8 @@ def correction(word: str, lexicon: Lexicon) -> str | None:
     readings = [known for known, distance, _ in near if distance == near[0][1]]
     # People seldom get the first letter wrong: "yelow" is yellow, not below.
     readings = [known for known in readings if known[0] == word[0]] or readings
+    # Swapping two letters is a likelier slip than adding one: "balck" is black, not back.
+    readings = [known for known in readings if sorted(known) == sorted(word)] or readings
     # A lost space is one slip, so "topright" is not "stoplight".
     if not near or near[0][1] > 1:
         halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 2))

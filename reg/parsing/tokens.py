@@ -8,8 +8,16 @@ from typing import NamedTuple
 from singleout.fuzzy.term import HEX_CODE
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.chart import Edge, Stretch, edges_of
-from singleout.reg.parsing.lexicon import CARDINALS, GRADABLE, Lexicon, Sense, key, normal
-from singleout.reg.parsing.spelling import correction
+from singleout.reg.parsing.lexicon import (
+    CARDINALS,
+    GRADABLE,
+    SPELLINGS,
+    Lexicon,
+    Sense,
+    key,
+    normal,
+)
+from singleout.reg.parsing.spelling import correction, is_english
 
 MAX_CHARACTERS = 1000
 # The cost of a token; and what is added if it is unknown, or cannot be checked in this scene.
@@ -17,6 +25,19 @@ TOKEN, UNCHECKED = 2, 3
 # For passing over an unknown word where no rule has a place for it.
 SKIPPED = 10
 REMEMBERED = 4096
+_CONTRACTED = (
+    "it",
+    "that",
+    "there",
+    "here",
+    "what",
+    "whatever",
+    "where",
+    "who",
+    "let",
+    "camera",
+    "robin",
+)
 _ANY = Sense("ANY"), TOKEN
 _HOUR = "|".join(["1[0-2]", "[1-9]", *CARDINALS[::-1]])
 _PIECE = re.compile(
@@ -96,7 +117,7 @@ class Tokenizer:
             limit = MAX_CHARACTERS
             raise ValueError(f"the phrase has {len(text)} characters; the limit is {limit}")
         pieces = list(_PIECE.finditer(text if text.isascii() else text.translate(_MARKS)))
-        lattice = Lattice(pieces, ["" if p.lastgroup else normal(p[0]) for p in pieces])
+        lattice = Lattice(pieces, list(map(_word_of, pieces)))
         own = list(map(self._word, lattice.words))
         unknown = []
         if None in own:
@@ -159,7 +180,14 @@ class Tokenizer:
     def _as_unknown(self, word: str, senses: tuple[Sense, ...]) -> list[tuple[Sense, int]]:
         """A verb or a word like "table" may also be a noun or an action that we do not know."""
         kinds = {sense.kind for sense in senses}
-        if kinds & _CONTENT or not kinds & {"ACT", "PUT", "MOVE", "FRAME", "POSTURE", "VIEWER"}:
+        if kinds & {*_CONTENT, "FORMATION"} or not kinds & {
+            "ACT",
+            "PUT",
+            "MOVE",
+            "FRAME",
+            "POSTURE",
+            "VIEWER",
+        }:
             return []
         return [(Sense("DOING" if word.endswith("ing") else "WORD", word), TOKEN + UNCHECKED)]
 
@@ -172,7 +200,26 @@ class Tokenizer:
         if sense := _written_out(piece, word):
             return Tokens.of([(sense, TOKEN), _ANY])
         kinds = ["WORD", "DOING"] if word.endswith("ing") else ["WORD"]
+        # On a screen a verb says which control is meant, so it cannot be passed over.
+        if (
+            not self._domain.is_screen
+            and not word.endswith(("ly", "ing", "ed", "s"))
+            and is_english(word)
+        ):
+            kinds.append("VERB")
         return Tokens.of([*((Sense(kind, word), TOKEN + UNCHECKED) for kind in kinds), _ANY])
+
+
+def _word_of(piece: re.Match[str]) -> str:
+    """The piece as the lexicon would spell it. A possessive is not a plural, so it is in none."""
+    if piece.lastgroup:
+        return ""
+    typed = piece[0].casefold()
+    if "'" not in typed:
+        return SPELLINGS.get(typed, typed)
+    if typed == "one's":
+        return "one"
+    return typed if typed.endswith("'s") and typed[:-2] not in _CONTRACTED else normal(typed)
 
 
 def _written_out(piece: re.Match[str], word: str) -> Sense | None:
