@@ -52,6 +52,9 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     hedges: dict[str, Hedge] = {}
     shapes: dict[str, tuple[str, ...]] = {}
     roles: dict[str, tuple[str, ...]] = {}
+    passes_for: dict[str, tuple[str, ...]] = {}
+    verbs: dict[str, tuple[str, ...]] = {}
+    icons: dict[str, tuple[str, ...]] = {}
     nouns: dict[str, tuple[str, ...]] = {}
     kinds: dict[str, tuple[str, ...]] = {}
     hints: dict[str, tuple[str, ...]] = {}
@@ -93,11 +96,15 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     @cached_property
     def wider(self) -> dict[str, list[str]]:
         """The same the other way round: "baby" gives "person"."""
-        found: dict[str, list[str]] = {}
-        for name, words in self.narrower.items():
-            for word in words:
-                found.setdefault(word, []).append(name)
-        return found
+        return _inverted(self.narrower)
+
+    def icons_named(self, words: str) -> list[str]:
+        """The meanings of the icons that people call by these words."""
+        return self._icons_by_word.get(" ".join(words.casefold().replace("-", " ").split()), [])
+
+    @cached_property
+    def _icons_by_word(self) -> dict[str, list[str]]:
+        return _inverted({name: tuple(dict.fromkeys((name, *w))) for name, w in self.icons.items()})
 
     def is_thing(self, noun: str) -> bool:
         """Whether `noun` names an everyday thing, as opposed to a shape or a widget."""
@@ -112,6 +119,14 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     def kin(self, noun: str) -> list[str]:
         """The other names that an object called `noun` might go by."""
         return [*self.broader.get(noun, ()), *(self.nouns.get(noun) or self.classes.get(noun, ()))]
+
+
+def _inverted(table: dict[str, tuple[str, ...]]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, words in table.items():
+        for word in words:
+            found.setdefault(word, []).append(name)
+    return found
 
 
 def load_vocabulary(source: "str | PathLike[str] | Vocabulary" = "english") -> Vocabulary:

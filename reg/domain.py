@@ -91,9 +91,12 @@ class Domain:
         )
 
     @cached_property
-    def all_texts(self) -> list[str]:
-        others = (text for texts in self.other_texts or () for text in texts)
-        return list(filter(None, (*(self.texts or ()), *others)))
+    def writings(self) -> tuple[list[int], list[str]]:
+        """Each text that an object goes by: the objects' numbers, and the texts."""
+        others = self.other_texts or [()] * self.count
+        each = ((text, *more) for text, more in zip(self.texts or (), others, strict=False))
+        pairs = [(index, text) for index, texts in enumerate(each) for text in texts if text]
+        return [index for index, _ in pairs], [text for _, text in pairs]
 
     def is_role(self, noun: str) -> bool:
         """Whether `noun` names something on a screen, such as a button."""
@@ -161,9 +164,10 @@ class Domain:
 
     def graded_classes(self, noun: str) -> list[str]:
         """The shapes or roles, checked in this scene, that `noun` may stand for."""
-        if noun in self.fits:
+        if noun in self.fits and not self.is_role(noun):
             return [noun]
-        return [name for name in self.vocabulary.broader.get(noun, ()) if name in self.fits]
+        names = (noun, *self.vocabulary.broader.get(noun, ()))
+        return [name for name in names if name in self.fits]
 
     def may_have(self, noun: str) -> bool:
         return bool(self.looks or self.graded_classes(noun) or self.guesses_for(noun))

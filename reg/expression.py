@@ -19,13 +19,23 @@ Phrase = tuple[Expression, ...]
 
 
 class Noun(Expression, frozen=True):
+    """Taken `loosely`, a role also fits the widgets that pass for it."""
+
     name: str
+    loosely: bool = False
 
 
 class Caption(Expression, frozen=True):
-    """Text printed on the object."""
+    """Text printed on the object, or the name of its icon."""
 
     text: str
+    may_be_icon: bool = False
+
+
+class Prefer(Expression, frozen=True):
+    """Having one of these roles, if anything that fits does: "tick" prefers a checkbox."""
+
+    roles: tuple[str, ...]
 
 
 class Attribute(Expression, frozen=True):
@@ -115,6 +125,13 @@ class Closest(Expression, frozen=True):
     rank: int = 1
 
 
+class Belongs(Expression, frozen=True):
+    """Going with something on a screen, as its row's buttons do; or being the `nearest` such."""
+
+    landmark: Phrase
+    nearest: bool = False
+
+
 class Between(Expression, frozen=True):
     first: Phrase
     second: Phrase
@@ -185,14 +202,15 @@ class Given(Expression, frozen=True):
 
 
 # A part is judged among the objects that the parts of earlier stages admit.
-NUMBER, NOUN, CAPTION, ABSOLUTE, RELATIVE, RELATIONAL, NEGATED, RANKED, GROUPED = range(9)
+NUMBER, NOUN, CAPTION, ABSOLUTE, RELATIVE, RELATIONAL, NEGATED, SUITED, RANKED, GROUPED = range(10)
 _STAGES = {
     Count: NUMBER,
     **dict.fromkeys([Noun, Joined], NOUN),
     Caption: CAPTION,
     **dict.fromkeys([Attribute, Blend, Wearing, Look, Among, These], ABSOLUTE),
-    **dict.fromkeys([Line, Compared, Ratio, Relation, Having, Between], RELATIONAL),
+    **dict.fromkeys([Line, Compared, Ratio, Relation, Having, Belongs, Between], RELATIONAL),
     Not: NEGATED,
+    Prefer: SUITED,
     **dict.fromkeys([Extreme, Closest], RANKED),
     **dict.fromkeys([Arranged, Member, Given], GROUPED),
 }

@@ -33,7 +33,7 @@ PLAIN_COST = 0.03
 
 
 # The parts that say nothing about any one object.
-_OF_GROUPS = (x.Count, x.Arranged, x.Member, x.Given)
+_OF_GROUPS = (x.Count, x.Arranged, x.Member, x.Given, x.Prefer)
 # The range of size, and of colour, in which a group's members count as alike.
 ALIKE = {"size_range": 0.3, "color_range": 0.3}
 
@@ -145,7 +145,7 @@ class Listener:
                 return tuning.extreme_weight
             case x.Line():
                 return tuning.ordinal_weight
-            case x.Noun() | x.Caption() | x.Among() | x.These():
+            case x.Noun() | x.Caption() | x.Among() | x.These() | x.Belongs():
                 return NOUN_WEIGHT
             case x.Blend():
                 return tuning.blend_weight

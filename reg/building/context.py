@@ -25,6 +25,7 @@ class Draft:
 
     `ranks` wait for a side to count from, `nearest` (a rank, and whether it is the farthest) for
     what to measure from, `comparatives` for a standard, and `looks` for the `head` noun.
+    On a screen, the tokens of `unnamed` nouns wait for a caption that says which thing they are.
     """
 
     role: Role
@@ -38,6 +39,7 @@ class Draft:
     nearest: tuple[int, bool] | None = None
     comparatives: list[tuple[str, int]] = field(default_factory=list)
     looks: list[str] = field(default_factory=list)
+    unnamed: list[int] = field(default_factory=list)
 
     @property
     def nouns(self) -> list[x.Expression]:
@@ -112,7 +114,9 @@ class Context:
             if self.domain.holes is not None:
                 self.typed[name] = self.text(where)
             return True
-        self.report(where, "pixels" if name in self.domain.vocabulary.terms else None)
+        term = self.domain.vocabulary.terms.get(name)
+        need = None if term is None else "text" if term.kind == "state" else "pixels"
+        self.report(where, need)
         return False
 
     def stated(self, attribute: str, names: list[str]) -> x.Attribute | None:

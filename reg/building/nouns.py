@@ -3,6 +3,7 @@
 from singleout.reg import expression as x
 from singleout.reg.building.context import Context, Draft, Rule
 from singleout.reg.building.qualities import wear
+from singleout.reg.building.screens import caption
 from singleout.reg.expression import TYPE
 from singleout.reg.parsing.chart import Node
 
@@ -77,7 +78,11 @@ def _description_start(context: Context, node: Node) -> int:
 def _compound(context: Context, node: Node, edges: list[int], draft: Draft) -> None:
     """Each noun of "water bottle" or "can of soup" must hold, unless a model takes them whole."""
     domain, senses = context.domain, context.lattice.senses
-    if len(edges) == 1 and domain.looks is None and "WORD" not in node:
+    if domain.is_screen and not domain.may_have(senses[edges[-1]].value) and "OF" not in node:
+        draft.unnamed.append(edges.pop())
+        if not edges:
+            return
+    if len(edges) == 1 and domain.looks is None and senses[edges[0]].kind != "WORD":
         draft.head = senses[edges[0]].value
         _noun(context, edges[0], draft)
         return
@@ -115,7 +120,7 @@ def _noun(context: Context, edge: int, draft: Draft) -> None:
         context.report(edge, "detector")
     elif stated := context.stated(TYPE, [name, *vocabulary.kin(name)]):
         draft.parts.append(stated)
-    elif domain.is_role(name):
+    elif domain.is_role(name) and not vocabulary.is_thing(name):
         context.report(edge, "text")
     else:
         context.report(edge, "detector" if domain.fits or vocabulary.is_thing(name) else "pixels")
@@ -131,17 +136,6 @@ def shaped(context: Context, node: Node, draft: Draft) -> None:
         _noun(context, edge, draft)
     else:
         unknown(context, node, draft)
-
-
-def caption(context: Context, node: Node, draft: Draft) -> None:
-    edge = next(context.edges(node, "CAPTION"))
-    text = context.lattice.senses[edge].value
-    if context.domain.texts is not None:
-        draft.parts.append(x.Caption(text))
-    elif context.domain.looks is not None:
-        draft.looks.append(f"that says {text}")
-    else:
-        context.report(edge, "text")
 
 
 def titled(context: Context, node: Node, draft: Draft) -> None:
@@ -178,6 +172,6 @@ RULES: dict[str, Rule] = {
     "heads": head,
     "kind": kind,
     "likeness": shaped,
-    **{rule.__name__: rule for rule in (determiner, count, head, shaped, caption, titled)},
+    **{rule.__name__: rule for rule in (determiner, count, head, shaped, titled)},
     **{rule.__name__: rule for rule in (unknown, stray, collective)},
 }

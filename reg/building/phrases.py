@@ -1,7 +1,7 @@
 """Noun phrases: putting their words together, joining them, and negating them."""
 
 from singleout.reg import expression as x
-from singleout.reg.building import nouns, places, qualities, relations
+from singleout.reg.building import nouns, places, qualities, relations, screens
 from singleout.reg.building.context import Context, Draft, Role, Rule
 from singleout.reg.parsing.chart import Node
 from singleout.reg.viewpoint import OPPOSITES, RELATIONS, turned
@@ -75,6 +75,7 @@ def merge(draft: Draft, more: Draft) -> None:
     draft.ranks += more.ranks
     draft.comparatives += more.comparatives
     draft.looks += more.looks
+    draft.unnamed += more.unnamed
     for name in "head", "article", "count", "other", "nearest":
         setattr(draft, name, getattr(draft, name) or getattr(more, name))
 
@@ -125,7 +126,7 @@ def among(context: Context, node: Node, draft: Draft) -> None:
     elif context.domain.looks is not None:
         draft.looks.append(context.text(node).lower())
     elif context.domain.is_screen and whole:
-        draft.parts.append(x.Relation("inside", whole))
+        draft.parts.append(x.Belongs(whole))
     else:  # "the head of the man" is no object of ours, but the man is the best guess
         context.report(next(context.edges(node, "OF", "AMONG")))
         draft.parts += [] if draft.nouns else whole
@@ -205,6 +206,8 @@ def close(context: Context, draft: Draft) -> x.Phrase:
     if draft.ranks:
         parts = _counted(parts, draft.ranks)
     parts += [x.Look(words, draft.head or "thing") for words in draft.looks]
+    if context.domain.is_screen:
+        parts = screens.finished(context, draft, parts)
     if draft.count:
         parts = [draft.count, *_of_several(context, parts)]
     elif any(isinstance(part, x.Among | x.Line) for part in parts):
@@ -273,6 +276,7 @@ RULES: dict[str, Rule] = {
     **places.RULES,
     **qualities.RULES,
     **relations.RULES,
+    **screens.RULES,
     **dict.fromkeys(
         ["object", "landmark", "conjunct", "other", "neighbor", "fronted"], noun_phrase
     ),

@@ -49,6 +49,8 @@ def related(context: Context, node: Node, draft: Draft) -> None:
         return  # a landmark that was lost to unknown words would fit anything
     if options:
         draft.parts += x.any_of([tuple(_relate(context, o, landmark, False)) for o in options])
+    elif context.domain.is_screen and (own := _on_screen(context, node, landmark)):
+        draft.parts.append(own)
     elif _is_within(context, node, landmark):
         _within(context, node, landmark, draft)
     elif (
@@ -59,6 +61,17 @@ def related(context: Context, node: Node, draft: Draft) -> None:
         draft.parts.append(x.Among(landmark))
     else:
         draft.parts += _relate(context, node, landmark, False)
+
+
+def _on_screen(context: Context, node: Node, landmark: x.Phrase) -> x.Expression | None:
+    """On a screen, "on" is "in", and what is next to a label is in its row."""
+    name = context.value(node, "RELATION")
+    if name == "on":
+        return x.Relation("inside", landmark)
+    labelled = any(isinstance(part, x.Caption) for part in landmark)
+    if labelled and name in ("next to", "near", "level with"):
+        return x.Belongs(landmark, nearest=name != "level with")
+    return None
 
 
 def _is_within(context: Context, node: Node, whole: x.Phrase) -> bool:
@@ -181,6 +194,13 @@ def having(context: Context, node: Node, draft: Draft) -> None:
     thing = node.child("landmark")
     if context.domain.looks is not None:
         draft.looks.append(context.text(node).lower())
+    elif (
+        thing is not None
+        and context.domain.is_screen
+        and thing.child("head")
+        and "CAPTION" in thing.children[-1]
+    ):
+        context.build(thing.children[-1], draft)  # "the card with 8 tasks left"
     elif thing is not None:
         if not (parts := _had(context, node, context.phrase(thing))):
             context.report(next(context.edges(node, "WITH")))

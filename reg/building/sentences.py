@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 
 from singleout.reg import expression as x
-from singleout.reg.building import phrases
+from singleout.reg.building import phrases, screens
 from singleout.reg.building.context import Context, Draft, Role
 from singleout.reg.parsing.chart import Node
 
-_COMMANDS = ("acting", "moving", "entering", "bidden", "doing_to")
+_BESIDE_THE_OBJECT = ("fronted", "destination", "delivery", "distance", "typed", "patient", "means")
+_COMMANDS = ("acting", "moving", "entering", "bidden", "doing_to", "purposeful", "choosing")
 
 
 @dataclass
@@ -61,16 +62,19 @@ class Talk:
     def _draft(self, sentence: Node) -> Draft:
         context, draft = self.context, Draft(Role.REFERENT)
         fronted, self.fronted = self.fronted or sentence.child("fronted"), None
+        if sentence.rule == "purposeful":
+            screens.purposeful(context, sentence, draft)
         for child in sentence.children:
-            if child.rule not in ("fronted", "destination", "delivery", "distance", "typed"):
+            if child.rule not in _BESIDE_THE_OBJECT:
                 context.build(child, draft)
+        screens.preferred(context, context.value(sentence, "ACT", "MOVE", "ENTER"), draft)
         if sentence.rule == "bidden" and context.domain.is_screen:
             context.report(next(context.edges(sentence, "WORD", "DOING", "NOUN", "DIMENSION")))
         if fronted is not None:
             context.build(fronted, draft)
         if "VIEW" in sentence:
             context.stated_stand = context.stand_of(sentence, "VIEW")
-        if sentence.rule == "entering" and not draft.nouns and "field" in context.domain.fits:
+        if sentence.rule == "entering" and not draft.nouns and context.domain.is_screen:
             draft.parts.append(x.Noun("field"))
         return draft
 

@@ -25,7 +25,7 @@ def _of(part: x.Expression, domain: Domain) -> dict[str, str]:
             return {"number": str(number or "several")}
         case x.Look(words):
             return {"look": words}
-        case x.Given() | x.These():
+        case x.Given() | x.These() | x.Prefer():
             return {}
         case x.Arranged():
             return {"position": english.bare((part,), domain)}
@@ -49,6 +49,8 @@ def _of(part: x.Expression, domain: Domain) -> dict[str, str]:
             return _related(name, landmark, domain)
         case x.Closest(landmark, farthest):
             return _related("farthest from" if farthest else "closest to", landmark, domain)
+        case x.Belongs(landmark):
+            return _related("for", landmark, domain)
         case x.Between(first, second):
             return _related("between", first + second, domain)
         case x.Not(phrase):

@@ -166,8 +166,10 @@ def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
             return [(NUMBER, cardinal(number))] if number else []
         case x.Look(words):
             return [(CLAUSE if " " in words else CAPTION, words)]
-        case x.These():
+        case x.These() | x.Prefer():
             return []
+        case x.Caption(text, True):
+            return [(CAPTION, text)]
         case x.Caption(text):
             return [(CAPTION, f"'{text}'" if '"' in text else f'"{text}"')]
         case x.Attribute(name, value):
@@ -234,6 +236,7 @@ def _clause(part: x.Expression, domain: Domain) -> str:
 
     match part:
         case x.Relation(name, landmark, inverse):
+            name = "in" if name == "inside" and domain.is_screen else name
             words = _RELATIONS.get(name, name.replace("-", " ").replace("_", " "))
             if inverse:
                 return f"with {_noun_phrase(landmark, domain, 'a')} {words} it"
@@ -253,6 +256,8 @@ def _clause(part: x.Expression, domain: Domain) -> str:
         case x.Joined(phrases):
             *rest, last = map(other, phrases)
             return f"{', '.join(rest)} and {last}" if rest else last
+        case x.Belongs(landmark, nearest):
+            return f"{'next to' if nearest else 'for'} {bare(landmark, domain)}"
         case x.Among(group):
             return f"of {other(group)}"
         case x.Given(phrase):

@@ -11,7 +11,7 @@ from singleout.fuzzy.operators import disjoin
 from singleout.fuzzy.term import SWATCH_CHANNELS
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
-from singleout.reg.meaning import relations
+from singleout.reg.meaning import relations, screens
 from singleout.reg.meaning.groups import Groups, find_groups
 from singleout.reg.meaning.looks import look_degrees, noun_degrees
 from singleout.reg.meaning.pairs import Pairs
@@ -118,6 +118,8 @@ class Evaluator:
         match part:
             case x.Word(name):
                 return self._word(name, within)
+            case x.Noun(name) if domain.is_screen and domain.is_role(name):
+                return screens.role_degrees(part, domain)
             case x.Noun(name):
                 return noun_degrees(name, domain)
             case x.Look():
@@ -142,8 +144,17 @@ class Evaluator:
                 return rivals.lead(levels) if rank == 1 else rivals.at_rank(levels, rank)
             case x.Attribute(name, value):
                 return domain.attributes.get((name, value), np.zeros(domain.count))
-            case x.Caption(text):
-                return self._caption(text, within)
+            case x.Caption():
+                return screens.caption_degrees(part, within)
+            case x.Prefer():
+                return screens.preference(part, within)
+            case x.Belongs(landmark, nearest):
+                pairs = Pairs(domain, self._meant(landmark), every=True)
+                return screens.belonging(pairs, within, nearest=nearest)
+            case x.Line() if (
+                domain.is_screen and (rows := screens.row_degrees(part, within)) is not None
+            ):
+                return rows
             case x.Hedged("directly", x.Relation() as relation):
                 return self._by_landmark(relation, within, next_only=True)
             case x.Hedged(name, inner):
@@ -195,21 +206,6 @@ class Evaluator:
         rivals.known[name] = degrees, plausible, floor
         return rivals.known[name]
 
-    def _caption(self, text: str, within: Reading) -> Degrees:
-        from singleout.reg.parsing.captions import caption_degrees
-
-        eligible = within.degrees >= GOOD_FIT
-        degrees = caption_degrees(text, self.domain.texts or [None] * self.domain.count, eligible)
-        if within.phrase != (x.Noun("field"),) or degrees[eligible].max(initial=0) >= GOOD_FIT:
-            return degrees
-        # A field with no text of its own goes by the label just above it or to its left.
-        pairs = Pairs(self.domain, degrees)
-        after = [pairs.judge(self.domain.term(name))[0] for name in ("below", "right of")]
-        holds = np.max(after, axis=0) * relations.LABEL_REACH(pairs.gap)
-        return np.asarray(
-            self._norm(relations.next_of(holds, pairs, within.rivals), pairs.fit).max(1)
-        )
-
     def _nested(self, phrase: x.Phrase, within: Reading) -> Degrees:
         """The phrase's own degrees, with its relative parts judged among `within`'s class."""
         # "All but the largest" leaves out one, and "any but the two largest" two.
@@ -251,7 +247,8 @@ class Evaluator:
                 else:
                     holds = relations.holds(domain.term(name), pairs, within.rivals, domain)
                     # A label names the next widget along, not all that follow it.
-                    if next_only or any(isinstance(each, x.Caption) for each in landmark):
+                    labelled = any(isinstance(each, x.Caption) for each in landmark)
+                    if next_only or (labelled and "direction" in domain.term(name).columns):
                         holds = relations.next_along(name, holds, pairs, within.rivals)
             case _:
                 raise TypeError(f"cannot evaluate {part!r}")

@@ -20,20 +20,26 @@ NEGLIGIBLE = 0.02
 
 
 class Pairs:
-    """Every object (rows) against the likely landmarks (columns)."""
+    """Every object (rows) against the likely landmarks (columns): its nearest, or `every` one.
 
-    def __init__(self, domain: Domain, landmarks: Degrees, *, inverse: bool = False) -> None:
+    `fitting` is each landmark's degree, and `fit` the same but 0 for an object and itself.
+    """
+
+    def __init__(
+        self, domain: Domain, landmarks: Degrees, *, inverse: bool = False, every: bool = False
+    ) -> None:
         self._domain = domain
         likely = np.flatnonzero(landmarks >= NEGLIGIBLE * landmarks.max())
         self.objects = np.arange(domain.count)[:, None]
         self.landmarks: NDArray[np.intp] = likely[None, :]
-        if len(likely) > NEAREST and domain.layout is not None:
+        if len(likely) > NEAREST and not every and domain.layout is not None:
             from scipy.spatial import KDTree
 
             likely = np.flatnonzero(landmarks >= landmarks.max() / 2)
             centers, k = domain.layout.centers, min(NEAREST, len(likely))
             self.landmarks = likely[KDTree(centers[likely]).query(centers, range(1, k + 1))[1]]
-        self.fit = landmarks[self.landmarks] * (self.objects != self.landmarks)
+        self.fitting = landmarks[self.landmarks]
+        self.fit = self.fitting * (self.objects != self.landmarks)
         self.figure = self.landmarks if inverse else self.objects
         self.ground = self.objects if inverse else self.landmarks
 

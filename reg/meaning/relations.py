@@ -29,8 +29,6 @@ FLANKERS = 8
 # Over the degrees by which a direction is off the nearest axis.
 SQUARELY, ASKEW_STEP_DEG = Ramp(30, 10), 8.0
 CLOSE = Ramp(0.25, 0.0)
-# Over the gap between a label and the field that it names.
-LABEL_REACH = Ramp(0.3, 0.15)
 
 
 def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:

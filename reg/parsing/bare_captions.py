@@ -1,9 +1,10 @@
-"""Which unquoted words of a phrase may be text on the screen: "the blue Save button".
+"""Which unquoted words of a phrase may name text or an icon: "the blue Save button", "the gear".
 
 Each such stretch is one more token, so the grammar weighs it against the words' other senses.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.captions import caption_degrees
@@ -12,17 +13,23 @@ from singleout.reg.parsing.tokens import Lattice, Tokens
 from singleout.reg.verdict import GOOD_FIT
 
 LONGEST = 12
-# Costs, beside 2 for an ordinary word: a caption that beats the words' other senses, one that
-# loses to them but beats an unknown word, and a last resort.
-MARKED, UNMARKED, ABSENT = 0, 4, 6
-_DESCRIBING = {"COLOR", "QUALITY", "NOUN", "NOUNS", "THING", "THE", "A", "HEDGE", "SIDE", "AT"}
+# Costs, beside 2 for an ordinary word: a caption that beats the words' other senses, one that is as
+# likely as they are, one that loses to them but beats an unknown word, and a last resort.
+MARKED, EVEN, UNMARKED, ABSENT = 0, 2, 4, 6
+_DESCRIBING = {"COLOR", "QUALITY", "NOUN", "NOUNS", "THING", "THINGS", "HEDGE", "SIDE", "ORDINAL"}
+_STRUCTURAL = {"THE", "A", "AT", "IN", "TO", "OF", "AND", "FROM", "IT", "IS", "LAST", "UPDOWN"}
+_STRUCTURAL |= {"ROW"}
+_VERBS = {"ACT", "SEEK", "PUT", "MOVE", "ENTER"}
 _PUNCTUATION = {"STOP", "COMMA"}
 _SIGNS = frozenset("+-=%#&@$<>\u00d7\u00f7")
 
 
 def add_captions(lattice: Lattice, lexicon: Lexicon, domain: Domain) -> None:
-    for start, end, cost in list(_Finder(lattice, lexicon, domain).stretches()):
-        lattice.add(Tokens.of([(Sense("CAPTION", lattice.text(start, end)), cost)]), start, end)
+    finder = _Finder(lattice, lexicon, domain)
+    for start, end, cost in list(finder.stretches()):
+        text = lattice.text(start, end)
+        form = "icon" if domain.is_screen and domain.vocabulary.icons_named(text) else ""
+        lattice.add(Tokens.of([(Sense("CAPTION", text, form), cost)]), start, end)
 
 
 class _Finder:
@@ -30,12 +37,16 @@ class _Finder:
         self._lattice, self._domain = lattice, domain
         self._typed = [piece[0] for piece in lattice.pieces]
         senses = [lexicon.find(key(word)) for word in self._typed]
-        self._kinds = [{sense.kind for sense in own} for own in senses]
+        self._kinds = [{s.kind for s in own if _applies(s, domain)} for own in senses]
         self._is_role = [any(domain.is_role(sense.value) for sense in own) for own in senses]
-        self._written = {key(text) for text in domain.all_texts}
+        self._written = _keys(domain)
         # A capital marks a name, unless it opens a sentence or every word has one.
         worded = [word for word in self._typed if word[0].isalpha()]
-        shouted = len(worded) > 2 and all(word[0].isupper() for word in worded)
+        shouted = (
+            len(worded) > 2
+            and all(word[0].isupper() for word in worded)
+            and "THE" in {kind for kinds in self._kinds for kind in kinds}
+        )
         self._capital = [word[0].isupper() and not shouted for word in self._typed]
 
     def stretches(self) -> Iterator[tuple[int, int, int]]:
@@ -49,32 +60,56 @@ class _Finder:
 
     def _cost(self, start: int, end: int) -> int | None:
         kinds, text = self._kinds[start:end], self._lattice.text(start, end)
+        opens = start == 0 or "STOP" in self._kinds[start - 1]
+        named = self._capital[start] and not opens
         if text in _SIGNS or (len(text) == 1 and text.isalnum()):
-            return MARKED if self._is_marked(start) else UNMARKED
+            return MARKED if named else UNMARKED - (not kinds[0])
         if kinds[0] & _PUNCTUATION or (kinds[-1] & _PUNCTUATION and text[-1] not in "-)"):
             return None
         # An app's own instruction, read back whole, is not the thing to tap.
-        if kinds[0] & {"ACT", "SEEK"} and len(kinds) > 2 and "THE" in kinds[1] | kinds[2]:
-            return None if start == 0 else MARKED
-        named = self._is_marked(start)
+        if opens and kinds[0] & _VERBS and len(kinds) > 2 and "THE" in kinds[1] | kinds[2]:
+            return None
+        # A verb that opens a sentence may also be what a button says, or what its icon is for.
+        is_verb = opens and len(kinds) == 1 and bool(kinds[0] & _VERBS)
+        plain = all(own & (_DESCRIBING | _STRUCTURAL) for own in kinds) and not named
         if key(text) in self._written:
-            plain = all(own & _DESCRIBING for own in kinds)
-            return UNMARKED * len(kinds) if plain and not named else MARKED
+            return UNMARKED * len(kinds) if plain else EVEN if is_verb else MARKED
+        if self._domain.is_screen and self._domain.vocabulary.icons_named(text):
+            before_role = end < len(self._typed) and self._is_role[end]
+            if plain and not before_role and len(kinds) == 1:
+                return UNMARKED if kinds[0] & _STRUCTURAL or "NOUN" not in kinds[0] else EVEN + 1
+            return UNMARKED if plain and kinds[0] & {"SIDE", "COLOR"} and len(kinds) == 1 else EVEN
+        return self._cost_if_absent(start, end, named)
+
+    def _cost_if_absent(self, start: int, end: int, named: bool) -> int | None:
+        """For words that are not on the screen just as they were typed."""
+        kinds, text = self._kinds[start:end], self._lattice.text(start, end)
         strange = [not own or self._capital[at] for at, own in enumerate(kinds, start)]
-        if all(strange) and any(not own for own in kinds) and self._resembles(text):
-            return MARKED + 1
+        ends = end == len(self._typed) or self._is_role[end]
+        free = not any(own & (_DESCRIBING | _STRUCTURAL) for own in (kinds[0], kinds[-1]))
+        if (all(strange) or free) and self._resembles(text, end):
+            return MARKED + 1 if not all(kinds) else EVEN + 1
         if named and all(strange):
             looks = all(own & {"COLOR", "QUALITY", "NOUN", "THE"} for own in kinds)
             return ABSENT if looks else MARKED + len(kinds) // 2
-        if len(kinds) == 2 and self._typed[end - 1].isdigit() and self._capital[start]:
-            return UNMARKED
-        ends = end == len(self._typed) or self._is_role[end]
+        if len(kinds) == 2 and self._capital[start] and not kinds[0] & _VERBS:
+            signed = self._typed[end - 1].isdigit() or self._typed[end - 1] in _SIGNS
+            return EVEN if signed else None
         chat = len(kinds) == 1 and kinds[0] & {"CHAT", "NO", "ACT"}
-        return UNMARKED - 2 if chat and ends and start > 0 else None
+        return EVEN if chat and ends and start > 0 else None
 
-    def _is_marked(self, at: int) -> bool:
-        opens = at == 0 or "STOP" in self._kinds[at - 1]
-        return self._capital[at] and not opens
+    def _resembles(self, text: str, end: int) -> bool:
+        """Before a noun for a widget, some of a label's words will do."""
+        loosely = end < len(self._typed) and self._is_role[end]
+        degrees = caption_degrees(text, self._domain.writings[1], loosely=loosely)
+        return bool(degrees.max(initial=0) >= GOOD_FIT)
 
-    def _resembles(self, text: str) -> bool:
-        return bool(caption_degrees(text, self._domain.all_texts).max(initial=0) >= GOOD_FIT)
+
+@lru_cache(maxsize=4)
+def _keys(domain: Domain) -> frozenset[str]:
+    return frozenset(map(key, domain.writings[1]))
+
+
+def _applies(sense: Sense, domain: Domain) -> bool:
+    """A noun such as "phone" is as good as unknown on a screen, where no such thing is found."""
+    return sense.kind not in ("NOUN", "NOUNS", "GARMENT") or domain.may_have(sense.value)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +18,17 @@ BUT_FOR_MARKS = 0.97  # "Email:", "Sign-in"
 BUT_FOR_CASE = 0.95
 BUT_FOR_LOOKALIKES = 0.85  # "Emai1"
 BUT_FOR_SLIPS = 0.75  # "Setings"
+BUT_FOR_COUNT = 0.7  # "Inbox (3)"
+IN_PART = 0.6  # "email" for "Email address", where a noun says what is labelled
 # What only resembles the caption, or has it among other words, is ranked but never a match.
 RESEMBLANCE = 0.35
 # One changed letter in a shorter word more often makes another label than a slip: "Plan B".
 MIN_SLIPPED_LETTERS = 4
 
+# A label that is matched in part has at most this many other words.
+MORE_WORDS = 6
+
+_COUNT = re.compile(r"\s*[(\[]\d+\+?[)\]]$")
 _LOOKALIKES = str.maketrans("1i|0", "lllo")
 # Signs and decimal points belong to their numbers, and "C++" and "C#" are not "C".
 _WORD = re.compile(r"(?:(?<!\w)[-+](?=\d))?(?:[^\W_]|(?<=\d)[.,:/](?=\d))+[+#%]*")
@@ -30,7 +37,11 @@ _MINUS = re.compile(r"(?<!\S)-(?=\W?\d|\s*$)")
 
 
 def caption_degrees(
-    caption: str, texts: Sequence[str | None], eligible: NDArray[np.bool_] | None = None
+    caption: str,
+    texts: Sequence[str | None],
+    eligible: NDArray[np.bool_] | None = None,
+    *,
+    loosely: bool = False,
 ) -> NDArray[np.float64]:
     """The degree to which each of `texts`, as OCR read it, is `caption`.
 
@@ -40,14 +51,14 @@ def caption_degrees(
     >>> caption_degrees("Save", ["Save as", "Savc", None]).round(2)
     array([0.25, 0.75, 0.  ])
     """
-    degrees = np.array([_degree(caption, text) if text else 0.0 for text in texts])
+    degrees = np.array([_degree(caption, text, loosely) if text else 0.0 for text in texts])
     beaten = (degrees > RESEMBLANCE) & (
         degrees < degrees.max(initial=0.0, where=True if eligible is None else eligible)
     )
     return np.where(beaten, RESEMBLANCE * degrees, degrees)
 
 
-def _degree(caption: str, text: str) -> float:
+def _degree(caption: str, text: str, loosely: bool) -> float:
     if caption.split() == text.split():
         return EXACT
     wanted, read = _words(caption), _words(text)
@@ -64,6 +75,14 @@ def _degree(caption: str, text: str) -> float:
             return BUT_FOR_LOOKALIKES
         if len(changed) <= 1 + len(wanted) // 4 and all(_slipped(a, b) for a, b in changed):
             return BUT_FOR_SLIPS
+    if _COUNT.search(text) and _degree(caption, _COUNT.sub("", text), False) >= BUT_FOR_CASE:
+        return BUT_FOR_COUNT
+    if (
+        loosely
+        and len(read) <= len(wanted) + MORE_WORDS
+        and f" {' '.join(wanted)} " in f" {' '.join(read)} "
+    ):
+        return IN_PART
     return _resemblance(wanted, read)
 
 
@@ -71,6 +90,7 @@ def _resemblance(wanted: Sequence[str], read: Sequence[str]) -> float:
     return RESEMBLANCE * fuzz.ratio(" ".join(wanted).casefold(), " ".join(read).casefold()) / 100
 
 
+@lru_cache(maxsize=4096)
 def _signs(text: str) -> set[str]:
     """The marks that carry meaning, as in "Zoom -" and "Pay $5". The screen may have more."""
     text = unicodedata.normalize("NFKC", text).replace("\u2212", "-")
@@ -78,6 +98,7 @@ def _signs(text: str) -> set[str]:
     return symbols.union(_MINUS.findall(text))
 
 
+@lru_cache(maxsize=4096)
 def _words(text: str) -> list[str]:
     """The words without their punctuation, unless punctuation is all there is, as on a "+" key."""
     text = unicodedata.normalize("NFKC", text)

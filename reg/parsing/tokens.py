@@ -167,8 +167,11 @@ class Tokenizer:
         if kind == "POSTURE":
             if "person" not in domain.labels and domain.looks is None:
                 yield Sense("LOCATED"), TOKEN
+        elif kind.startswith("ON_"):
+            if domain.is_screen:
+                yield sense, TOKEN
         elif kind == "FRAME":
-            if not domain.labels_for(value):
+            if not (domain.labels_for(value) or domain.graded_classes(value)):
                 yield sense, TOKEN
         elif kind in ("NOUN", "NOUNS") and not sense.form:
             yield sense, TOKEN + (0 if domain.may_have(value) else UNCHECKED)
@@ -197,6 +200,8 @@ class Tokenizer:
             number = hour if hour.isdigit() else CARDINALS.index(hour) + 1
             if known := self._word(f"{number} oclock"):
                 return known
+        if word.endswith("'s") and self._domain.is_screen and self._domain.is_role(word[:-2]):
+            return Tokens.of([(Sense("POSSESSOR", word[:-2]), TOKEN), _ANY])
         if sense := _written_out(piece, word):
             return Tokens.of([(sense, TOKEN), _ANY])
         kinds = ["WORD", "DOING"] if word.endswith("ing") else ["WORD"]

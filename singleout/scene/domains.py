@@ -15,6 +15,7 @@ from singleout.reg.expression import TYPE
 from singleout.reg.parsing.lexicon import normal
 from singleout.reg.viewpoint import Viewpoints
 from singleout.scene.columns import Columns, color_columns
+from singleout.scene.vocabularies import STATES
 from singleout.vision import details
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import MAX_OBJECTS, Floats, Image
@@ -38,6 +39,11 @@ def measured_domain(
 
     separation = None if measured.masks is None else partial(details.separation_px, measured)
     holes = None if measured.position_m is None else np.isnan(measured.position_m[:, 2]) * 1.0
+    if "selected" in measured.columns:  # a radio button that is chosen is called either
+        added = {
+            **added,
+            "chosen": lambda: np.maximum(*map(measured.columns.__getitem__, STATES[:2])),
+        }
     return Domain(
         len(measured),
         vocabulary,

@@ -15,6 +15,7 @@ from singleout.reg.expression import Phrase
 from singleout.reg.generation import english
 from singleout.reg.generation.attributes import attributes
 from singleout.reg.interpretation import Interpretation
+from singleout.reg.misses import near_miss
 from singleout.reg.verdict import SURE, Verdict
 from singleout.scene.objects import Contents, SceneObject
 from singleout.scene.text import aligned
@@ -30,6 +31,7 @@ HINTS = {
     "detector": "Nouns for things need labels, or nouns=[...] (--detect) with the detect extra: "
     'pip install ".[detect]"',
     "pixels": "This scene has no measurements to check that against",
+    "script": "Text in Cyrillic, Greek, Hebrew or Arabic cannot be read",
     "speaker": "Say where the speaker stands, with speaker= (--speaker)",
     "depth": "A candidate has no depth reading",
 }
@@ -141,7 +143,9 @@ class Resolution(Generic[SceneT]):
 
     @property
     def hint(self) -> str | None:
-        """What would make the unknown words checkable, if anything would."""
+        """What would make the unknown words checkable, or how a phrase just misses."""
+        if self.verdict == "no_match" and not self._answers:
+            return near_miss(self.expression, self._discourse.evaluator)
         return ". ".join(HINTS[need] for need in sorted(self.needs)) or None
 
     @cached_property

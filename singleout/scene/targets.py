@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from singleout.reg.verdict import GOOD_FIT
 from singleout.scene.objects import Contents
 from singleout.scene.resolution import Resolution
 from singleout.vision.boxes import areas, iou, shared_area
@@ -12,6 +13,9 @@ Place = int | tuple[float, ...]
 SAME_BOX = 0.5
 # Of an overlap or an area: as good as all of it.
 NEARLY_ALL = 0.9
+# A field is drawn larger than its element, but a click on a whole card is not one on its button.
+MUCH = 0.25
+CONTAINERS = ("row", "card", "table", "dialog", "banner", "sidebar", "toolbar", "header")
 
 
 def locate(among: Contents | Resolution, target: Place, *, scale: float = 1.0) -> int | None:
@@ -63,3 +67,29 @@ def _in_box(xyxy: Floats, box: Floats, fitting: list[int]) -> int | None:
     # A box drawn loosely means the largest thing that it holds.
     held = np.flatnonzero(shared_area(xyxy, box) >= NEARLY_ALL * areas(xyxy))
     return int(held[areas(xyxy[held]).argmax()]) if len(held) else None
+
+
+def locate_element(found: Resolution, boxes: Floats) -> int | None:
+    """The object that stands for an element of a page, given the boxes that take its clicks.
+
+    An object that the phrase fits does so if a click on it lands in the element, unless the
+    element is a container, and that object only one of the things in it.
+    """
+    scene = found.scene
+    assert scene.measurements is not None
+    xyxy, fits = scene.measurements.xyxy, scene.measurements.fits
+    owners = [_in_box(xyxy, box, found.candidates) if areas(box) else None for box in boxes]
+    for index in found.candidates:
+        point = np.array(scene.objects[index].click_point())
+        for box, owner in zip(boxes, owners, strict=True):
+            is_hit = (box[:2] <= point).all() and (point <= box[2:]).all()
+            is_holder = owner not in (None, index) and any(
+                fits[role][owner] >= GOOD_FIT for role in CONTAINERS if role in fits
+            )
+            if (
+                is_hit
+                and not is_holder
+                and shared_area(xyxy[index], box) >= MUCH * areas(xyxy[index])
+            ):
+                return index
+    return next((owner for owner in owners if owner is not None), None)

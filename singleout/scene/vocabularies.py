@@ -14,6 +14,8 @@ from singleout.scene.columns import MAKERS
 VocabularySource = str | PathLike[str] | Vocabulary
 # Takes a SceneObject, and gives its degree.
 Word = Callable[[Any], float]
+# The columns that only a screen has.
+STATES = ("checked", "selected", "chosen", "disabled")
 # Degrees of a user's word that differ by one part in this many can be told apart.
 WORD_STEPS = 25.0
 
@@ -37,7 +39,7 @@ def word_column(word: str) -> str:
 @lru_cache(maxsize=16)
 def check_columns(vocabulary: Vocabulary, added: Collection[str]) -> None:
     """Refuse a term that reads a column that is neither built in nor `added` to this scene."""
-    measured = {*MAKERS, *added}
+    measured = {*MAKERS, *STATES, *added}
     among = {name for name in DERIVED if name.endswith("_among")}
     for name, term in vocabulary.terms.items():
         derived = {"relation": DERIVED.keys() - among, "arrangement": {*OF_GROUPS}}

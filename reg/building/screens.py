@@ -1,0 +1,94 @@
+"""The ways in which people point at things on a screen: by purpose, by row and by owner."""
+
+from singleout.reg import expression as x
+from singleout.reg.building.context import Context, Draft, Role, Rule
+from singleout.reg.parsing.chart import Node
+
+# The scripts that the reader of text does not know, as ranges of code points.
+UNREADABLE = ((0x370, 0x52F), (0x590, 0x6FF))
+
+
+def caption(context: Context, node: Node, draft: Draft) -> None:
+    edge = next(context.edges(node, "CAPTION"))
+    _, text, form = context.lattice.senses[edge]
+    if any(low <= ord(letter) <= high for letter in text for low, high in UNREADABLE):
+        context.report(edge, "script")
+    elif context.domain.texts is not None:
+        draft.parts.append(x.Caption(text, may_be_icon=form == "icon"))
+    elif context.domain.looks is not None:
+        draft.looks.append(f"that says {text}")
+    else:
+        context.report(edge, "text")
+
+
+def belongs(context: Context, node: Node, draft: Draft) -> None:
+    """ "The checkbox for Lamp", "the message from Yesterday"."""
+    owner = context.build(node.children[0], Draft(Role.LANDMARK))
+    if not draft.parts and draft.unnamed:  # the noun only says what that text stands for
+        draft.parts += context.close(context, owner)
+    else:
+        draft.parts.append(x.Belongs(context.close(context, owner)))
+
+
+def named_line(context: Context, node: Node, draft: Draft) -> None:
+    """ "In the Desk row", "in the Price column"."""
+    own = Draft(Role.LANDMARK)
+    caption(context, node, own)
+    if own.parts and "ROW" in node:
+        draft.parts.append(x.Belongs(tuple(own.parts)))
+    elif own.parts and context.checks("in the column of", node):
+        draft.parts.append(x.Relation("in the column of", tuple(own.parts)))
+
+
+def possessor(context: Context, node: Node, draft: Draft) -> None:
+    """ "The sidebar's search field"."""
+    if context.checks("inside", node):
+        draft.parts.append(x.Relation("inside", (x.Noun(context.value(node, "POSSESSOR") or ""),)))
+
+
+def switched(context: Context, node: Node, draft: Draft) -> None:
+    name = "checked" if '"on"' in node else "unchecked"
+    if context.checks(name, node):
+        draft.parts.append(x.Word(name))
+
+
+def purposeful(context: Context, sentence: Node, draft: Draft) -> None:
+    """ "Delete the Lamp row" means that row's Delete, unless it goes on: "with the bin icon"."""
+    patient, means = sentence.child("patient"), sentence.child("means")
+    if means is None:
+        caption(context, sentence, draft)
+    else:
+        context.build_children(means, draft)
+    if patient is None:
+        return
+    own = context.build_children(patient, Draft(Role.LANDMARK))
+    # A thing that is only mentioned, as in "Pause the song", says nothing about the control.
+    if own.parts or own.looks:
+        draft.parts.append(x.Belongs(context.close(context, own)))
+
+
+def preferred(context: Context, verb: str | None, draft: Draft) -> None:
+    """A verb says what kind of widget it is done to."""
+    roles = [role for role, verbs in context.domain.vocabulary.verbs.items() if verb in verbs]
+    if roles and context.domain.is_screen and not draft.count:
+        draft.parts.append(x.Prefer(tuple(roles)))
+
+
+def finished(context: Context, draft: Draft, parts: list[x.Expression]) -> list[x.Expression]:
+    """With a caption to go by, a noun need not be exact: "the Drafts folder", "the Help link"."""
+    domain = context.domain
+    if not any(isinstance(part, x.Caption) for part in parts):
+        for edge in draft.unnamed:
+            context.report(edge)
+        return parts
+    nouns = [part for part in parts if isinstance(part, x.Noun) and domain.is_role(part.name)]
+    for noun in nouns:
+        roles = tuple(domain.graded_classes(noun.name))
+        if not domain.vocabulary.passes_for.keys().isdisjoint(roles):
+            parts = [*(p for p in parts if p != noun), x.Noun(noun.name, True), x.Prefer(roles)]
+    return parts
+
+
+RULES: dict[str, Rule] = {
+    rule.__name__: rule for rule in (caption, belongs, named_line, possessor, switched)
+}

@@ -1,0 +1,176 @@
+"""Degrees of the words for a screen: roles, captions, icons, rows, and what belongs to what."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from singleout.fuzzy import Degrees
+from singleout.reg import expression as x
+from singleout.reg.domain import Domain
+from singleout.reg.meaning.pairs import Pairs
+from singleout.reg.meaning.reading import Reading
+from singleout.reg.verdict import GOOD_FIT
+
+# What is left of a degree when something of a better kind fits too: too little to be a rival.
+OUTRANKED = 0.3
+# How well a role fits a widget that only passes for it.
+PASSES = 0.6
+# The share of a box that lies in its container, and of a height that two in a row share.
+HELD, ABREAST = 0.8, 0.4
+# Rows of one table start and end within this share of their width of each other.
+SAME_TABLE = 0.1
+# The roles whose labels people shorten: "the email field" for "Email address".
+LABELLED = ("field", "text area", "checkbox", "radio", "switch", "slider", "dropdown")
+# The roles that go by what is written anywhere in them, smallest first.
+HOLDERS = ("row", "card", "banner", "dialog", "table")
+
+
+def role_degrees(noun: x.Noun, domain: Domain) -> Degrees:
+    """A word for several roles or shapes, such as "box", fits any of them."""
+    names = domain.graded_classes(noun.name)
+    degrees = _any_role(names, domain)
+    if "header" in names and "heading" in domain.columns:  # a table's is one too
+        degrees = np.maximum(degrees, _any_role(["row"], domain) * domain.columns["heading"])
+    if noun.loosely:
+        others = [other for name in names for other in domain.vocabulary.passes_for.get(name, ())]
+        degrees = np.maximum(degrees, PASSES * (_any_role(others, domain) >= GOOD_FIT))
+    return _wholes_first(degrees, domain)
+
+
+def preference(part: x.Prefer, within: Reading) -> Degrees:
+    """Lower whatever lacks the roles, if something that has one fits the phrase so far."""
+    suited = _any_role(list(part.roles), within.domain) >= GOOD_FIT
+    if not (suited & (within.degrees >= GOOD_FIT)).any():
+        return np.ones(len(suited))
+    return np.where(suited, 1.0, OUTRANKED * GOOD_FIT)
+
+
+def caption_degrees(caption: x.Caption, within: Reading) -> Degrees:
+    """How well each object goes by these words: as written on it, or else as its icon's name."""
+    domain, eligible = within.domain, within.degrees >= GOOD_FIT
+    nouns = (part.name for part in within.phrase if isinstance(part, x.Noun))
+    roles = {role for noun in nouns for role in domain.graded_classes(noun)}
+    if roles and roles <= {*HOLDERS}:
+        return _holding(_written(caption.text, domain, None, loosely=True), eligible, domain)
+    degrees = _written(caption.text, domain, eligible, loosely=not roles.isdisjoint(LABELLED))
+    if caption.may_be_icon:
+        drawn = _with_wholes(_drawn(caption.text, domain), domain)
+        if "icon" in roles and (drawn[eligible] >= GOOD_FIT).any():
+            degrees = np.maximum(drawn, OUTRANKED * degrees)
+        else:
+            is_written = (degrees[eligible] >= GOOD_FIT).any()
+            degrees = np.maximum(degrees, drawn * (OUTRANKED if is_written else 1))
+    return _wholes_first(degrees, domain, eligible)
+
+
+def belonging(pairs: Pairs, within: Reading, *, nearest: bool) -> Degrees:
+    """What goes with a landmark: it is it, or in it, or shares its row or card, or is in line."""
+    domain, eligible = within.domain, within.degrees[:, None] >= GOOD_FIT
+    landmarks = pairs.landmarks[0]
+    ways = [] if nearest else [pairs.objects == pairs.landmarks, pairs.inside >= HELD]
+    for role in HOLDERS[:2]:
+        held = _held_by(_any_role([role], domain) >= GOOD_FIT, domain)[1]
+        ways.append(held @ held[landmarks].T)
+    ways += [pairs.same_row >= ABREAST, pairs.same_column >= ABREAST]
+    goes, settled = np.zeros(pairs.fit.shape, bool), np.zeros(len(landmarks), bool)
+    for at, way in enumerate(ways):
+        found = way & eligible & ~settled
+        if nearest:
+            found &= pairs.objects != pairs.landmarks
+        if nearest or at >= len(ways) - 2:  # a line runs on through other parts of the screen
+            gaps = np.where(found, pairs.distance, np.inf)
+            found &= gaps <= gaps.min(axis=0) * 1.25
+        goes, settled = goes | found, settled | found.any(axis=0)
+    return np.asarray((goes * pairs.fitting).max(axis=1))
+
+
+def row_degrees(line: x.Line, within: Reading) -> Degrees | None:
+    """Being in that row of a table or list, not counting its heading; None if there is no such."""
+    domain = within.domain
+    assert domain.layout is not None
+    is_row = _any_role(["row"], domain) >= GOOD_FIT
+    if line.name not in ("top", "bottom") or not line.rank or not is_row.any():
+        return None
+    rows, held = _held_by(is_row & (domain.columns["heading"] < GOOD_FIT), domain)
+    boxes, wanted = domain.layout.xyxy[rows], np.zeros(len(rows), bool)
+    for at, (x0, y0, x1, _) in enumerate(boxes.tolist()):
+        same = np.abs(boxes[:, [0, 2]] - (x0, x1)).max(axis=1) <= SAME_TABLE * (x1 - x0)
+        before = boxes[:, 1] < y0 if line.name == "top" else boxes[:, 1] > y0
+        wanted[at] = np.count_nonzero(same & before) + 1 == line.rank
+    inside = held[:, wanted].any(axis=1)
+    return inside.astype(float) if (inside & (within.degrees >= GOOD_FIT)).any() else None
+
+
+def _any_role(names: list[str], domain: Domain) -> Degrees:
+    fits = [domain.fits[name] for name in names if name in domain.fits]
+    return np.asarray(np.max([np.zeros(domain.count), *fits], axis=0))
+
+
+def _written(
+    text: str, domain: Domain, eligible: NDArray[np.bool_] | None, *, loosely: bool
+) -> Degrees:
+    from singleout.reg.parsing import captions  # rapidfuzz is slow to import
+
+    owners, texts = domain.writings
+    fitting = None if eligible is None else _with_parts(eligible, domain)[owners]
+    degrees = np.zeros(domain.count)
+    np.maximum.at(degrees, owners, captions.caption_degrees(text, texts, fitting, loosely=loosely))
+    return _with_wholes(degrees, domain)
+
+
+def _drawn(words: str, domain: Domain) -> Degrees:
+    meanings = domain.vocabulary.icons_named(words)
+    columns = [domain.columns[f"icon {m}"] for m in meanings if f"icon {m}" in domain.columns]
+    return np.minimum(sum(columns, np.zeros(domain.count)), 1.0)
+
+
+def _wholes(domain: Domain) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The objects that are only parts of widgets, and those widgets."""
+    wholes = domain.columns.get("part_of", np.zeros(0)).astype(np.intp)
+    parts = np.flatnonzero(wholes >= 0)
+    return parts, wholes[parts]
+
+
+def _with_wholes(degrees: Degrees, domain: Domain) -> Degrees:
+    """A widget answers to whatever its parts do."""
+    parts, wholes = _wholes(domain)
+    lifted = degrees.copy()
+    np.maximum.at(lifted, wholes, degrees[parts])
+    return lifted
+
+
+def _with_parts(marked: NDArray[np.bool_], domain: Domain) -> NDArray[np.bool_]:
+    parts, wholes = _wholes(domain)
+    spread = marked.copy()
+    spread[parts] |= marked[wholes]
+    return spread
+
+
+def _wholes_first(
+    degrees: Degrees, domain: Domain, eligible: NDArray[np.bool_] | None = None
+) -> Degrees:
+    """A part is no rival to its own widget, where that fits too."""
+    parts, wholes = _wholes(domain)
+    fits = degrees[wholes] >= GOOD_FIT
+    if eligible is not None:
+        fits &= eligible[wholes]
+    lowered = degrees.copy()
+    lowered[parts[fits]] *= OUTRANKED * GOOD_FIT
+    return lowered
+
+
+def _held_by(
+    holders: NDArray[np.bool_], domain: Domain
+) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """The holders' numbers, and for each object the smallest of them that it lies in."""
+    if not holders.any():
+        return np.zeros(0, np.intp), np.zeros((domain.count, 0), bool)
+    pairs = Pairs(domain, holders.astype(float), every=True)
+    sizes = np.where(pairs.inside >= HELD, domain.columns["size"][pairs.landmarks], np.inf)
+    return pairs.landmarks[0], np.isfinite(sizes) & (sizes == sizes.min(axis=1, keepdims=True))
+
+
+def _holding(written: Degrees, holders: NDArray[np.bool_], domain: Domain) -> Degrees:
+    numbers, held = _held_by(holders, domain)
+    degrees = np.zeros(domain.count)
+    degrees[numbers] = (held * written[:, None]).max(axis=0, initial=0)
+    return degrees

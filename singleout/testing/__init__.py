@@ -1,0 +1,101 @@
+"""Assertions about screenshots, for pytest or any other test runner."""
+
+from collections.abc import Collection, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from singleout.accessibility import color_vision
+from singleout.scene.entry import find
+from singleout.scene.scene import Scene
+from singleout.scene.targets import locate, locate_element, spelled
+from singleout.scene.text import printable
+from singleout.testing import browsers
+from singleout.testing.failures import explanation, listing, save_picture
+from singleout.vision.boxes import areas
+
+__all__ = ["assert_singles_out"]
+
+
+def assert_singles_out(
+    screenshot: Any,
+    phrase: str,
+    *,
+    at: Any = None,
+    scale: float = 1.0,
+    cvd: bool | str | Collection[str] = False,
+    failures: str | PathLike[str] = "singleout-failures",
+    **options: Any,
+) -> Any:
+    """Assert that an instruction means one thing on a screen, and the right one.
+
+    Args:
+        screenshot: Playwright's page, Selenium's driver, a path, bytes, an image, or a `Scene`.
+        phrase: The instruction, such as "Tap Save".
+        at: What must be meant: the page's locator, the driver's element, or a point in CSS
+            pixels; for a group, a list.
+        scale: The screenshot's pixels in a CSS pixel. A page or a driver knows its own.
+        cvd: Repeat the check for one colour-vision deficiency, several, or all (True).
+        failures: The folder in which a failure saves an annotated picture.
+        **options: Those of `singleout.find`.
+
+    Returns:
+        The `SceneObject`, whose `click_point` can be tapped; for a group, a tuple of them.
+
+    Raises:
+        AssertionError: The phrase is not unique, or means something else. The message lists the
+            rivals and a phrase that works.
+
+    >>> import numpy as np
+    >>> image = np.full((40, 90, 3), 255, np.uint8)
+    >>> image[10:30, 10:30], image[10:30, 60:80] = (220, 30, 30), (30, 60, 220)
+    >>> assert_singles_out(image, "Tap the red square", at=(20, 20)).color
+    'red'
+    """
+    __tracebackhide__ = True
+    if not scale > 0:
+        raise ValueError(f"scale must be above 0, got {scale}")
+    listed = at if isinstance(at, list | tuple) else [at]
+    elements = list(filter(browsers.is_element, listed))
+    if browsers.is_browser(screenshot):
+        screenshot, scale, boxes = browsers.shoot(screenshot, elements)
+    elif elements:
+        raise ValueError("at is an element, so pass its page or driver in place of a screenshot")
+    if not isinstance(screenshot, Scene):
+        found = find(screenshot, phrase, **options)
+    elif options:
+        raise ValueError(f"{min(options)} says how to look at a picture, but this is a Scene")
+    else:
+        found = screenshot.resolve(phrase)
+    located: Sequence[int | None] = found.indices
+    if elements:
+        located = [locate_element(found, each * scale) for each in boxes]
+        at = ", ".join(spelled(tuple(each[areas(each).argmax()].round())) for each in boxes)
+    elif at is not None:
+        located = [locate(found, point, scale=scale) for point in _places(at)]
+    targets = tuple(sorted({index for index in located if index is not None}))
+    findings, goal = color_vision(found.scene, phrase, cvd), found.destination
+    confused = sorted({index for finding in findings for index in finding.rivals})
+    if not targets or None in located or found.indices != targets:
+        lines = explanation(found, targets, at, avoid=("color",) if cvd else ())
+    elif goal is not None and not goal.indices:
+        lines = ["The destination fails:", *explanation(goal, (), None, avoid=())]
+    elif findings:
+        lines = [*map(str, findings), *listing(found, confused, targets)]
+    else:
+        meant = tuple(found.scene.objects[index] for index in targets)
+        return meant[0] if found else meant
+    lines.append(save_picture(found, targets, confused, Path(failures)))
+    raise AssertionError("\n".join(map(printable, filter(None, lines))))
+
+
+def _places(at: Any) -> list[tuple[float, ...]]:
+    try:
+        points = np.atleast_2d(np.array(at, float))
+    except (TypeError, ValueError):
+        points = np.zeros((0, 0))
+    if points.shape[1:] != (2,) or not points.size:
+        raise ValueError(f"at must be a point (x, y), or a list of them for a group; got {at!r}")
+    return list(map(tuple, points.tolist()))
