@@ -53,6 +53,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     shapes: dict[str, tuple[str, ...]] = {}
     roles: dict[str, tuple[str, ...]] = {}
     passes_for: dict[str, tuple[str, ...]] = {}
+    edges: dict[str, tuple[str, ...]] = {}
     verbs: dict[str, tuple[str, ...]] = {}
     icons: dict[str, tuple[str, ...]] = {}
     nouns: dict[str, tuple[str, ...]] = {}

@@ -26,10 +26,15 @@ class Noun(Expression, frozen=True):
 
 
 class Caption(Expression, frozen=True):
-    """Text printed on the object, or the name of its icon."""
+    """Text printed on the object, or the name of its icon.
+
+    An `aside` only says what sort of thing is meant, as "folder" does in "the Drafts folder".
+    """
 
     text: str
     may_be_icon: bool = False
+    aside: bool = False
+    in_part: bool = False
 
 
 class Prefer(Expression, frozen=True):
@@ -126,10 +131,14 @@ class Closest(Expression, frozen=True):
 
 
 class Belongs(Expression, frozen=True):
-    """Going with something on a screen, as its row's buttons do; or being the `nearest` such."""
+    """Going with something on a screen, as its row's buttons do; or being the `nearest` such.
+
+    An `aside` only says what the act is for, as in "Pause the song".
+    """
 
     landmark: Phrase
     nearest: bool = False
+    aside: bool = False
 
 
 class Between(Expression, frozen=True):

@@ -12,6 +12,7 @@ from singleout.fuzzy import Degrees
 from singleout.fuzzy.membership import Floats
 from singleout.reg import expression as x
 from singleout.reg.building.parser import Parse, Variant
+from singleout.reg.leeway import likeliest
 from singleout.reg.listener import Listener
 from singleout.reg.meaning.groups import Groups
 from singleout.reg.meaning.layouts import Group
@@ -32,6 +33,8 @@ class Interpretation:
     def __init__(self, parse: Parse, listener: Listener) -> None:
         self.parse, self._listener, self._evaluator = parse, listener, listener.evaluator
         self._variants = [each for variant in parse.variants for each in self._settled(variant)]
+        if self._evaluator.domain.is_screen:
+            self._variants = likeliest(self._variants, self._evaluator)
         self._readings = [self._evaluator.read(variant.phrase) for variant in self._variants]
         self._plurals = [
             self._evaluator.groups(variant.phrase) if x.is_plural(variant.phrase) else None

@@ -1,9 +1,13 @@
+import json
+
 import cv2
 import numpy as np
 import PIL.Image
 import pytest
+from click.testing import CliRunner
 
 import singleout
+from singleout.cli import app
 
 FOCAL = 500.0
 K = np.array([[FOCAL, 0, 319.5], [0, FOCAL, 239.5], [0, 0, 1]])
@@ -60,11 +64,121 @@ def test_a_hole_over_one_side_of_a_slanted_face_adds_no_bias():
     assert place(look(ONE[0], depth).resolve("the red block")) == (0.2, -0.1, 1.0)
 
 
-def test_a_ring_is_placed_at_its_own_depth_and_not_at_the_wall_seen_through_it():
+@pytest.mark.parametrize("form", ["ring", "thin ring", "L", "C"])
+@pytest.mark.parametrize("wall", [1.0, 3.0])
+def test_the_position_is_on_the_object(form, wall):
     image = np.full((480, 640, 3), 235, np.uint8)
-    cv2.circle(image, (320, 240), 60, RED, 24)
-    scene = look(image, np.where(image[..., 1] < 100, 1.0, 3.0))
-    assert scene.objects[0].position_m[2] == pytest.approx(1)
+    if form == "L":
+        image[100:300, 200:240] = image[260:300, 200:400] = RED
+    else:
+        cv2.ellipse(
+            image,
+            (320, 240),
+            (60, 60),
+            0,
+            0,
+            280 if form == "C" else 360,
+            RED,
+            8 if "thin" in form else 24,
+        )
+    x, y, z = look(image, np.where(image[..., 1] < 100, 1.0, wall)).objects[0].position_m
+    column, row = round(319.5 + FOCAL * x / z), round(239.5 + FOCAL * y / z)
+    assert z == pytest.approx(1)
+    assert (image[row - 1 : row + 2, column - 1 : column + 2] == RED).all()
+
+
+POINT = np.array([0.35, 0.20, 0.80])
+LENS = np.array([-0.2, 0.05, 0.002, -0.001, 0])
+P = np.array([[420.0, 0, 330, 0], [0, 420, 236, 0], [0, 0, 1, 0]])
+
+
+def camera_info(d=0 * LENS, p=0 * P, roi=(0, 0, 0, 0), binning=0, model="plumb_bob"):
+    typesys = pytest.importorskip("rosbags.typesys")
+    types = typesys.get_typestore(typesys.Stores.ROS2_HUMBLE).types
+    header = types["std_msgs/msg/Header"](types["builtin_interfaces/msg/Time"](0, 0), "color")
+    x, y, width, height = roi
+    region = types["sensor_msgs/msg/RegionOfInterest"](x, y, height, width, False)
+    matrices = d, K.ravel(), np.eye(3).ravel(), p.ravel()
+    return types["sensor_msgs/msg/CameraInfo"](
+        header, 480, 640, model, *matrices, binning, binning, region
+    )
+
+
+def spot(xy):
+    image = np.full((480, 640, 3), 235, np.uint8)
+    return cv2.circle(
+        image, np.rint(16 * np.ravel(xy)).astype(int).tolist(), 16 * 12, RED, -1, cv2.LINE_AA, 4
+    )
+
+
+def seen(d):
+    return spot(cv2.projectPoints(POINT[None], np.zeros(3), np.zeros(3), K, d)[0])
+
+
+FISHEYE = cv2.fisheye.projectPoints(POINT[None, None], np.zeros(3), np.zeros(3), K, LENS[:4])[0]
+STEREO = P + np.array([[0, 0, 0, -42], [0] * 4, [0] * 4])
+
+
+@pytest.mark.parametrize(
+    ("image", "info", "rectified"),
+    [
+        (spot(P[:2] @ [*POINT, 1] / 0.8), {"d": LENS, "p": P}, True),
+        (spot(STEREO[:2] @ [*POINT, 1] / 0.8), {"p": STEREO}, None),
+        (seen(LENS), {"d": LENS, "p": P}, False),
+        (spot(FISHEYE), {"d": LENS[:4], "model": "equidistant"}, False),
+        (seen(None)[100:460, 200:620], {"roi": (200, 100, 420, 360)}, None),
+        (cv2.resize(seen(None), (320, 240), interpolation=cv2.INTER_AREA), {"binning": 2}, None),
+        (
+            seen(LENS)[100:460:2, 200:620:2],
+            {"d": LENS, "roi": (200, 100, 420, 360), "binning": 2},
+            False,
+        ),
+    ],
+    ids=["rectified", "stereo", "raw", "fisheye", "roi", "binned", "all"],
+)
+def test_a_camera_info_places_a_point_within_millimetres(image, info, rectified):
+    depth = np.full(image.shape[:2], 800, np.uint16)
+    scene = singleout.analyze(
+        image, depth=depth, intrinsics=camera_info(**info), rectified=rectified
+    )
+    assert scene.objects[0].position_m == pytest.approx(POINT, abs=0.003)
+
+
+@pytest.mark.parametrize(
+    ("info", "cause"),
+    [({"d": LENS}, "rectified=True or False"), ({"binning": 2}, "320 x 240 picture")],
+)
+def test_a_camera_info_that_does_not_settle_the_rays_is_refused(info, cause):
+    with pytest.raises(ValueError, match=cause):
+        look(*ONE, camera_info(**info))
+
+
+@pytest.mark.parametrize(("dtype", "unit"), [(np.uint16, 0.00025), (np.float32, 0.001)])
+def test_depth_may_be_in_other_units(dtype, unit):
+    scene = singleout.analyze(
+        ONE[0], depth=(ONE[1] / unit).astype(dtype), intrinsics=K, depth_unit=unit
+    )
+    assert scene.objects[0].position_m == pytest.approx((0.2, -0.1, 1.0), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "command", [["find", "the red one"], ["score", "it", "--target", "0"], ["describe"]]
+)
+def test_the_commands_take_depth(command, tmp_path):
+    PIL.Image.fromarray(ONE[0]).save(image := tmp_path / "a.png")
+    PIL.Image.fromarray((ONE[1] * 4000).astype(np.uint16)).save(depth := tmp_path / "d.png")
+    metric = [
+        "--depth",
+        str(depth),
+        "--intrinsics",
+        "500,500,319.5,239.5",
+        "--depth-unit",
+        "0.00025",
+    ]
+    result = CliRunner().invoke(app, [command[0], str(image), *command[1:], *metric, "--json"])
+    assert json.loads(result.stdout)["objects"][0]["position_m"] == pytest.approx(
+        (0.2, -0.1, 1), abs=1e-3
+    )
 
 
 def test_an_object_with_only_stray_readings_has_no_position():
@@ -81,7 +195,7 @@ def test_an_empty_scene_takes_depth():
     ("depth", "intrinsics", "cause"),
     [
         (ONE[1][::2, ::2], K, "aligned"),
-        (ONE[1] * 1000, K, "divide millimetres"),
+        (ONE[1] * 1000, K, "depth_unit=0.001"),
         (ONE[0], K, "IMREAD_UNCHANGED"),
         (ONE[1].astype(np.uint8), K, "16-bit"),
         (ONE[1], K.T, "transposed"),

@@ -1,8 +1,9 @@
 import json
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
+import PIL.ExifTags
+import PIL.Image
 import pytest
 
 import singleout
@@ -73,20 +74,103 @@ def test_a_supervision_result_brings_its_masks_names_and_ids(image, masks):
     assert scene.objects[0].area == masks[0].sum()
 
 
-def test_an_ultralytics_result_is_read_by_its_fields(image):
+def ultralytics_result(image, boxes, masks=None):
+    """Boxes are rows of x0, y0, x1, y1, track id, score and class."""
     torch = pytest.importorskip("torch")
-    outlines = [np.empty((0, 2)), np.array([[20, 89], [79, 89], [50, 30]], np.float32)]
-    result = SimpleNamespace(
-        boxes=SimpleNamespace(xyxy=torch.tensor(BOXES), cls=torch.tensor([5.0, 0.0]), id=None),
-        masks=SimpleNamespace(xy=outlines, data=torch.zeros(2, 384, 640)),
-        names={0: "tent", 5: "ball"},
-        orig_shape=(120, 200),
-    )
-    measured = measure_detections(image, boxes=[result])
-    assert measured.labels == ["ball", "tent"]
-    assert measured.area_px == pytest.approx([3600, 1800], rel=0.03)
+    results = pytest.importorskip("ultralytics.engine.results")
+    masks = None if masks is None else torch.tensor(np.array(masks), dtype=torch.float32)
+    names = {0: "tent", 5: "ball"}
+    return results.Results(image, "a.png", names, torch.tensor(boxes).float(), masks)
+
+
+def test_ultralytics_masks_keep_their_holes_and_lose_their_padding():
+    image, ring = np.full((120, 200, 3), 255, np.uint8), np.zeros((256, 400), np.uint8)
+    cv2.circle(cv2.circle(image, (60, 60), 50, (220, 30, 30), -1), (60, 60), 36, (30, 60, 220), -1)
+    cv2.circle(cv2.circle(ring, (120, 128), 100, 1, -1), (120, 128), 72, 0, -1)
+    result = ultralytics_result(image, [[10, 10, 111, 111, 4, 0.9, 5]], [ring])
+    (found,) = singleout.analyze(image, boxes=[result]).objects
+    assert (found.color, found.label, found.track_id) == ("red", "ball", 4)
+    assert found.centroid == pytest.approx((60.5, 60.5), abs=1)
     with pytest.raises(ValueError, match=r"made on a picture of size \(200, 120\)"):
-        measure_detections(image[:100], boxes=result)
+        singleout.analyze(image[:115], boxes=result)
+
+
+def test_the_boxes_of_an_ultralytics_result_keep_their_ids_and_need_its_names(image):
+    result = ultralytics_result(image, [[*BOXES[0], 4, 0.9, 5], [*BOXES[1], 7, 0.9, 0]])
+    scene = singleout.analyze(image, boxes=result.boxes, labels=result.names)
+    assert scene.resolve("the tent").object.track_id == 7
+    with pytest.raises(ValueError, match="pass the whole result"):
+        singleout.analyze(image, boxes=result.boxes)
+
+
+def test_an_unconfirmed_track_has_no_id(image):
+    result = pytest.importorskip("supervision").Detections(
+        np.array([*BOXES, [0, 0, 9, 9]], float), tracker_id=np.array([-1, 0, -1])
+    )
+    for scene in singleout.track([singleout.analyze(image, boxes=result)] * 2):
+        assert [each.track_id for each in scene.objects] == [None, 0, None]
+
+
+@pytest.mark.parametrize("empty", [[50, 50, 50, 70], [200, 0, 200, 120], [0, 0, 0, 0]])
+def test_an_empty_box_keeps_its_number_and_matches_nothing(image, empty):
+    given = {"labels": ["ball", "ball"]}
+    scenes = [singleout.analyze(image, boxes=[empty, BOXES[0]], **given)]
+    scenes += [
+        singleout.from_boxes([empty, BOXES[0]], size=SIZE, **given),
+        *singleout.track(scenes),
+    ]
+    for scene in scenes:
+        phrases = "the ball", "the smallest object", "the leftmost one", "the one that is no tent"
+        assert [scene.resolve(phrase).ranking[0] for phrase in phrases] == [1] * 4
+        assert (scene.resolve("the ball").index, scene.describe(1).text) == (1, "the ball")
+
+
+def test_an_empty_mask_keeps_its_number(image, masks):
+    scene = singleout.analyze(image, masks=[0 * masks[0], masks[0]])
+    assert scene.resolve("the object").index == 1
+
+
+def turned_photo(path, image, orientation):
+    exif = PIL.Image.Exif()
+    exif[PIL.ExifTags.Base.Orientation] = orientation
+    PIL.Image.fromarray(image).save(path, exif=exif)
+    return path
+
+
+@pytest.mark.parametrize("orientation", [5, 6, 7, 8])
+def test_boxes_and_masks_turn_with_a_photo_where_their_size_tells(
+    image, masks, orientation, tmp_path
+):
+    path = turned_photo(tmp_path / "a.png", image, orientation)
+    plain = sorted(singleout.analyze(path).objects, key=lambda each: each.color, reverse=True)
+    for given in {"boxes": singleout.Detections(BOXES, size=SIZE)}, {"masks": masks}:
+        objects = singleout.analyze(path, **given).objects
+        assert [each.color for each in objects] == [each.color for each in plain]
+        assert np.allclose([o.xyxy for o in objects], [o.xyxy for o in plain], atol=2)
+
+
+@pytest.mark.parametrize("orientation", [3, 6])
+def test_a_turned_pil_image_with_bare_boxes_is_refused(image, orientation, tmp_path):
+    photo = PIL.Image.open(turned_photo(tmp_path / "a.png", image, orientation))
+    with photo, pytest.raises(ValueError, match="exif_transpose"):
+        singleout.analyze(photo, boxes=BOXES)
+
+
+def test_a_coco_crowd_is_not_one_person_and_results_get_advice(image, tmp_path):
+    rows = [
+        {"image_id": 1, "category_id": 1, "bbox": [0, 0, n, n], "iscrowd": n > 50}
+        for n in (90, 20, 40)
+    ]
+    pictures = [{"id": 1, "file_name": "a.png", "width": 200, "height": 120}]
+    whole = {"images": pictures, "annotations": rows, "categories": [{"id": 1, "name": "person"}]}
+    (path := tmp_path / "coco.json").write_text(json.dumps(whole))
+    assert (
+        singleout.analyze(image, boxes=read_coco(path)["a.png"]).resolve("the biggest person").index
+        == 2
+    )
+    path.write_text(json.dumps(rows))
+    with pytest.raises(ValueError, match=r'results.*"annotations"'):
+        read_coco(path)
 
 
 def test_a_box_that_overshoots_the_frame_is_clipped():
@@ -115,7 +199,6 @@ def test_no_boxes_make_an_empty_scene(image):
         ({"boxes": BOXES, "labels": "ab"}, "got a str"),
         ({"boxes": BOXES, "labels": [3, 4]}, "not class ids"),
         ({"boxes": BOXES, "masks": np.ones((2, 28, 28))}, r"mask 0 .* shape \(28, 28\)"),
-        ({"boxes": None, "masks": np.zeros((1, 120, 200))}, "mask 0 is empty"),
     ],
 )
 def test_bad_detections_are_refused_with_the_cause(image, arguments, message):

@@ -6,6 +6,8 @@ from itertools import count, islice
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import singleout
 
@@ -212,3 +214,33 @@ def test_an_endless_source_is_read_lazily_and_old_frames_are_let_go():
 def test_bad_frames_are_refused_with_the_cause(frames, options, cause):
     with pytest.raises(ValueError, match=cause):
         list(singleout.track(frames, **options))
+
+
+THINGS = st.tuples(
+    st.sampled_from([3, 4, 24]),
+    st.sampled_from([RED, BLUE]),
+    st.integers(14, 40),
+    st.integers(170, 230),
+)
+
+
+def with_polygon(number, thing):
+    image = frame(number, (50, 50, GREEN))
+    if thing:
+        corners, color, radius, x = thing
+        turns = (np.arange(corners) + 0.5) * 2 * np.pi / corners
+        points = np.column_stack([x + radius * np.sin(turns), 140 + radius * np.cos(turns)])
+        cv2.fillPoly(image, [points.round().astype(int)], color, cv2.LINE_AA)
+    return image
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.none() | THINGS, st.integers(1, 20)), min_size=1, max_size=3), THINGS)
+def test_track_agrees_with_analyze_once_a_scene_has_been_still_for_half_a_second(before, last):
+    things = [thing for thing, frames in [*before, (last, 15)] for _ in range(frames)]
+    *_, tracked = singleout.track(with_polygon(*each) for each in enumerate(things))
+    alone = singleout.analyze(tracked.image)
+    assert [(o.color, o.shape) for o in tracked.objects] == [
+        (o.color, o.shape) for o in alone.objects
+    ]
+    assert np.allclose([o.xyxy for o in tracked.objects], [o.xyxy for o in alone.objects], atol=3)

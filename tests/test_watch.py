@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from singleout.cli import app
-from singleout.vision.video.messages import message_depth, message_rgb
+from singleout.vision.messages import message_depth, message_rgb
 from singleout.vision.video.sources import latest, read_frames
 
 RED, BLUE = (215, 35, 35), (35, 70, 200)
@@ -82,7 +83,7 @@ def test_bad_sources_and_outputs_are_refused_in_one_line(tmp_path):
         ([good, "--topic", "/image"], "ROS bags"),
         ([good, "--out", good], "overwrite"),
         ([good, "--out", tmp_path / "out.gif"], "must end in"),
-        ([good, "--out", tmp_path / "nowhere" / "out.mp4"], "No such file"),
+        ([good, "--out", tmp_path / "nowhere" / "out.mp4"], "no folder"),
     ]:
         status, lines, errors = watch(*arguments)
         assert (status, lines, errors.count("\n")) == (2, [], 1)
@@ -162,10 +163,16 @@ def test_red_is_red_in_every_encoding_despite_padded_rows(encoding):
 
 @pytest.mark.parametrize(
     ("form", "pixels"),
-    [("png", "bgr8"), ("rgb8; png compressed bgr8", "bgr8"), ("rgb8; png compressed rgb8", "rgb8")],
+    [
+        ("png", "bgr8"),
+        ("rgb8; tiff compressed ", "rgb8"),
+        ("bgr8; tiff compressed ", "bgr8"),
+        ("rgb8; png compressed bgr8", "bgr8"),
+        ("rgb8; png compressed rgb8", "rgb8"),
+    ],
 )
 def test_red_is_red_in_compressed_images(form, pixels):
-    data = cv2.imencode(".png", ENCODED[pixels])[1]
+    data = cv2.imencode(".tiff" if "tiff" in form else ".png", ENCODED[pixels])[1]
     assert np.array_equal(message_rgb(SimpleNamespace(format=form, data=data)), RGB)
 
 
@@ -184,7 +191,7 @@ def test_a_bad_message_is_refused_with_the_cause(change, cause):
         message_rgb(SimpleNamespace(**fields(RGB, "rgb8") | change))
 
 
-def write_bag(path, form):
+def write_bag(path, form, depth_frame="camera", lag_ns=5000, topic="/raw", lens=0.0):
     """Raw and compressed images, depth of 1 m that lags them a little, and the calibration."""
     pytest.importorskip("rosbags")
     from rosbags import rosbag1, rosbag2
@@ -197,10 +204,19 @@ def write_bag(path, form):
         writer = rosbag1.Writer(path := path.with_suffix(".bag"))
     else:
         writer = rosbag2.Writer(path, version=9, storage_plugin=rosbag2.StoragePlugin[form.upper()])
-    matrices = {"d": np.zeros(5), "k": np.array([200.0, 0, 100, 0, 200, 60, 0, 0, 1])}
+    matrices = {
+        "d": np.array([lens, 0, 0, 0, 0]),
+        "k": np.array([200.0, 0, 100, 0, 200, 60, 0, 0, 1]),
+    }
     matrices |= {"r": np.eye(3).ravel(), "p": np.zeros(12)}
     info = {name.upper() if first else name: value for name, value in matrices.items()}
-    info |= {"height": 120, "width": 200, "distortion_model": "", "binning_x": 0, "binning_y": 0}
+    info |= {
+        "height": 120,
+        "width": 200,
+        "distortion_model": "plumb_bob",
+        "binning_x": 0,
+        "binning_y": 0,
+    }
     info["roi"] = store.types["sensor_msgs/msg/RegionOfInterest"](0, 0, 0, 0, False)
     connections = {}
 
@@ -209,7 +225,8 @@ def write_bag(path, form):
         if topic not in connections:
             connections[topic] = writer.add_connection(topic, kind, typestore=store)
         stamp = store.types["builtin_interfaces/msg/Time"](*divmod(time_ns, 10**9))
-        header = store.types["std_msgs/msg/Header"](*[0] * first, stamp, "camera")
+        frame = depth_frame if topic == "/depth" else "camera"
+        header = store.types["std_msgs/msg/Header"](*[0] * first, stamp, frame)
         message = store.types[kind](header=header, **values)
         writer.write(connections[topic], time_ns, serialize(message, kind))
 
@@ -218,9 +235,9 @@ def write_bag(path, form):
             now, bgr = 10**12 + number * 40_000_000, picture(number)[..., ::-1].copy()
             jpeg = {"format": "rgb8; jpeg compressed bgr8", "data": cv2.imencode(".jpg", bgr)[1]}
             write("/info", "CameraInfo", now, info)
-            write("/raw", "Image", now, fields(bgr, "bgr8"))
+            write(topic, "Image", now, fields(bgr, "bgr8"))
             write("/jpeg", "CompressedImage", now, jpeg)
-            write("/depth", "Image", now + 5000, fields(np.ones((120, 200), "f4"), "32FC1"))
+            write("/depth", "Image", now + lag_ns, fields(np.ones((120, 200), "f4"), "32FC1"))
     return path
 
 
@@ -254,3 +271,98 @@ def test_a_cut_bag_is_told_from_the_normal_end(bag):
     status, _, errors = watch(bag, "--topic", "/raw")
     assert status == 2
     assert "cut short" in errors
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        (
+            {"depth_frame": "depth_optical"},
+            "frame camera, but its depth or CameraInfo is in depth_optical",
+        ),
+        ({"lag_ns": 10**9}, "0.24 s after"),
+        ({"topic": "/image", "lens": -0.3}, "--rectified or --raw"),
+    ],
+)
+def test_depth_that_cannot_be_trusted_is_refused_with_the_cause(tmp_path, fault, cause):
+    bag = write_bag(tmp_path / "run", "mcap", **fault)
+    status, _, errors = watch(bag, "--topic", fault.get("topic", "/raw"), "--depth-topic", "/depth")
+    assert status == 2
+    assert cause in errors
+
+
+@pytest.mark.parametrize(
+    ("topic", "is_straight"), [("/image_rect_raw", True), ("/image_raw", False)]
+)
+def test_a_topics_name_says_whether_it_is_rectified(tmp_path, topic, is_straight):
+    bag = write_bag(tmp_path / "run", "mcap", topic=topic, lens=-0.3)
+    x = watch(bag, "--topic", topic, "--depth-topic", "/depth")[1][0]["object"]["position_m"][0]
+    assert x == pytest.approx(-0.3 if is_straight else -0.311, abs=0.004)
+
+
+def test_float_depth_is_restored_from_its_inverse():
+    a, b, metres = 10100.0, -1009.0, np.array([[0.8, 2.5]])
+    png = cv2.imencode(".png", np.append(a / metres + b, [[0]], axis=1).round().astype("u2"))[1]
+    data = bytes(4) + np.array([a, b], "<f4").tobytes() + png.tobytes()
+    depth = message_depth(SimpleNamespace(format="32FC1; compressedDepth png", data=data))
+    assert depth[0] == pytest.approx([0.8, 2.5, 0], abs=0.001)
+
+
+def test_depth_may_be_a_plain_png_but_not_rvl():
+    data = cv2.imencode(".png", np.full((1, 2), 1234, np.uint16))[1].tobytes()
+    assert message_depth(SimpleNamespace(format="png", data=data)).tolist() == [[1234] * 2]
+    with pytest.raises(ValueError, match="RVL"):
+        message_depth(SimpleNamespace(format="16UC1; compressedDepth rvl", data=bytes(40)))
+
+
+def ffmpeg(*arguments):
+    program = shutil.which("ffmpeg") or pytest.skip("ffmpeg is not on the PATH")
+    subprocess.run([program, "-v", "error", *map(str, arguments)], check=True)
+    return arguments[-1]
+
+
+def test_whole_files_that_announce_more_frames_end_normally(tmp_path):
+    long = ffmpeg("-i", video(tmp_path / "in.avi", 200), "-g", 250, tmp_path / "long.mp4")
+    trimmed = ffmpeg("-ss", 5, "-i", long, "-c", "copy", tmp_path / "trimmed.mp4")
+    sound = ffmpeg("-i", long, "-f", "lavfi", "-i", "sine=d=11", "-c:v", "copy", tmp_path / "a.mkv")
+    assert [len(list(read_frames(path))) for path in (trimmed, sound)] == [75, 200]
+
+
+@pytest.mark.parametrize("suffix", [".avi", ".mp4", ".mkv"])
+def test_a_download_that_never_finished_is_told_from_the_normal_end(tmp_path, suffix):
+    path = ffmpeg(
+        "-i", video(tmp_path / "in.avi", 400), "-movflags", "faststart", tmp_path / f"a{suffix}"
+    )
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) * 6 // 10].ljust(len(data), b"\0"))
+    with pytest.raises(OSError, match="cut short or damaged"):
+        list(read_frames(path))
+
+
+@pytest.mark.parametrize("degrees", [0, 90])
+def test_frames_are_upright_with_square_pixels(tmp_path, degrees):
+    squeezed = ffmpeg(
+        "-i", video(tmp_path / "in.avi"), "-vf", "scale=100:120,setsar=2", tmp_path / "a.mp4"
+    )
+    path = ffmpeg(
+        "-i", squeezed, "-c", "copy", "-metadata:s:v", f"rotate={degrees}", tmp_path / "b.mp4"
+    )
+    rgb = next(read_frames(path)).rgb
+    assert np.abs(rgb - np.rot90(picture(0), degrees // 90).astype(int)).mean() < 6
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
+@pytest.mark.parametrize("suffix", [".avi", ".mp4", ".mkv"])
+def test_a_video_that_does_not_fit_on_the_disk_leaves_the_earlier_one(tmp_path, suffix):
+    import resource
+
+    source, out = video(tmp_path / "in.avi", 60), video(tmp_path / f"out{suffix}")
+    earlier = out.read_bytes()
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", "singleout", "watch", source, PHRASE, "--out", out],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
+    )
+    assert (done.returncode, out.read_bytes(), len(list(tmp_path.iterdir()))) == (2, earlier, 2)
+    assert str(out) in done.stderr

@@ -32,7 +32,7 @@ def click_point(
     if mask is None or not mask.any():
         return (x0 + x1) / 2, (y0 + y1) / 2
     if image_rgb is not None and rgb is not None:
-        mask = _without_hole(mask, round(x0), round(y0), image_rgb, np.fromiter(rgb, float))
+        mask = without_hole(mask, round(x0), round(y0), image_rgb, np.fromiter(rgb, float))
     framed = np.pad(mask, 1).astype(np.uint8)
     depth = cv2.distanceTransform(framed, cv2.DIST_L2, cv2.DIST_MASK_5)[1:-1, 1:-1]
     rows, columns = np.nonzero(depth >= DEEP_ENOUGH * depth.max())
@@ -41,7 +41,7 @@ def click_point(
     return float(x0 + across[best] * (x1 - x0)), float(y0 + down[best] * (y1 - y0))
 
 
-def _without_hole(mask: Mask, left: int, top: int, image_rgb: Image, rgb: Floats) -> Mask:
+def without_hole(mask: Mask, left: int, top: int, image_rgb: Image, rgb: Floats) -> Mask:
     """The pixels nearer `rgb` than the ground, if the ground shows through the middle of `mask`."""
     height, width = mask.shape
     crop = image_rgb[max(top, 0) : top + height, max(left, 0) : left + width]

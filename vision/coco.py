@@ -15,6 +15,8 @@ from singleout.vision.region import Mask
 Side = Annotated[int, msgspec.Meta(gt=0)]
 # Three corners, as x, y pairs. pycocotools would take two for a box.
 MIN_POLYGON_NUMBERS = 6
+# A row that covers many things at once is not one of them.
+CROWD = "crowd"
 
 
 class _Picture(msgspec.Struct):
@@ -39,6 +41,7 @@ class _Annotation(msgspec.Struct):
     category_id: int | str
     bbox: tuple[float, float, float, float]
     segmentation: list[list[float]] | _RunLengths | None = None
+    iscrowd: int | bool = 0
 
 
 class _File(msgspec.Struct):
@@ -88,7 +91,13 @@ class _Masks:
 def read_coco(path: str | PathLike[str]) -> Mapping[str, Detections]:
     """Each picture's detections by its `file_name`, in the file's order. Pass one as `boxes`."""
     try:
-        file = msgspec.json.decode(Path(path).read_text("utf-8-sig"), type=_File)
+        text = Path(path).read_text("utf-8-sig")
+        if text.lstrip().startswith("["):
+            raise ValueError(
+                f"{path} is a list of COCO results, which names no pictures or categories; put the"
+                ' rows that you trust under "annotations", in a copy of the data set\'s own file'
+            )
+        file = msgspec.json.decode(text, type=_File)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise ValueError(f"{path} is not a COCO data set: {error}") from None
     names = {category.id: category.name for category in file.categories}
@@ -104,7 +113,7 @@ def read_coco(path: str | PathLike[str]) -> Mapping[str, Detections]:
         picture.file_name: Detections(
             boxes=list(_corners(by_picture[picture.id])),
             masks=_Masks(picture, by_picture[picture.id]),
-            labels=[names[annotation.category_id] for annotation in by_picture[picture.id]],
+            labels=[CROWD if a.iscrowd else names[a.category_id] for a in by_picture[picture.id]],
             size=(picture.width, picture.height),
         )
         for picture in file.images
@@ -114,5 +123,4 @@ def read_coco(path: str | PathLike[str]) -> Mapping[str, Detections]:
 def _corners(annotations: list[_Annotation]) -> Iterator[tuple[float, float, float, float]]:
     for annotation in annotations:
         x, y, width, height = annotation.bbox
-        # COCO's own files hold a few boxes that rounding left with no width or height.
-        yield x, y, x + (width or 1), y + (height or 1)
+        yield x, y, x + width, y + height

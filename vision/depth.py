@@ -1,9 +1,9 @@
 """Positions and sizes in metres, from a depth image that is aligned with the picture."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -11,8 +11,12 @@ import numpy as np
 import PIL.Image
 from numpy.typing import NDArray
 
+from singleout.vision.camera import camera_of, check_frames
+from singleout.vision.click import without_hole
 from singleout.vision.measurements import Measurements
-from singleout.vision.region import Floats, Mask
+from singleout.vision.messages import message_depth
+from singleout.vision.region import Floats, Image, Mask
+from singleout.vision.sensor import Sensor
 
 SAMPLES = 900  # readings per object: enough to average a sensor's noise away
 # Depth edges lie a few pixels off colour edges, so this share of the width is trimmed all round.
@@ -25,53 +29,66 @@ MIN_SHARE_READ = 0.1
 OUTLIER_DEVIATIONS = 4.5  # in median absolute deviations: three sigmas
 # No depth camera sees this far, and none sees anything this few millimetres away.
 IMPLAUSIBLE_M = 100.0
-SATURATED_MM = 65535
+SATURATED = 65535
+MILLIMETRE = 0.001
+# A point is firmly on an object with this share of its greatest distance from the edge. Where the
+# middle is not, the firmest of those about as near to it as the nearest is taken.
+FIRM_SHARE, NEAR_ENOUGH = 0.5, 1.2
 
 
-def locate(measured: Measurements, depth: Any, intrinsics: Any) -> Measurements:
+def locate(measured: Measurements, image_rgb: Image, depth: Any, sensor: Sensor) -> Measurements:
     """Add `position_m` and `extent_m`; both are NaN for an object with too few readings.
 
-    The position is the middle of the surface that the camera sees, in its optical frame, and the
+    The position is a point on the surface that the camera sees, in its optical frame, and the
     extent is the square root of the outline's area there. `depth` is distance along the optical
-    axis, as whole millimetres or as float metres, with holes as 0 or NaN. `intrinsics` is the 3 x 3
-    matrix K, its nine values by rows, or (fx, fy, cx, cy).
+    axis, with holes as 0 or NaN.
     """
-    depth = _checked_depth(depth, measured.size)
-    fx, fy, cx, cy = _checked_intrinsics(intrinsics, measured.size)
-    masks: Sequence[Mask | None] = measured.masks or [None] * len(measured)
-    objects = zip(measured.xyxy, measured.centroid_xy, masks, strict=True)
-    z = np.array([_distance_m(depth, *each) for each in objects])
-    # Calibration puts the middle of the first pixel at 0, where we put its corner.
-    rays = (measured.centroid_xy - 0.5 - (cx, cy)) / (fx, fy)
+    check_frames(sensor.intrinsics, depth)
+    depth, unit = _checked_depth(depth, measured.size, sensor.depth_unit)
+    camera = camera_of(sensor.intrinsics, measured.size, sensor.rectified)
+    found = [_surface_point(measured, i, image_rgb, depth, unit) for i in range(len(measured))]
+    points, z = np.reshape(found, (-1, 3))[:, :2], np.reshape(found, (-1, 3))[:, 2]
+    rays, across, down = (camera.rays(points + step) for step in ((0, 0), (1, 0), (0, 1)))
+    pixel_areas = np.abs(np.linalg.det(np.stack([across - rays, down - rays], axis=1)))
     return replace(
         measured,
-        position_m=np.column_stack([rays * z[:, None], z]),
-        extent_m=z * np.sqrt(measured.area_px / (fx * fy)),
+        position_m=np.column_stack([rays * z[:, None] + camera.baseline_m, z]),
+        extent_m=z * np.sqrt(measured.area_px * pixel_areas),
     )
 
 
-def _distance_m(depth: NDArray[Any], xyxy: Floats, centroid_xy: Floats, mask: Mask | None) -> float:
-    """The depth at the centroid of a plane through the readings, so that holes add no bias."""
+def _surface_point(
+    measured: Measurements, index: int, image_rgb: Image, depth: NDArray[Any], unit: float
+) -> tuple[float, ...]:
+    """A pixel on the object, and its depth on a plane through the readings: holes add no bias."""
+    xyxy, centroid_xy = measured.xyxy[index], measured.centroid_xy[index]
     x0, y0 = xyxy[:2].astype(int)
-    if mask is None:
+    if measured.masks is None:
         mask = np.ones((math.ceil(xyxy[3]) - y0, math.ceil(xyxy[2]) - x0), bool)
+    elif (mask := measured.masks[index]).any() and measured.rgb is not None:
+        mask = without_hole(mask, x0, y0, image_rgb, measured.rgb[index])
     step = max(1, math.isqrt(np.count_nonzero(mask) // SAMPLES))
     inset = _inset(mask[::step, ::step])
     rows, columns = np.nonzero(inset > RIM_SHARE)
-    band = inset[rows, columns] <= BAND_SHARE
+    inset = inset[rows, columns]
     rows, columns = y0 + step * rows, x0 + step * columns
-    z = _metres(depth[rows, columns])
-    read = np.isfinite(z)
+    z, places = _metres(depth[rows, columns], unit), np.column_stack([columns, rows]) + 0.5
+    read, band = np.isfinite(z), inset <= BAND_SHARE
     if not read.any() or read.mean() < MIN_SHARE_READ:
-        return math.nan
+        return *centroid_xy, math.nan
+    firm = inset >= FIRM_SHARE * inset.max()
     if _median(z[read & band]) < (1 - HOLLOW_SHARE) * _median(z[read & ~band]):
         read &= band
+        firm = read & (z <= _median(z[read]))
+    gaps = np.where(firm, np.hypot(*(places - centroid_xy).T), np.inf)
+    if gaps.min() > step:  # the middle is not on it, as in a ring or an L
+        centroid_xy = places[np.argmax(np.where(gaps <= gaps.min() * NEAR_ENOUGH, inset, 0))]
     deviation = np.abs(z - _median(z[read]))
     kept = deviation <= OUTLIER_DEVIATIONS * _median(deviation[read])
-    z, places = z[kept], np.column_stack([columns, rows])[kept] + 0.5
+    z, places = z[kept], places[kept]
     middle = places.mean(axis=0)
     slope = np.linalg.lstsq(places - middle, z - z.mean())[0]
-    return float(np.clip(z.mean() + slope @ (centroid_xy - middle), z.min(), z.max()))
+    return *centroid_xy, float(np.clip(z.mean() + slope @ (centroid_xy - middle), z.min(), z.max()))
 
 
 def _median(values: Floats) -> float:
@@ -86,15 +103,23 @@ def _inset(mask: Mask) -> Floats:
     return np.asarray(inset / max(2 * inset.max(), 1))
 
 
-def _metres(readings: NDArray[Any]) -> Floats:
+def _metres(readings: NDArray[Any], unit: float) -> Floats:
     """Readings in metres, with NaN for every kind of hole."""
-    if readings.dtype.kind == "f":
-        return np.where((readings > 0) & np.isfinite(readings), readings.astype(float), np.nan)
-    return np.where((readings > 0) & (readings != np.int64(SATURATED_MM)), readings / 1000, np.nan)
+    is_read = (
+        np.isfinite(readings) if readings.dtype.kind == "f" else readings != np.int64(SATURATED)
+    )
+    return np.where((readings > 0) & is_read, readings.astype(float) * unit, np.nan)
 
 
-def _checked_depth(depth: Any, size: tuple[int, int]) -> NDArray[Any]:
-    if isinstance(depth, str | PathLike):
+def _checked_depth(
+    depth: Any, size: tuple[int, int], unit: float | None
+) -> tuple[NDArray[Any], float]:
+    """The readings, and the metres in one step of them."""
+    if hasattr(depth, "header"):
+        depth = message_depth(depth)
+    elif isinstance(depth, str | PathLike) and Path(depth).suffix.lower() == ".npy":
+        depth = np.load(depth)
+    elif isinstance(depth, str | PathLike):
         with PIL.Image.open(depth) as image:
             depth = np.asarray(image)
     array = np.asarray(depth)
@@ -110,39 +135,12 @@ def _checked_depth(depth: Any, size: tuple[int, int]) -> NDArray[Any]:
             f"depth is {array.shape[1]} x {array.shape[0]} but the picture is"
             f" {size[0]} x {size[1]}; use depth that is aligned to the colour camera"
         )
-    if array.dtype.kind == "f":
+    if unit is None and array.dtype.kind == "f":
         step = max(1, math.isqrt(array.size // SAMPLES))
-        sample = _metres(array[::step, ::step])
+        sample = _metres(array[::step, ::step], 1.0)
         if np.isfinite(sample).any() and (nearest := np.nanquantile(sample, 0.1)) > IMPLAUSIBLE_M:
             raise ValueError(
                 f"float depth must be in metres, but the nearest readings are about {nearest:g};"
-                " divide millimetres by 1000"
+                " for millimetres, give depth_unit=0.001"
             )
-    return array
-
-
-def _checked_intrinsics(intrinsics: Any, size: tuple[int, int]) -> tuple[float, ...]:
-    expected = "intrinsics must be the 3 x 3 matrix K, its 9 values by rows, or (fx, fy, cx, cy)"
-    try:
-        values = np.asarray(intrinsics, float)
-    except (TypeError, ValueError):
-        raise ValueError(f"{expected}, got a {type(intrinsics).__name__}") from None
-    if values.shape not in {(3, 3), (9,), (4,)}:
-        raise ValueError(f"{expected}, got shape {values.shape}")
-    values = values.ravel()
-    fx, fy, cx, cy = values[[0, 4, 2, 5] if len(values) == 9 else ...].tolist()
-    if not (np.isfinite(values).all() and min(fx, fy) > 0):
-        raise ValueError(
-            f"intrinsics must be finite, with fx and fy above 0, got {values.tolist()};"
-            " is the camera calibrated?"
-        )
-    if len(values) == 9 and values[6:].tolist() != [0, 0, 1]:
-        raise ValueError(
-            f"the last row of K must be (0, 0, 1), got {values[6:].tolist()}; is it transposed?"
-        )
-    if not (0 <= cx < size[0] and 0 <= cy < size[1]) or max(fx, fy) < max(size) / 20:
-        raise ValueError(
-            f"intrinsics (fx {fx:g}, fy {fy:g}, cx {cx:g}, cy {cy:g}) do not fit a {size[0]} x"
-            f" {size[1]} picture; give them in pixels, for this resolution"
-        )
-    return fx, fy, cx, cy
+    return array, unit or (1.0 if array.dtype.kind == "f" else MILLIMETRE)

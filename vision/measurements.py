@@ -36,7 +36,7 @@ class Measurements:
     labels: Sequence[str | None] | None = None
     sought: tuple[str, ...] = ()
     texts: Sequence[str | None] | None = None
-    track_ids: Sequence[int] | None = None
+    track_ids: Sequence[int | None] | None = None
     position_m: Floats | None = None
     extent_m: Floats | None = None
     columns: Mapping[str, Floats] = field(default_factory=dict)

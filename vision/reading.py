@@ -3,7 +3,7 @@
 import io
 import os
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from singleout.vision.region import Image
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | PIL.Image.Image | NDArray[Any]
 
 MAX_PIXELS = 178_956_970  # where Pillow refuses a file as a decompression bomb
+TURNS = range(2, 9)  # the EXIF orientations of a picture that is not stored upright
 HEAD = 64  # bytes that tell what a file is
 HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 # What people most often pass by mistake, by its first bytes.
@@ -36,10 +37,15 @@ LOOKALIKES = {
 
 @dataclass(frozen=True)
 class Picture:
-    """Upright sRGB pixels, H x W x 3, laid over white where `alpha` (H x W) lets it through."""
+    """Upright sRGB pixels, H x W x 3, laid over white where `alpha` (H x W) lets it through.
+
+    `orientation` is the EXIF code of the turn that made it upright, and 1 if there was none.
+    """
 
     rgb: Image
     alpha: Image | None = None
+    orientation: int = 1
+    from_pil: bool = False
 
 
 def read_image(source: Source, *, channels: str = "rgb") -> Picture:
@@ -53,7 +59,7 @@ def read_image(source: Source, *, channels: str = "rgb") -> Picture:
     if isinstance(source, np.ndarray):
         return _from_array(source, bgr=channels == "bgr")
     if isinstance(source, PIL.Image.Image):
-        return _from_pil(source, "the image")
+        return replace(_from_pil(source, "the image"), from_pil=True)
     if isinstance(source, bytes | bytearray | memoryview):
         return _decode(io.BytesIO(source), bytes(source[:HEAD]), "the data")
     if isinstance(source, str | os.PathLike):
@@ -95,7 +101,8 @@ def _decode(file: Path | io.BytesIO, head: bytes, name: object) -> Picture:
 def _from_pil(image: PIL.Image.Image, name: object) -> Picture:
     try:
         image.load()
-        if image.getexif().get(PIL.ExifTags.Base.Orientation, 1) != 1:
+        orientation = image.getexif().get(PIL.ExifTags.Base.Orientation, 1)
+        if orientation in TURNS:
             image = PIL.ImageOps.exif_transpose(image)
     except (OSError, SyntaxError, EOFError, ValueError, RuntimeError) as error:
         raise OSError(f"{name} is damaged or cut short: {error}") from error
@@ -117,7 +124,9 @@ def _from_pil(image: PIL.Image.Image, name: object) -> Picture:
         image = _to_srgb(image, profile)
     pixels = np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
     _check_size(pixels)
-    return _over_white(pixels, alpha)
+    return replace(
+        _over_white(pixels, alpha), orientation=orientation if orientation in TURNS else 1
+    )
 
 
 def _to_srgb(image: PIL.Image.Image, profile: bytes) -> PIL.Image.Image:

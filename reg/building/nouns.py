@@ -60,7 +60,7 @@ def head(context: Context, node: Node, draft: Draft) -> None:
         draft.article = "any"
     elif "DIMENSION" in node and not (draft.parts or draft.comparatives or draft.article):
         context.report(node)  # "the red colour" is a thing, but "colour" alone is not
-    if context.value(node, "THING") in ("thing", "object", "item", "shape"):
+    if context.text(node).lower() in ("thing", "object", "item", "shape"):
         draft.head = ""  # any kind of thing, where "one" is of the kind last named
 
 
@@ -141,6 +141,7 @@ def shaped(context: Context, node: Node, draft: Draft) -> None:
 def titled(context: Context, node: Node, draft: Draft) -> None:
     if "CAPTION" in node:
         caption(context, node, draft)
+        draft.is_titled = True
     else:
         unknown(context, node, draft)
 

@@ -120,7 +120,9 @@ def alternatives(context: Context, node: Node, draft: Draft) -> None:
 
 
 def among(context: Context, node: Node, draft: Draft) -> None:
-    whole = context.phrase(node.children[0], Role.REFERENT)
+    whole = context.phrase(
+        node.children[0], Role.LANDMARK if context.domain.is_screen else Role.REFERENT
+    )
     if x.is_plural(whole):
         draft.parts.append(x.Among(whole))
     elif context.domain.looks is not None:

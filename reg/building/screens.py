@@ -1,5 +1,7 @@
 """The ways in which people point at things on a screen: by purpose, by row and by owner."""
 
+from msgspec.structs import replace
+
 from singleout.reg import expression as x
 from singleout.reg.building.context import Context, Draft, Role, Rule
 from singleout.reg.parsing.chart import Node
@@ -24,8 +26,10 @@ def caption(context: Context, node: Node, draft: Draft) -> None:
 def belongs(context: Context, node: Node, draft: Draft) -> None:
     """ "The checkbox for Lamp", "the message from Yesterday"."""
     owner = context.build(node.children[0], Draft(Role.LANDMARK))
-    if not draft.parts and draft.unnamed:  # the noun only says what that text stands for
-        draft.parts += context.close(context, owner)
+    is_sort = draft.role is Role.LANDMARK and all(map(_is_common, draft.parts))
+    if (draft.unnamed and not draft.parts) or (is_sort and draft.parts):
+        # The noun only says what that text stands for.
+        draft.parts = list(context.close(context, owner))
     else:
         draft.parts.append(x.Belongs(context.close(context, owner)))
 
@@ -47,7 +51,7 @@ def possessor(context: Context, node: Node, draft: Draft) -> None:
 
 
 def switched(context: Context, node: Node, draft: Draft) -> None:
-    name = "checked" if '"on"' in node else "unchecked"
+    name = "checked" if context.text(node).lower() == "on" else "unchecked"
     if context.checks(name, node):
         draft.parts.append(x.Word(name))
 
@@ -59,12 +63,16 @@ def purposeful(context: Context, sentence: Node, draft: Draft) -> None:
         caption(context, sentence, draft)
     else:
         context.build_children(means, draft)
+        for edge in context.edges(means, "DOING", "WORD"):
+            preferred(context, context.text(edge).lower().removesuffix("ing"), draft)
     if patient is None:
         return
     own = context.build_children(patient, Draft(Role.LANDMARK))
     # A thing that is only mentioned, as in "Pause the song", says nothing about the control.
     if own.parts or own.looks:
-        draft.parts.append(x.Belongs(context.close(context, own)))
+        whose = context.close(context, own)
+        is_mention = all(_is_common(part) or x.is_noun(part) for part in whose)
+        draft.parts.append(x.Belongs(whose, aside=is_mention))
 
 
 def preferred(context: Context, verb: str | None, draft: Draft) -> None:
@@ -81,6 +89,14 @@ def finished(context: Context, draft: Draft, parts: list[x.Expression]) -> list[
         for edge in draft.unnamed:
             context.report(edge)
         return parts
+    common = [part for part in parts if isinstance(part, x.Caption) and _is_common(part)]
+    captions = [part for part in parts if isinstance(part, x.Caption)]
+    if len(captions) > 1 and draft.article == "the":
+        # Beside a role, only words that are quoted after it may do without those before it.
+        is_headed = draft.head and domain.is_role(draft.head)
+        sort = captions[0] if is_headed else captions[-1]
+        if sort in common and (not is_headed or draft.is_titled):
+            parts = [replace(sort, aside=True) if part is sort else part for part in parts]
     nouns = [part for part in parts if isinstance(part, x.Noun) and domain.is_role(part.name)]
     for noun in nouns:
         roles = tuple(domain.graded_classes(noun.name))
@@ -89,6 +105,16 @@ def finished(context: Context, draft: Draft, parts: list[x.Expression]) -> list[
     return parts
 
 
+def charted(context: Context, node: Node, draft: Draft) -> None:
+    """ "The highest point on the green line" is green, and "of the pie" adds nothing."""
+    context.build_children(node, draft)
+
+
+def _is_common(part: x.Expression) -> bool:
+    """Whether the part is a caption that was typed as an ordinary word, not as a name."""
+    return isinstance(part, x.Caption) and part.text.islower()
+
+
 RULES: dict[str, Rule] = {
-    rule.__name__: rule for rule in (caption, belongs, named_line, possessor, switched)
+    rule.__name__: rule for rule in (caption, belongs, named_line, possessor, switched, charted)
 }

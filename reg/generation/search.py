@@ -8,7 +8,7 @@ import heapq
 import itertools
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,8 @@ CLEAR_CUT = 0.85
 TRUTH_WEIGHT = 0.2
 # What a phrase pays for leaning on places, if it would be sure to fail without them.
 RELIANCE = 0.8
+# Stated attributes combine in too many ways. After this many steps, they are chosen greedily.
+MOST_STEPS = 3000
 REMEMBERED = 128
 LANDMARKS = 3
 EXTRA_WORD = 0.03
@@ -111,12 +113,20 @@ class Speaker:
 
         judged: dict[x.Phrase, tuple[Reading, bool] | None] = {}
         misses: dict[Reading, float] | None = {}
+        steps, is_stated = itertools.count(), self.evaluator.domain.layout is None
         while heap:
             bound, _, step, cost, phrase, slot = heapq.heappop(heap)
             if step == REPORT:
                 misses = None
                 yield Found(bound, x.conjoin(phrase, self.evaluator.domain.vocabulary), True)
                 continue
+            if is_stated and next(steps) > MOST_STEPS:
+                reports = sorted(each for each in heap if each[2] == REPORT)
+                if reports or misses is None:
+                    heap = reports
+                    continue
+                yield self._greedy(target, start, slots, enough)
+                return
             if phrase not in judged:
                 reading = self.evaluator.read(phrase)
                 apt = self.worth_saying(reading, target, start)
@@ -145,6 +155,29 @@ class Speaker:
             nearest = max(odds, key=odds.__getitem__)
             phrase = x.conjoin(nearest.phrase, self.evaluator.domain.vocabulary)
             yield Found(self.loss(misses[nearest], nearest, target), phrase, False)
+
+    def _greedy(self, target: int, start: x.Phrase, slots: list[Slot], enough: Enough) -> Found:
+        """Add whatever rules out the most, then drop what later words have made needless."""
+        read = self.evaluator.read
+
+        def phrase_of(chosen: list[Option]) -> x.Phrase:
+            return reduce(self.extend, (option.part for option in chosen), start)
+
+        chosen: list[Option] = []
+        options = [option for slot in slots for option in slot.options(read(start), target)]
+        while options and not enough(read(phrase := phrase_of(chosen)).degrees, target):
+            readings = {option: read(self.extend(phrase, option.part)) for option in options}
+            options = [o for o in options if self.worth_saying(readings[o], target, phrase)]
+            if options:
+                chosen.append(min(options, key=lambda o: readings[o].degrees.sum() + o.cost))
+                options.remove(chosen[-1])
+        for option in list(chosen):
+            fewer = [each for each in chosen if each is not option]
+            chosen = fewer if enough(read(phrase_of(fewer)).degrees, target) else chosen
+        reading = read(phrase_of(chosen))
+        loss = self.loss(sum(option.cost for option in chosen), reading, target)
+        phrase = x.conjoin(reading.phrase, self.evaluator.domain.vocabulary)
+        return Found(loss, phrase, enough(reading.degrees, target))
 
     def opening(self, target: int, slots: list[Slot], keep: x.Phrase = ()) -> x.Phrase:
         """`keep`, whatever is always said, and a colour that cleanly sets rivals aside."""

@@ -12,6 +12,8 @@ from singleout.reg.verdict import GOOD_FIT
 
 # What is left of a degree when something of a better kind fits too: too little to be a rival.
 OUTRANKED = 0.3
+# A role outranks only by this much, or by more than half: 0.6 beside 0.4 is noise.
+CLEAR_LEAD = 0.35
 # How well a role fits a widget that only passes for it.
 PASSES = 0.6
 # The share of a box that lies in its container, and of a height that two in a row share.
@@ -20,6 +22,7 @@ HELD, ABREAST = 0.8, 0.4
 SAME_TABLE = 0.1
 # The roles whose labels people shorten: "the email field" for "Email address".
 LABELLED = ("field", "text area", "checkbox", "radio", "switch", "slider", "dropdown")
+CONTROLS = (*LABELLED, "button", "link", "tab", "menu item")
 # The roles that go by what is written anywhere in them, smallest first.
 HOLDERS = ("row", "card", "banner", "dialog", "table")
 
@@ -27,7 +30,10 @@ HOLDERS = ("row", "card", "banner", "dialog", "table")
 def role_degrees(noun: x.Noun, domain: Domain) -> Degrees:
     """A word for several roles or shapes, such as "box", fits any of them."""
     names = domain.graded_classes(noun.name)
-    degrees = _any_role(names, domain)
+    roles = [name for name in names if name in domain.vocabulary.roles]
+    degrees = _any_role(roles, domain)
+    if degrees.max(initial=0) < GOOD_FIT:  # beside a chart's bars, a rectangle is no bar
+        degrees = _any_role(names, domain)
     if "header" in names and "heading" in domain.columns:  # a table's is one too
         degrees = np.maximum(degrees, _any_role(["row"], domain) * domain.columns["heading"])
     if noun.loosely:
@@ -38,10 +44,11 @@ def role_degrees(noun: x.Noun, domain: Domain) -> Degrees:
 
 def preference(part: x.Prefer, within: Reading) -> Degrees:
     """Lower whatever lacks the roles, if something that has one fits the phrase so far."""
-    suited = _any_role(list(part.roles), within.domain) >= GOOD_FIT
-    if not (suited & (within.degrees >= GOOD_FIT)).any():
+    suited = _any_role(list(part.roles), within.domain)
+    best = suited.max(initial=0, where=within.degrees >= GOOD_FIT)
+    if best < GOOD_FIT:
         return np.ones(len(suited))
-    return np.where(suited, 1.0, OUTRANKED * GOOD_FIT)
+    return np.where(suited >= min(GOOD_FIT, best - CLEAR_LEAD), 1.0, OUTRANKED * GOOD_FIT)
 
 
 def caption_degrees(caption: x.Caption, within: Reading) -> Degrees:
@@ -52,6 +59,11 @@ def caption_degrees(caption: x.Caption, within: Reading) -> Degrees:
     if roles and roles <= {*HOLDERS}:
         return _holding(_written(caption.text, domain, None, loosely=True), eligible, domain)
     degrees = _written(caption.text, domain, eligible, loosely=not roles.isdisjoint(LABELLED))
+    if caption.in_part:
+        is_control = _any_role(list(CONTROLS), domain) >= GOOD_FIT
+        degrees = np.maximum(
+            degrees, is_control * _written(caption.text, domain, eligible, loosely=True)
+        )
     if caption.may_be_icon:
         drawn = _with_wholes(_drawn(caption.text, domain), domain)
         if "icon" in roles and (drawn[eligible] >= GOOD_FIT).any():

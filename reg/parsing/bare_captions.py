@@ -5,6 +5,7 @@ Each such stretch is one more token, so the grammar weighs it against the words'
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.captions import caption_degrees
@@ -30,6 +31,8 @@ def add_captions(lattice: Lattice, lexicon: Lexicon, domain: Domain) -> None:
         text = lattice.text(start, end)
         form = "icon" if domain.is_screen and domain.vocabulary.icons_named(text) else ""
         lattice.add(Tokens.of([(Sense("CAPTION", text, form), cost)]), start, end)
+    for at in finder.sorts() if domain.is_screen else ():
+        lattice.add(Tokens.of([(Sense("ON_SORT"), EVEN)]), at, at + 1)
 
 
 class _Finder:
@@ -58,6 +61,13 @@ class _Finder:
                 if (cost := self._cost(start, end)) is not None:
                     yield start, end, cost
 
+    def sorts(self) -> Iterator[int]:
+        """The words that only say what the next one names: "invoice INV-1045", "page 3"."""
+        for at, (word, name) in enumerate(pairwise(self._typed)):
+            is_plain = not self._kinds[at] and not self._is_role[at] and word.islower()
+            if is_plain and at and (self._capital[at + 1] or name[0].isdigit()):
+                yield at
+
     def _cost(self, start: int, end: int) -> int | None:
         kinds, text = self._kinds[start:end], self._lattice.text(start, end)
         opens = start == 0 or "STOP" in self._kinds[start - 1]
@@ -71,24 +81,52 @@ class _Finder:
             return None
         # A verb that opens a sentence may also be what a button says, or what its icon is for.
         is_verb = opens and len(kinds) == 1 and bool(kinds[0] & _VERBS)
+        points = any(text.lower() in verbs for verbs in self._domain.vocabulary.verbs.values())
         plain = all(own & (_DESCRIBING | _STRUCTURAL) for own in kinds) and not named
-        if key(text) in self._written:
-            return UNMARKED * len(kinds) if plain else EVEN if is_verb else MARKED
+        if key(text) in self._written and not self._splits_a_name(start, end, written=True):
+            return UNMARKED * len(kinds) if plain else EVEN if is_verb and points else MARKED
+        if self._splits_a_name(start, end, written=False):
+            return None
         if self._domain.is_screen and self._domain.vocabulary.icons_named(text):
             before_role = end < len(self._typed) and self._is_role[end]
+            if is_verb and not points:
+                return MARKED
             if plain and not before_role and len(kinds) == 1:
                 return UNMARKED if kinds[0] & _STRUCTURAL or "NOUN" not in kinds[0] else EVEN + 1
             return UNMARKED if plain and kinds[0] & {"SIDE", "COLOR"} and len(kinds) == 1 else EVEN
         return self._cost_if_absent(start, end, named)
 
+    def _splits_a_name(self, start: int, end: int, *, written: bool) -> bool:
+        """Whether the stretch starts or ends amid capitals, as "Mode" does in "Dark Mode".
+
+        Words that are on the screen may, but for the first word of a name: "Save" in "Save As".
+        """
+
+        def joins(at: int) -> bool:
+            inner = 1 < at < len(self._typed) and "STOP" not in self._kinds[at - 2]
+            return inner and self._capital[at - 1] and self._capital[at] and not self._is_role[at]
+
+        return self._domain.is_screen and (joins(end) or (joins(start) and not written))
+
     def _cost_if_absent(self, start: int, end: int, named: bool) -> int | None:
         """For words that are not on the screen just as they were typed."""
         kinds, text = self._kinds[start:end], self._lattice.text(start, end)
         strange = [not own or self._capital[at] for at, own in enumerate(kinds, start)]
-        ends = end == len(self._typed) or self._is_role[end]
+        before_role = end < len(self._typed) and self._is_role[end]
+        ends = end == len(self._typed) or before_role
         free = not any(own & (_DESCRIBING | _STRUCTURAL) for own in (kinds[0], kinds[-1]))
-        if (all(strange) or free) and self._resembles(text, end):
+        if (all(strange) or free) and self._resembles(text, before_role):
             return MARKED + 1 if not all(kinds) else EVEN + 1
+        before = self._kinds[start - 1] if start else set()
+        if "TITLED" in before and end == len(self._typed):
+            return EVEN
+        if (
+            named
+            and all(strange)
+            and "THE" in before
+            and not (self._capital[end - 1] or before_role)
+        ):
+            return ABSENT  # "the Drafts folder" names a folder
         if named and all(strange):
             looks = all(own & {"COLOR", "QUALITY", "NOUN", "THE"} for own in kinds)
             return ABSENT if looks else MARKED + len(kinds) // 2
@@ -98,9 +136,8 @@ class _Finder:
         chat = len(kinds) == 1 and kinds[0] & {"CHAT", "NO", "ACT"}
         return EVEN if chat and ends and start > 0 else None
 
-    def _resembles(self, text: str, end: int) -> bool:
+    def _resembles(self, text: str, loosely: bool) -> bool:
         """Before a noun for a widget, some of a label's words will do."""
-        loosely = end < len(self._typed) and self._is_role[end]
         degrees = caption_degrees(text, self._domain.writings[1], loosely=loosely)
         return bool(degrees.max(initial=0) >= GOOD_FIT)
 

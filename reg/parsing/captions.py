@@ -28,6 +28,7 @@ MIN_SLIPPED_LETTERS = 4
 # A label that is matched in part has at most this many other words.
 MORE_WORDS = 6
 
+_DENIALS = frozenset({"no", "not", "don", "never", "without", "cancel", "undo", "stop"})
 _COUNT = re.compile(r"\s*[(\[]\d+\+?[)\]]$")
 _LOOKALIKES = str.maketrans("1i|0", "lllo")
 # Signs and decimal points belong to their numbers, and "C++" and "C#" are not "C".
@@ -79,6 +80,7 @@ def _degree(caption: str, text: str, loosely: bool) -> float:
         return BUT_FOR_COUNT
     if (
         loosely
+        and _DENIALS.isdisjoint({*read} - {*wanted})
         and len(read) <= len(wanted) + MORE_WORDS
         and f" {' '.join(wanted)} " in f" {' '.join(read)} "
     ):

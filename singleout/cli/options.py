@@ -24,6 +24,10 @@ def coordinates(text: str) -> tuple[float, ...]:
     return tables.coordinates(text)
 
 
+def _numbers(text: str) -> tuple[float, ...]:
+    return tuple(map(float, text.split(",")))
+
+
 def _listed(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
     """An option's items, whether it was repeated or given a list with commas."""
     items = tuple(filter(None, map(str.strip, ",".join(values).split(","))))
@@ -102,12 +106,23 @@ listener = option(
     help='Where "you" stand, as the camera sees it. By default, at the camera.',
 )
 speaker = option("--speaker", type=STANDS, help='The same for "me".')
+depth = option("--depth", type=PATH, metavar="FILE", help="Aligned depth: PNG, TIFF or NPY.")
+intrinsics = option(
+    "--intrinsics", type=_numbers, metavar="FX,FY,CX,CY", help="The camera's, to go with --depth."
+)
+depth_unit = option(
+    "--depth-unit", type=float, metavar="M", help="Metres in a step of depth. By default, 0.001."
+)
 scale = option(
     "--scale",
     default=1.0,
     metavar="N",
     help="Pixels in a CSS pixel, for targets, --roi and click points.",
 )
+
+
+def with_depth(command: Command) -> Command:
+    return depth(intrinsics(depth_unit(command)))
 
 
 def with_settings(command: Command) -> Command:

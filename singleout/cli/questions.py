@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -22,6 +22,7 @@ Place = tuple[float, ...]
 @options.at
 @options.as_json
 @options.plot
+@options.with_depth
 @options.with_settings
 def describe(
     image: Path,
@@ -30,6 +31,7 @@ def describe(
     as_json: bool,
     plot: Path | None,
     settings: Settings,
+    **metric: Any,
 ) -> None:
     """Give each object a phrase that singles it out."""
     from singleout.cli import terminal
@@ -37,7 +39,7 @@ def describe(
     from singleout.scene.targets import locate
 
     only = _either(target, at)
-    questions = _questions(image, settings, plot)
+    questions = _questions(image, settings, metric, plot)
     scene = questions.scene
     if only is None:
         described = dict(enumerate(questions.describe_all()))
@@ -64,10 +66,13 @@ def describe(
 @click.argument("phrase")
 @options.as_json
 @options.plot
+@options.with_depth
 @options.with_settings
-def find(image: Path, phrase: str, as_json: bool, plot: Path | None, settings: Settings) -> None:
+def find(
+    image: Path, phrase: str, as_json: bool, plot: Path | None, settings: Settings, **metric: Any
+) -> None:
     """Say which object a phrase means, and why."""
-    _ask(image, phrase, None, settings, as_json=as_json, plot=plot)
+    _ask(image, phrase, None, settings, metric, as_json=as_json, plot=plot)
 
 
 @click.command()
@@ -77,6 +82,7 @@ def find(image: Path, phrase: str, as_json: bool, plot: Path | None, settings: S
 @options.at
 @options.as_json
 @options.plot
+@options.with_depth
 @options.with_settings
 def score(
     image: Path,
@@ -86,11 +92,12 @@ def score(
     as_json: bool,
     plot: Path | None,
     settings: Settings,
+    **metric: Any,
 ) -> None:
     """Score a phrase for a target, and suggest a better one."""
     if (meant := _either(target, at)) is None:
         raise ValueError("say which object is meant, with --target N or --at X,Y")
-    _ask(image, phrase, meant, settings, as_json=as_json, plot=plot)
+    _ask(image, phrase, meant, settings, metric, as_json=as_json, plot=plot)
 
 
 def _either(target: tuple[int, ...], at: tuple[Place, ...]) -> list[int | Place] | None:
@@ -104,11 +111,12 @@ def _ask(
     phrase: str,
     target: list[int | Place] | None,
     settings: Settings,
+    metric: dict[str, Any],
     *,
     as_json: bool,
     plot: Path | None,
 ) -> None:
-    answer = _questions(image, settings, plot, phrase).ask(phrase, target)
+    answer = _questions(image, settings, metric, plot, phrase).ask(phrase, target)
     if plot:
         from singleout.plots import draw_resolution
 
@@ -124,11 +132,13 @@ def _ask(
     sys.exit(0 if answer.passes() else 1)
 
 
-def _questions(image: Path, settings: Settings, plot: Path | None, *phrases: str) -> "Questions":
+def _questions(
+    image: Path, settings: Settings, metric: dict[str, Any], plot: Path | None, *phrases: str
+) -> "Questions":
+    from singleout.files.writing import check_outputs
     from singleout.scene.questions import Questions, listed
 
-    if plot and plot.exists() and plot.samefile(image):
-        raise ValueError(f"--plot would overwrite {image}; give another name")
+    check_outputs([plot], [image, metric["depth"]])
     if plot and not plot.suffix:
         raise ValueError(f"--plot needs a suffix that gives the format, as in {plot}.png")
     detections = None
@@ -136,4 +146,4 @@ def _questions(image: Path, settings: Settings, plot: Path | None, *phrases: str
         from singleout.vision.coco import read_coco
 
         detections = listed(image, read_coco(settings.coco))
-    return Questions(image, settings, phrases=phrases, detections=detections)
+    return Questions(image, settings, phrases=phrases, detections=detections, **metric)

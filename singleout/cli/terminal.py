@@ -89,6 +89,8 @@ def _headline(answer: Answer) -> str:
         return f'"{found.phrase}" fits no object' if count else "no objects were found"
     x, y = found.object.click_point(scale=answer.settings.scale)
     meant = f'"{found.phrase}" is object {found.index}, at {x:.0f},{y:.0f}'
+    if position := found.object.position_m:
+        meant += f" and {','.join(f'{metres:.3f}' for metres in position)} m"
     return meant if answer.verdict == "unique" else f"{meant}, not the target"
 
 

@@ -27,12 +27,18 @@ USUAL_GC_THRESHOLD = 700
     "--depth-topic", metavar="NAME", help="A bag's aligned depth, for positions in metres."
 )
 @click.option("--info-topic", metavar="NAME", help="A bag's CameraInfo, if it has more than one.")
+@click.option(
+    "--rectified/--raw", default=None, help="What the images are, if their topic does not say."
+)
+@options.depth_unit
 @click.option("--out", type=options.PATH, metavar="FILE", help="Save an annotated MP4 or AVI.")
 @options.nouns
 @options.model
 @options.roi
 @options.kind
 @options.vocabulary
+@options.listener
+@options.speaker
 def watch(
     source: str,
     phrase: str,
@@ -53,21 +59,24 @@ def watch(
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     from singleout.files.records import of_frame
     from singleout.files.video_writer import VideoWriter
+    from singleout.files.writing import check_outputs
     from singleout.scene.tracking import track
-    from singleout.vision.video.bags import read_intrinsics
+    from singleout.vision.video.bags import read_calibration
     from singleout.vision.video.sources import read_frames
 
     if info_topic and not depth_topic:
         raise ValueError("--info-topic places depth, so it needs --depth-topic")
-    if out and out.exists() and Path(source).exists() and out.samefile(source):
-        raise ValueError(f"--out would overwrite {source}; give another name")
+    check_outputs([out], [Path(source), Path(finding["vocabulary"])])
     ever_unique = False
     with ExitStack() as stack:
         _run_for_long(stack)
         video = stack.enter_context(closing(VideoWriter(out))) if out else None
         frames = read_frames(source, topic=topic, depth_topic=depth_topic)
         stack.callback(frames.close)
-        intrinsics = read_intrinsics(Path(source), info_topic) if depth_topic else None
+        intrinsics = None
+        if depth_topic:
+            intrinsics, named = read_calibration(Path(source), info_topic, topic, depth_topic)
+            finding["rectified"] = named if finding["rectified"] is None else finding["rectified"]
         frame: Frame
 
         def images() -> Iterator[Any]:

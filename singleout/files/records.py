@@ -99,7 +99,9 @@ def _score(answer: Answer) -> dict[str, Any]:
 
 def _object(found: SceneObject, settings: Settings) -> dict[str, Any]:
     names = "index", "xyxy", "centroid", "area", "shape", "color", "rgb", "hsb", "label", "text"
-    return _fields(found, names) | {"click": found.click_point(scale=settings.scale)}
+    return _fields(found, (*names, "position_m")) | {
+        "click": found.click_point(scale=settings.scale)
+    }
 
 
 def _document(image: Path, scene: Contents, record: Mapping[str, Any]) -> str:

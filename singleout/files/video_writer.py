@@ -1,13 +1,17 @@
 """A video of resolutions, with each object's track id and the verdict drawn on every frame."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from singleout.files.writing import drafting, is_stream
 from singleout.scene.resolution import Resolution
 from singleout.scene.text import printable
 from singleout.vision.region import Image
+from singleout.vision.video.containers import is_cut_short
+from singleout.vision.video.sources import packet_times
 
 CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
 # In BGR. The line's weight and the caption say the same, for those who cannot tell these apart.
@@ -17,31 +21,40 @@ FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 class VideoWriter:
-    """Takes its size from the first frame. It can be played once it is closed."""
+    """Takes its size from the first frame, and the place of `path` once it is closed."""
 
     def __init__(self, path: Path) -> None:
         if path.suffix.lower() not in CODECS:
             raise ValueError(f"a video's name must end in {', '.join(CODECS)}, got {path}")
-        self._path = path
+        self._path, self._stack = path, ExitStack()
         self._writer: cv2.VideoWriter | None = None
-        self._size = 0, 0
+        self._size, self._count = (0, 0), 0
 
     def add(self, found: Resolution, fps: float) -> None:
         frame = annotated(found)
         if self._writer is None:
-            self._path.touch()  # to name the cause, where OpenCV would only fail
+            draft = self._stack.enter_context(drafting(self._path))
             # Codecs want even sides, and MPEG-4 a frame rate that is a small fraction.
             self._size = max(frame.shape[1] // 2 * 2, 2), max(frame.shape[0] // 2 * 2, 2)
             codec = cv2.VideoWriter.fourcc(*CODECS[self._path.suffix.lower()])
             rate = round(fps, 2 if fps < 600 else 0)
-            self._writer = cv2.VideoWriter(str(self._path.absolute()), codec, rate, self._size)
+            self._writer = cv2.VideoWriter(str(draft.absolute()), codec, rate, self._size)
+            self._stack.callback(self._finish, self._writer, draft)
             if not self._writer.isOpened():
                 raise OSError(f"OpenCV cannot write {self._path}")
         self._writer.write(cv2.resize(frame, self._size))
+        self._count += 1
 
     def close(self) -> None:
-        if self._writer is not None:
-            self._writer.release()
+        self._stack.close()
+
+    def _finish(self, writer: cv2.VideoWriter, draft: Path) -> None:
+        """OpenCV reports no failed write, so the file is read back."""
+        writer.release()
+        if not is_stream(draft) and (
+            is_cut_short(draft) or len(packet_times(draft)) < max(self._count, 1)
+        ):
+            raise OSError(f"{self._path} could not be written whole; is the disk full?")
 
 
 def annotated(found: Resolution) -> Image:

@@ -51,6 +51,8 @@ def analyze(
     channels: str = "rgb",
     depth: Any = None,
     intrinsics: Any = None,
+    rectified: bool | None = None,
+    depth_unit: float | None = None,
     roi: Sequence[float] | None = None,
     kind: str = "auto",
     cvd: str | None = None,
@@ -74,8 +76,10 @@ def analyze(
         text: Find a screen's widgets and captions or, with other objects, read what is written
             on each. It needs the `ocr` extra.
         channels: "bgr" for an array from OpenCV.
-        depth: A depth image aligned with the picture, for positions and sizes in metres.
-        intrinsics: The camera's matrix K, or (fx, fy, cx, cy); it goes with `depth`.
+        depth: An array, file or ROS message aligned with the picture, for positions in metres.
+        intrinsics: A ROS CameraInfo, the matrix K, or (fx, fy, cx, cy); it goes with `depth`.
+        rectified: Whether the picture is a CameraInfo's rectified one, where that matters.
+        depth_unit: The metres in one step of depth. By default, 0.001, or 1 for floats.
         roi: A box outside which nothing is sought.
         kind: "flat" or "photo", to overrule what the pixels suggest.
         cvd: "protanopia", "deuteranopia" or "tritanopia", to see the colours so.

@@ -44,11 +44,14 @@ def _segment(kind: str, picture: Picture) -> Measurements:
 
 def _own(options: Options, picture: Picture) -> Measurements:
     from singleout.vision.detections import measure_detections
+    from singleout.vision.detections.libraries import unpacked
+    from singleout.vision.detections.turning import upright
 
-    boxes = options.boxes if options.finder is None else options.finder(picture.rgb)
-    return measure_detections(
-        picture.rgb, boxes=boxes, masks=options.masks, labels=options.labels, kind=options.kind
-    )
+    if options.finder is None:
+        boxes = upright(unpacked(options.boxes, options.masks, options.labels), picture)
+    else:
+        boxes = options.finder(picture.rgb)
+    return measure_detections(picture.rgb, boxes=boxes, kind=options.kind)
 
 
 def _detect(options: Options, picture: Picture) -> Measurements:
@@ -71,7 +74,7 @@ def _and_text(finder: Finder, picture: Picture) -> Measurements:
 def _and_depth(finder: Finder, options: Options, picture: Picture) -> Measurements:
     from singleout.vision.depth import locate
 
-    return locate(finder(picture), options.depth, options.intrinsics)
+    return locate(finder(picture), picture.rgb, options.depth, options.sensor)
 
 
 def _within(finder: Finder, roi: Sequence[float], picture: Picture) -> Measurements:

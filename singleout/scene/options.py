@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from singleout.vision.sensor import Sensor
+
 if TYPE_CHECKING:  # the command line builds options before it has loaded NumPy
     from singleout.fuzzy import Vocabulary
 
@@ -26,6 +28,8 @@ class Options:
     channels: str = "rgb"
     depth: Any = None
     intrinsics: Any = None
+    rectified: bool | None = None
+    depth_unit: float | None = None
     roi: Sequence[float] | None = None
     kind: str = "auto"
     cvd: str | None = None
@@ -39,9 +43,14 @@ class Options:
             raise ValueError(f"kind must be one of {', '.join(KINDS)}, got {self.kind!r}")
         if self.finder is not None and not callable(self.finder):
             raise ValueError(f"finder must be a function of the picture, got {self.finder!r}")
+        _ = self.sensor
         for contradicts, advice in self._contradictions():
             if contradicts:
                 raise ValueError(advice)
+
+    @property
+    def sensor(self) -> Sensor:
+        return Sensor(self.intrinsics, self.rectified, self.depth_unit)
 
     @property
     def has_boxes(self) -> bool:

@@ -26,7 +26,8 @@ class Questions:
     """One picture, to which phrases are put under some `settings`.
 
     `phrases` are all that will be asked. `detections` are the picture's own from `settings.coco`,
-    and `vocabulary` is `settings.vocabulary` if the caller has it loaded already.
+    and `vocabulary` is `settings.vocabulary` if the caller has it loaded already. `metric` holds
+    this picture's `depth` and what goes with it, as `analyze` names them.
     """
 
     def __init__(
@@ -37,12 +38,13 @@ class Questions:
         phrases: Iterable[str] = (),
         detections: "Detections | None" = None,
         vocabulary: Vocabulary | None = None,
+        **metric: Any,
     ) -> None:
         if settings.coco and detections is None:
             raise ValueError(f"{settings.coco} lists no image named {Path(image).name}")
         loaded = vocabulary or load_vocabulary(settings.vocabulary)
         self.settings = settings
-        options = replace(settings.options(detections), vocabulary=loaded)
+        options = replace(settings.options(detections), vocabulary=loaded, **metric)
         self._lazy = LazyScene(image, options, list(phrases))
 
     @cached_property

@@ -15,6 +15,7 @@ from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measurements import Measurements
 from singleout.vision.reading import Picture, read_image
 from singleout.vision.region import Image
+from singleout.vision.sensor import Sensor
 from singleout.vision.video.change import Watcher
 from singleout.vision.video.follower import Follower
 from singleout.vision.video.identities import Tracker
@@ -46,7 +47,8 @@ def track(
         **options: The others of `analyze`, such as `nouns`, `finder`, `roi`, `kind` or `words`.
 
     Yields:
-        One `Scene` for each frame, as it arrives, in which every object has a `track_id`.
+        One `Scene` for each frame, as it arrives, in which every object has a `track_id`, unless
+        your own tracker has yet to give it one.
 
     >>> from singleout import from_boxes
     >>> frames = [[(0, 0, 20, 20), (70, 0, 90, 20)], [(68, 0, 88, 20), (2, 0, 22, 20)]]
@@ -68,6 +70,7 @@ def track(
         raise ValueError(f"{min(strange)} belongs to one frame; pass frames that are scenes")
     if isinstance(options.get("nouns"), Iterator):
         options["nouns"] = list(options["nouns"])
+    sensor = Sensor(intrinsics, options.pop("rectified", None), options.pop("depth_unit", None))
     chosen = Options(**options)
     chosen = replace(chosen, vocabulary=load_vocabulary(chosen.vocabulary))
     segmented = not (chosen.uses_models or chosen.text or chosen.finder)
@@ -88,7 +91,7 @@ def track(
             glance = watcher.glance(rgb)
             measured = follower.see(rgb, glance)
             if depth is not None:
-                measured = locate(measured, depth, intrinsics)
+                measured = locate(measured, rgb, depth, sensor)
             steadied = tracker.update(measured, glance, jitter=FOLLOWED_JITTER)
             yield Scene.of(rgb, steadied, chosen)
 

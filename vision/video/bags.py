@@ -1,54 +1,89 @@
 """Frames from ROS 1 and ROS 2 bags, which need no ROS to read."""
 
+import math
+import re
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import replace
+from contextlib import ExitStack, closing, contextmanager
+from itertools import repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from singleout.vision.camera import check_frames
 from singleout.vision.extras import require
+from singleout.vision.messages import message_depth, message_rgb
 from singleout.vision.video.frame import USUAL_FPS, Frame, Frames
-from singleout.vision.video.messages import message_depth, message_rgb
 
 IMAGES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 CAMERA_INFO = "sensor_msgs/msg/CameraInfo"
 SIMULTANEOUS_S = 0.1  # depth that was taken longer before or after a frame is not that frame's
+PATIENCE_S = 5.0  # for a depth stream to start
 
-# A message, when it was taken, and its topic's messages a second.
-Stamped = tuple[Any, float, float]
+
+class Stamped(NamedTuple):
+    """A message, when it was taken, its topic, and that topic's messages a second."""
+
+    message: Any
+    time_s: float
+    topic: str
+    fps: float
 
 
 def read_bag(path: Path, topic: str | None, depth_topic: str | None = None) -> Frames:
     """The images of `topic`, which may be left out if there is only one, with the nearest depth."""
-    with closing(_messages(path, topic, IMAGES, but=depth_topic)) as images:
-        frames = (
-            Frame(number, time_s, message_rgb(message), fps)
-            for number, (message, time_s, fps) in enumerate(images)
-        )
-        if depth_topic is None:
-            yield from frames
-            return
-        with closing(_messages(path, depth_topic, IMAGES)) as depths:
-            yield from _with_depth(frames, depths)
+    with ExitStack() as stack:
+        images = stack.enter_context(closing(_messages(path, topic, IMAGES, but=depth_topic)))
+        pairs: Iterable[tuple[Stamped, Any]] = zip(images, repeat(None))
+        if depth_topic is not None:
+            pairs = _with_depth(
+                images, stack.enter_context(closing(_messages(path, depth_topic, IMAGES)))
+            )
+        for number, (image, depth) in enumerate(pairs):
+            yield Frame(number, image.time_s, message_rgb(image.message), image.fps, depth)
 
 
-def read_intrinsics(path: Path, topic: str | None) -> list[float]:
-    """The matrix K, by rows, of the first CameraInfo message on `topic`."""
-    with closing(_messages(path, topic, (CAMERA_INFO,))) as messages:
-        message = next(messages)[0]
-    return list(message.k if hasattr(message, "k") else message.K)
+def read_calibration(
+    path: Path, info_topic: str | None, topic: str | None, depth_topic: str
+) -> tuple[Any, bool | None]:
+    """The images' CameraInfo, and whether their topic's name says that they are rectified."""
+    with (
+        closing(_messages(path, info_topic, (CAMERA_INFO,))) as infos,
+        closing(_messages(path, topic, IMAGES, but=depth_topic)) as images,
+    ):
+        info, image = next(infos), next(images)
+    check_frames(image.message, info.message)
+    words = re.split("[/_]", image.topic)
+    is_rectified = any(word in ("rect", "rectified", "undistorted") for word in words)
+    return info.message, is_rectified or (False if "raw" in words else None)
 
 
-def _with_depth(frames: Iterable[Frame], depths: Iterator[Stamped]) -> Frames:
+def _with_depth(
+    images: Iterable[Stamped], depths: Iterator[Stamped]
+) -> Iterator[tuple[Stamped, Any]]:
+    """A frame whose depth was dropped has only holes; a stream that is out of step is refused."""
     nearest, following = next(depths), next(depths, None)
-    for frame in frames:
-        while following and abs(following[1] - frame.time_s) <= abs(nearest[1] - frame.time_s):
+    paired, lag_s = False, math.inf
+    for number, image in enumerate(images):
+        while following and abs(following.time_s - image.time_s) <= abs(
+            nearest.time_s - image.time_s
+        ):
             nearest, following = following, next(depths, None)
-        fresh = abs(nearest[1] - frame.time_s) <= SIMULTANEOUS_S
-        holes = np.zeros(frame.rgb.shape[:2], np.uint16)
-        yield replace(frame, depth=message_depth(nearest[0]) if fresh else holes)
+        check_frames(image.message, nearest.message)
+        lag_s = min(lag_s, nearest.time_s - image.time_s, key=abs)
+        depth, fresh = (
+            message_depth(nearest.message),
+            abs(nearest.time_s - image.time_s) <= SIMULTANEOUS_S,
+        )
+        paired |= fresh
+        if not paired and number >= PATIENCE_S * image.fps:
+            break
+        yield image, depth if fresh else np.zeros_like(depth)
+    if not paired:
+        raise ValueError(
+            f"the nearest depth is stamped {abs(lag_s):.2f} s {'after' if lag_s > 0 else 'before'}"
+            f" its picture, and over {SIMULTANEOUS_S} s is another moment; do they share a clock?"
+        )
 
 
 def _messages(
@@ -79,7 +114,7 @@ def _messages(
                 message = reader.deserialize(data, connection.msgtype)
                 stamp = message.header.stamp
                 time_s = stamp.sec + stamp.nanosec / 1e9 or received_ns / 1e9
-                yield message, time_s, fps if 0.1 <= fps <= 1000 else USUAL_FPS
+                yield Stamped(message, time_s, name, fps if 0.1 <= fps <= 1000 else USUAL_FPS)
                 count += 1
     if count < announced:
         raise OSError(f"{path} is cut short: {count} of {announced} messages could be read")

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 MATROSKA = b"\x1a\x45\xdf\xa3"
+BLANK = 4096  # bytes of zeros at the end, as a download that never finished leaves them
 
 
 def is_cut_short(path: Path) -> bool:
@@ -15,7 +16,15 @@ def is_cut_short(path: Path) -> bool:
             return _avi_end(file, size) > size
         if head[4:] == b"ftyp":
             return _mp4_end(file, size) > size
-        return head[:4] == MATROSKA and _matroska_end(file) > size
+        if head[:4] != MATROSKA:
+            return False
+        return _matroska_end(file) > size or not any(_read(file, max(size - BLANK, 0), BLANK))
+
+
+def is_avi(path: Path) -> bool:
+    """Whether the file is of the one kind whose count of frames is exact."""
+    with path.open("rb") as file:
+        return file.read(4) == b"RIFF"
 
 
 def _avi_end(file: BinaryIO, size: int) -> int:

@@ -27,7 +27,9 @@ LEARNING = 0.1
 
 
 class _Track:
-    def __init__(self, number: int, first: Row, glance: Glance | None, jitter: float) -> None:
+    def __init__(
+        self, number: int | None, first: Row, glance: Glance | None, jitter: float
+    ) -> None:
         self.number = number
         self.motion = Motion(first.xyxy)
         self.smoother = Smoother(first, glance, jitter)
@@ -37,7 +39,7 @@ class _Track:
     def update(self, seen: Row, glance: Glance | None, *, crowded: bool) -> None:
         self.motion.correct(seen.xyxy, crowded=crowded)
         whole = WHOLE_SHARE < seen.area_px / self.area_px < (1 / WHOLE_SHARE if crowded else np.inf)
-        self.smoother.update(seen, glance, whole=whole)
+        self.smoother.update(seen, glance, whole=whole, returning=self.unseen > 1)
         if not crowded:
             self.area_px += LEARNING * (3 if whole else 0.3) * (seen.area_px - self.area_px)
         self.unseen = 0
@@ -76,9 +78,10 @@ class Tracker:
             if index in pairs:
                 pairs[index].update(row, glance, crowded=pairs[index] in crowded)
             else:
-                number = next(self._numbers) if row.track_ids is None else row.track_ids
+                number = next(self._numbers) if measured.track_ids is None else row.track_ids
                 pairs[index] = _Track(number, row, glance, jitter)
-                tracks.append(pairs[index])
+                if number is not None:  # else the user's tracker has yet to confirm it
+                    tracks.append(pairs[index])
         present = [pairs[index] for index in range(len(rows))]
         steadied = join([track.smoother.row for track in present], measured)
         return replace(steadied, track_ids=[track.number for track in present])

@@ -19,6 +19,7 @@ DEGREE_BAND = (0.15, 0.05, 0.45)
 # While its size changes by less than this share, and its colour by fewer levels, an object looks as
 # it did, and a different reading of its shape is most likely an error that earns only this weight.
 RESIZED, RECOLORED, DOUBTING_RATE = 0.1, 25.0, 0.03
+RESTED = 9  # frames of unchanged pixels: long enough for a new search, and under half a second
 
 
 class Smoother:
@@ -37,15 +38,21 @@ class Smoother:
         self._metric: Steady | None = None
         self._look = _steady_look(first)
         self._patch: Patch | None = glance.patch(first.xyxy) if glance else None
+        self._resting, self._rested = self._patch, RESTED
         self._calm = self._alike = SETTLING
         self._likeness = first
         self._measure_in_metres(first)
 
-    def update(self, seen: Row, glance: Glance | None, *, whole: bool) -> None:
-        """Take in a reading. One of an object that is not `whole` says nothing of how it looks."""
+    def update(self, seen: Row, glance: Glance | None, *, whole: bool, returning: bool) -> None:
+        """Take in a reading. One of an object that is not `whole` says little of how it looks.
+
+        But what has come to rest, or is `returning` to sight, is as its pixels say: it may have
+        been swapped, cut or covered.
+        """
         before, place = self.row, self._place.update(_place(seen))
-        if _columns(seen) != _columns(before):
-            before, self._look = seen, _steady_look(seen)
+        is_news = self._comes_to_rest(seen, glance) or returning
+        if _columns(seen) != _columns(before) or (is_news and _contradicts(seen, before)):
+            before, self._look, self._likeness = seen, _steady_look(seen), seen
         self.row = seen
         if self._place.is_held and (seen.masks is None) == (before.masks is None):
             self.row = replace(seen, xyxy=before.xyxy, masks=before.masks)
@@ -76,6 +83,15 @@ class Smoother:
                 cv2.resize(mask.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST_EXACT) > 0
             )
         self.row = replace(self.row, xyxy=xyxy, masks=mask)
+
+    def _comes_to_rest(self, seen: Row, glance: Glance | None) -> bool:
+        if glance is None:
+            return False
+        if self._resting and self._resting.is_unchanged(glance):
+            self._rested += 1
+        else:
+            self._resting, self._rested = glance.patch(seen.xyxy), 0
+        return self._rested == RESTED
 
     def _may_look_different(self, glance: Glance | None) -> bool:
         """An object at rest in unchanged pixels is as it was, whatever the light does."""
@@ -113,6 +129,12 @@ def _is_alike(one: Row, other: Row) -> bool:
     sizes = [[*(row.xyxy[2:] - row.xyxy[:2]), row.side_px] for row in (one, other)]
     resized = np.abs(np.diff(sizes, axis=0)).max() > 2 + RESIZED * one.side_px
     return not resized and bool(np.abs(_look(one)[:3] - _look(other)[:3]).max() < RECOLORED)
+
+
+def _contradicts(seen: Row, shown: Row) -> bool:
+    """Whether a reading's colour or shape is farther from what is shown than noise explains."""
+    gaps = np.abs(_look(seen) - _look(shown))
+    return bool(gaps[:3].max() > RECOLORED or gaps[3:].max() > DEGREE_BAND[0])
 
 
 def _place(row: Row) -> Floats:

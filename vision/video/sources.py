@@ -9,15 +9,15 @@ from typing import TypeVar
 
 import cv2
 
-from singleout.vision.video.containers import is_cut_short
+from singleout.vision.video.containers import is_avi, is_cut_short
 from singleout.vision.video.frame import USUAL_FPS, Frame, Frames
 
 T = TypeVar("T")
 
 BAG_SUFFIXES = (".bag", ".db3", ".mcap")
-# A whole file may hold fewer frames than it announces, when it was trimmed without re-encoding or
-# its sound runs on, but not by this long.
-SLACK_S = 2.0
+# Frames are stored a little out of order, but the last of a whole file is never this much later.
+SLACK_S = 0.5
+UNDECODED = -1  # the format in which OpenCV hands over packets
 PATIENCE_S = 2.0  # for a read in progress to finish, so that the camera is released
 
 
@@ -99,22 +99,56 @@ def _camera(device: int | str) -> Frames:
 
 def _file(path: Path) -> Frames:
     cut = not path.is_fifo() and is_cut_short(path)
-    # An absolute path, so that FFmpeg never takes a name with a colon for a protocol.
-    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+    capture = _opened(path)
     try:
-        number, time_s, fps = 0, 0.0, _fps(capture)
+        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        number, time_s, fps, stretch = 0, 0.0, _fps(capture), _stretch(capture)
         announced = round(capture.get(cv2.CAP_PROP_FRAME_COUNT))
         while (read := capture.read())[0]:
-            time_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            yield Frame(number, time_s, cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB), fps)
+            time_s, rgb = _time_s(capture), cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB)
+            if stretch != (1, 1):
+                rgb = cv2.resize(rgb, None, fx=stretch[0], fy=stretch[1])
+            yield Frame(number, time_s, rgb, fps)
             number += 1
     finally:
         capture.release()
-    if cut or (number and min(announced - number, announced - time_s * fps) > SLACK_S * fps):
+    # The count includes frames that an edit hides, or follows from the length of the sound.
+    if number and announced > number and path.is_file():
+        counted = min(announced - number, announced - time_s * fps) / fps if is_avi(path) else 0
+        cut = cut or max(counted, max(packet_times(path), default=0) - time_s) > SLACK_S
+    if cut:
         of = f" of {announced}" if announced > number else ""
         raise OSError(f"{path} is cut short or damaged: {number}{of} frames could be read")
     if not number:
         raise ValueError(f"{path} is not a video that OpenCV can read, or holds no frames")
+
+
+def _opened(path: Path, *settings: int) -> cv2.VideoCapture:
+    # An absolute path, so that FFmpeg never takes a name with a colon for a protocol.
+    return cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, settings)
+
+
+def _time_s(capture: cv2.VideoCapture) -> float:
+    return capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+
+
+def packet_times(path: Path) -> list[float]:
+    """When each frame that a file holds is due, in seconds, whether or not it can be decoded."""
+    capture, times = _opened(path, cv2.CAP_PROP_FORMAT, UNDECODED), []
+    while capture.grab():
+        times.append(_time_s(capture))
+    capture.release()
+    return times
+
+
+def _stretch(capture: cv2.VideoCapture) -> tuple[float, float]:
+    """How much to widen and to heighten each upright frame, for its pixels to be square."""
+    width, height = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
+    if min(width, height) <= 0:
+        return 1, 1
+    if capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180:
+        width, height = height, width
+    return width / min(width, height), height / min(width, height)
 
 
 def _fps(capture: cv2.VideoCapture) -> float:

@@ -4,12 +4,10 @@ rosbags-image cannot take this over: it ignores the padding of rows, and the for
 compressed message, which says whether it holds depth and in what order its colours come.
 """
 
-import io
 from typing import Any
 
 import cv2
 import numpy as np
-import PIL.Image
 from numpy.typing import NDArray
 
 from singleout.vision.reading import read_image
@@ -39,6 +37,7 @@ COLORS: dict[str, tuple[str, int, int | None]] = {
     **dict.fromkeys(["yuv422_yuy2", "yuyv"], ("u1", 2, cv2.COLOR_YUV2RGB_YUY2)),
 }
 DEPTHS = {"16uc1": "u2", "mono16": "u2", "32fc1": "f4"}
+PNG = b"\x89PNG"
 DEPTH_HEADER = 12  # bytes that compressedDepth puts before its PNG
 
 
@@ -51,23 +50,39 @@ def message_rgb(message: Any) -> NDArray[Any]:
         rgb = read_image(bytes(message.data)).rgb
         if encoding.startswith("bayer") and encoding in COLORS:
             return _converted(rgb[..., 0], encoding)
-        # Such a file was written by OpenCV from RGB, so its red and blue are swapped.
-        return rgb[..., ::-1].copy() if "compressed rgb" in message.format else rgb
+        # OpenCV writes as if it were given BGR. TIFF is given the image as it is, unconverted.
+        swapped = "compressed rgb" in message.format or (
+            message.format.strip().endswith("tiff compressed") and encoding.startswith("rgb")
+        )
+        return rgb[..., ::-1].copy() if swapped else rgb
     if encoding not in COLORS:
         raise ValueError(f"cannot read the encoding {encoding!r}; use one of {', '.join(COLORS)}")
     return _converted(_samples(message, *COLORS[encoding][:2]), encoding)
 
 
 def message_depth(message: Any) -> NDArray[Any]:
-    """A depth image, in millimetres if it is of integers and in metres if of floats."""
+    """A depth image, of integers (usually millimetres) or of float metres."""
     encoding = _encoding(message)
-    if not hasattr(message, "format") and encoding in DEPTHS:
+    if not hasattr(message, "format"):
+        if encoding not in DEPTHS:
+            raise ValueError(f"depth must be 16UC1 or 32FC1, got {message.encoding!r}")
         return _samples(message, DEPTHS[encoding], 1)[..., 0]
+    if "rvl" in message.format.lower():
+        raise ValueError("depth compressed as RVL cannot be read; record it raw or as PNG")
     data = bytes(message.data)
-    png = data if data.startswith(b"\x89PNG") else data[DEPTH_HEADER:]
-    if DEPTHS.get(encoding) != "u2" or not png.startswith(b"\x89PNG"):
-        raise ValueError(f"depth must be 16UC1, raw or as PNG, or raw 32FC1; got {encoding!r}")
-    return np.asarray(PIL.Image.open(io.BytesIO(png)))
+    start = DEPTH_HEADER if data.startswith(PNG, DEPTH_HEADER) else 0
+    values = (
+        cv2.imdecode(np.frombuffer(data, np.uint8)[start:], cv2.IMREAD_UNCHANGED) if data else None
+    )
+    if values is None or values.ndim != 2 or values.itemsize == 1:
+        raise ValueError(f"compressed depth must be a 16-bit PNG or TIFF, got {message.format!r}")
+    if DEPTHS.get(encoding) != "f4" or not start:
+        return values
+    # Floats are stored as their inverses, with the two numbers that undo that in the header.
+    a, b = np.frombuffer(data, "<f4", count=2, offset=4)
+    return np.asarray(
+        np.divide(a, values - b, out=np.zeros(values.shape, np.float32), where=values > 0)
+    )
 
 
 def _encoding(message: Any) -> str:
