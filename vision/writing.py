@@ -3,9 +3,10 @@
 import cv2
 import numpy as np
 
-from singleout.vision.color import block_means
-from singleout.vision.masks import CROSS, pieces
-from singleout.vision.region import Image, Mask
+from singleout.vision.boxes import window
+from singleout.vision.color import block_means, distance, typical
+from singleout.vision.masks import CROSS, pieces, thickness
+from singleout.vision.region import Box, Image, Mask
 
 # The short side is reduced to no less than this, which leaves a phone's small print legible.
 WORKING_SIDE_PX = 540
@@ -24,39 +25,62 @@ GROUND_PX = 3
 # The share of a whole screen that is even. Photographs have grain.
 EVEN_PICTURE = 0.2
 MAX_WORDS_TRIED = 2000
+# Straight edges this long are borders: first those of any text, then those of a small button.
+BORDERS_PX = MAX_HEIGHT_PX, 17
+# No stroke of bold type is thicker, in heights of its word. A row of shapes is.
+MAX_STROKE = 0.33
+# The share of a word's ground that is within `INK_STEP` / 2 of one colour, though letters blur it.
+PLAIN_GROUND = 0.55
 
 
 def is_screen(image_rgb: Image) -> bool:
     """Whether the picture was drawn by a computer and has a word on it."""
-    step = max(1, min(image_rgb.shape[:2]) // WORKING_SIDE_PX)
-    gray = np.asarray(cv2.cvtColor(block_means(image_rgb, step), cv2.COLOR_RGB2GRAY), np.uint8)
+    small = block_means(image_rgb, max(1, min(image_rgb.shape[:2]) // WORKING_SIDE_PX))
+    gray = np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), np.uint8)
     slope = cv2.morphologyEx(gray, cv2.MORPH_GRADIENT, CROSS)
     if np.count_nonzero(slope == 0) < EVEN_PICTURE * slope.size:
         return False
-    ink = (slope > INK_STEP).view(np.uint8)
-    joined = cv2.morphologyEx(_without_rules(ink), cv2.MORPH_CLOSE, np.ones((1, LETTER_GAP_PX)))
-    rects = pieces(joined > 0)[1][1:, :4]
-    widths, heights = rects[:, 2:].T
-    lines = (heights >= MIN_HEIGHT_PX) & (heights <= MAX_HEIGHT_PX) & (widths > heights)
-    even = slope <= EVEN_STEP
-    return any(_is_word(gray, even, *rect) for rect in rects[lines][:MAX_WORDS_TRIED].tolist())
+    ink, even = (slope > INK_STEP).view(np.uint8), slope <= EVEN_STEP
+    return any(
+        _stands_clear(even, box) and _is_word(small[window(box)], gray[window(box)])
+        for border_px in BORDERS_PX
+        for box in _runs(_without_borders(ink, border_px))
+    )
 
 
-def _without_rules(ink: Image) -> Image:
+def _without_borders(ink: Image, length_px: int) -> Image:
     """Borders and underlines would join the words that they touch."""
-    for shape in (1, MAX_HEIGHT_PX), (MAX_HEIGHT_PX, 1):
+    for shape in (1, length_px), (length_px, 1):
         ink = ink & ~np.asarray(cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape)), np.uint8)
     return ink
 
 
-def _is_word(gray: Image, even: Mask, x: int, y: int, width: int, height: int) -> bool:
-    columns = slice(x, x + width)
-    above = even[max(y - GROUND_PX, 0) : y, columns]
-    below = even[y + height : y + height + GROUND_PX, columns]
-    if max(side.sum() for side in (above, below)) < EVEN_GROUND * GROUND_PX * width:
-        return False
-    crop = gray[y : y + height, columns]
-    strokes = crop > (int(crop.min()) + int(crop.max())) // 2
+def _runs(ink: Image) -> list[Box]:
+    """Boxes around ink that has the proportions of a word."""
+    joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, LETTER_GAP_PX)))
+    rects = pieces(joined > 0)[1][1:, :4]
+    widths, heights = rects[:, 2:].T
+    wordy = (heights >= MIN_HEIGHT_PX) & (heights <= MAX_HEIGHT_PX) & (widths > heights)
+    return [(x, y, x + w, y + h) for x, y, w, h in rects[wordy][:MAX_WORDS_TRIED].tolist()]
+
+
+def _stands_clear(even: Mask, box: Box) -> bool:
+    """Whether the ground is even in a row just above the box, and in one just below it."""
+    x0, y0, x1, y1 = box
+    sides = even[max(y0 - GROUND_PX, 0) : y0, x0:x1], even[y1 : y1 + GROUND_PX, x0:x1]
+    return all(side.mean(axis=1).max(initial=0) >= EVEN_GROUND for side in sides)
+
+
+def _is_word(crop: Image, gray: Image) -> bool:
+    """Whether thin strokes of one ink follow each other closely on a ground of one colour."""
+    height, width = gray.shape
+    strokes = gray > (int(gray.min()) + int(gray.max())) // 2
+    if strokes[[0, -1]].mean() > 0.5:
+        strokes = ~strokes
     middle = strokes[height // 3 : height - height // 3]
     edges = np.count_nonzero(middle[:, 1:] != middle[:, :-1]) / len(middle)
-    return bool(edges >= MIN_EDGES and width / edges < MAX_EDGE_PITCH * height)
+    if edges < MIN_EDGES or width / edges >= MAX_EDGE_PITCH * height:
+        return False
+    ground = typical(crop, ~strokes)
+    plain = (distance(crop, ground)[~strokes] < INK_STEP / 2).mean() >= PLAIN_GROUND
+    return bool(plain and thickness(strokes) < MAX_STROKE * height)
