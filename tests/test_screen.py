@@ -60,7 +60,8 @@ def test_a_button_and_its_caption_are_one_object_coloured_by_the_fill(name):
 def test_fields_are_found_inside_their_card_whether_filled_or_empty(name):
     screen, scale = form(name)
     fields, [card] = having(screen, "field"), having(screen, "card")
-    assert [screen.texts[i] for i in fields] == ["Your full name", None]
+    assert [screen.texts[i] for i in fields] == ["Name", "Email"]
+    assert [screen.other_texts[i] for i in fields] == [("Your full name",), ()]
     boxes = np.array([[32, 104, 328, 140], [32, 178, 328, 214]])
     assert screen.xyxy[fields] / scale == pytest.approx(boxes, abs=3)
     assert screen.xyxy[card][[0, 2]] / scale == pytest.approx([16, 344], abs=2)

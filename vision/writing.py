@@ -1,5 +1,7 @@
 """Telling a screen from other pictures, without reading it: it has writing on even ground."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -35,17 +37,23 @@ PLAIN_GROUND = 0.55
 
 def is_screen(image_rgb: Image) -> bool:
     """Whether the picture was drawn by a computer and has a word on it."""
-    small = block_means(image_rgb, max(1, min(image_rgb.shape[:2]) // WORKING_SIDE_PX))
+    return any(word_heights(image_rgb, min_even=EVEN_PICTURE))
+
+
+def word_heights(image_rgb: Image, min_even: float = 0) -> Iterator[int]:
+    """The heights of words from the top down, or none unless that share of the picture is even."""
+    step = max(1, min(image_rgb.shape[:2]) // WORKING_SIDE_PX)
+    small = block_means(image_rgb, step)
     gray = np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), np.uint8)
     slope = cv2.morphologyEx(gray, cv2.MORPH_GRADIENT, CROSS)
-    if np.count_nonzero(slope == 0) < EVEN_PICTURE * slope.size:
-        return False
+    if np.count_nonzero(slope == 0) < min_even * slope.size:
+        return
     ink, even = (slope > INK_STEP).view(np.uint8), slope <= EVEN_STEP
-    return any(
-        _stands_clear(even, box) and _is_word(small[window(box)], gray[window(box)])
-        for border_px in BORDERS_PX
-        for box in _runs(_without_borders(ink, border_px))
-    )
+    for border_px in BORDERS_PX:
+        for box in _runs(_without_borders(ink, border_px)):
+            if _stands_clear(even, box) and _is_word(small[window(box)], gray[window(box)]):
+                # An edge reaches a pixel beyond the ink on either side.
+                yield step * (box[3] - box[1] - 2)
 
 
 def _without_borders(ink: Image, length_px: int) -> Image:

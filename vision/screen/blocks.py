@@ -24,7 +24,7 @@ def stacks(lines: Sequence[Text]) -> list[list[Text]]:
     """The lines, grouped where each may be the continuation of the one above."""
     groups: list[list[Text]] = []
     for line in sorted(lines, key=lambda line: line.region.xyxy[1]):
-        if line.excerpt:
+        if line.excerpt or not line.words:
             continue
         above = next((group for group in reversed(groups) if _continues(group[-1], line)), None)
         if above is None:

@@ -74,6 +74,8 @@ def _believed(text: str, confidence: float, mark: Mark) -> str | None:
     needed = MIN_CONFIDENCE / 2 if text in LOOKALIKES else MIN_CONFIDENCE
     if masks.thickness(mask) > THICK * len(mask) and text not in ("0", "O", "o"):
         needed = THICK_CONFIDENCE
+    if len(text) > 1 and text.isdigit() and confidence > THICK_CONFIDENCE:
+        return text  # A short number, which neither finder took for a line.
     if len(text) != 1 or confidence < needed:
         return None
     if (

@@ -1,13 +1,21 @@
 """Telling what is drawn from the colour that it is drawn on."""
 
+import cv2
 import numpy as np
 
+from singleout.vision import color
 from singleout.vision.region import Floats, Image, Mask
 
 # In levels of 255. Disabled grey on white is above it; shadows and JPEG ringing are below.
 MIN_CONTRAST = 24
 # Between the channels of an accent colour, such as a link's.
 MIN_ACCENT = 70
+
+
+def steps(image_rgb: Image) -> Image:
+    """How far each pixel's colour is from its neighbours'."""
+    kernel = np.ones((2, 2), np.uint8)
+    return color.strongest(np.asarray(cv2.morphologyEx(image_rgb, cv2.MORPH_GRADIENT, kernel)))
 
 
 def core(contrast: Image, mask: Mask) -> Mask:

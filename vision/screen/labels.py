@@ -1,4 +1,4 @@
-"""Cutting the loose box around a line into labels: each to its ink, without borders or icons."""
+"""Cutting the loose box around a line into labels: each to its ink, without borders."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,11 +14,13 @@ from singleout.vision.screen import ink
 # Gaps, in heights of the line. A space is about 0.35 of it, and 0.9 in a typewriter face.
 WORD_GAP = 0.24
 LABEL_GAP = 1.25
-ICON_GAP = 0.45
+ICON_GAP = 0.33
 # Characters of a word follow each other more closely than this, in heights of the taller.
 LONE_PITCH = 1.22
 # No stroke of a letter is this thick, in heights of the loose box around its line.
 MAX_STROKE = 0.3
+# Writing inks less of its box than this. The face of a button, around its caption, inks more.
+MAX_INKED = 0.78
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Text:
     """Some writing. Its region is solid, with the strokes as paint; `height` is one line's.
 
     An `excerpt` is part of a longer text, set off by its colour or by a line break.
+    Its `words` are empty if it could not be read.
     """
 
     region: Region
@@ -47,14 +50,9 @@ class _Word:
         return self.box[3] - self.box[1]
 
     @property
-    def squat(self) -> bool:
-        """Whether it has the proportions of an icon."""
-        return self.box[2] - self.box[0] < 1.7 * self.height
-
-    @property
     def lone(self) -> bool:
         """Whether it may be one character."""
-        return self.pieces == 1 and self.squat
+        return self.pieces == 1 and self.box[2] - self.box[0] < 1.7 * self.height
 
 
 def cut_labels(image_rgb: Image, loose: Box, *, uneven: bool = False) -> tuple[list[Text], float]:
@@ -86,6 +84,8 @@ def cut_labels(image_rgb: Image, loose: Box, *, uneven: bool = False) -> tuple[l
 
     labels = []
     for run in _runs(_words(crop, contrast, strokes, ground), walls, ground):
+        if strokes[window(enclosing([word.box for word in run]))].mean() > MAX_INKED:
+            continue
         spans = _split(run, [_recolored(a, b, ground) for a, b in pairwise(run)])
         excerpts = [unread(span, True) for span in spans if len(spans) > 1]
         if len(spans) > 2:  # A sentence with links in it, not a label and its value.
@@ -143,21 +143,29 @@ def _words(crop: Image, contrast: Image, strokes: Mask, ground: Floats) -> list[
 
     height = strokes.any(axis=1).sum()
     breaks = starts[1:] - ends[:-1] > WORD_GAP * height
-    if len(starts) > 1 and ends[0] - starts[0] > height:  # An icon may be set closer than a word.
-        breaks[0] |= _recolored(word(0, 1), word(1, len(starts)), ground)
     return [word(a, b) for a, b in pairwise([0, *np.flatnonzero(breaks) + 1, len(starts)])]
 
 
 def _runs(words: list[_Word], walls: Mask, ground: Floats) -> list[list[_Word]]:
-    """Group words into labels, without the icons beside them."""
+    """Group words into labels."""
     height = max((word.height for word in words), default=0)
     breaks = []
     for a, b in pairwise(words):
         gap = (b.box[0] - a.box[2]) / height
-        foreign = (a.squat and a is words[0]) or (b.squat and b is words[-1]) or (a.lone and b.lone)
-        recolored = _recolored(a, b, ground) and (foreign or gap > LABEL_GAP / 2)
+        recolored = _recolored(a, b, ground) and ((a.lone and b.lone) or gap > LABEL_GAP / 2)
         breaks.append(gap > LABEL_GAP or recolored or bool(walls[a.box[2] : b.box[0]].any()))
-    return [_without_icons(run) for run in _split(words, breaks) if not _scattered(run)]
+    return [_without_icon(run) for run in _split(words, breaks) if not _scattered(run)]
+
+
+def _without_icon(run: list[_Word]) -> list[_Word]:
+    """Drop an icon that the network missed: one broad piece in front, taller than the words."""
+    if len(run) < 2 or not run[0].lone:
+        return run
+    (x0, _, x1, _), (left, top, _, foot) = run[0].box, enclosing([word.box for word in run[1:]])
+    broad, taller = x1 - x0 >= 0.9 * run[0].height, run[0].height > 1.1 * (foot - top)
+    if broad and taller and left - x1 > ICON_GAP * (foot - top):
+        return run[1:]
+    return run
 
 
 def _split(words: list[_Word], breaks: list[bool]) -> list[list[_Word]]:
@@ -176,22 +184,3 @@ def _scattered(run: list[_Word]) -> bool:
         (b.box[0] + b.box[2] - a.box[0] - a.box[2]) / 2 > LONE_PITCH * max(a.height, b.height)
         for a, b in pairwise(run)
     )
-
-
-def _without_icons(run: list[_Word]) -> list[_Word]:
-    """Drop a picture at either end: one broad piece, as tall as the words and set off from them."""
-    for end, rest in (0, slice(1, None)), (-1, slice(None, -1)):
-        if len(run) < 2:
-            break
-        (x0, y0, x1, y1), (left, top, right, foot) = (
-            run[end].box,
-            enclosing([w.box for w in run[rest]]),
-        )
-        gap, height = max(left - x1, x0 - right), foot - top
-        broad = 0.85 * (y1 - y0) <= x1 - x0 < 1.5 * (y1 - y0)
-        apart = gap > 2 * ICON_GAP * height or (gap > ICON_GAP * height and y1 - y0 > height)
-        if (
-            broad and apart and (run[end].lone or y1 - y0 > height)
-        ) or y1 - y0 > 1.5 * height > 0.4 * (x1 - x0):
-            run = run[rest]
-    return run

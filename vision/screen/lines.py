@@ -1,32 +1,108 @@
 """Reading the lines of text on a screen."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import cv2
 import numpy as np
 
 from singleout.vision import color
-from singleout.vision.boxes import enclosing, grown, window
+from singleout.vision.boxes import areas, enclosing, grown, overlap_sides, shared_area, window
 from singleout.vision.region import Box, Image, Mask, Region
 from singleout.vision.screen import ink, ocr
 from singleout.vision.screen.labels import Text, cut_labels
+from singleout.vision.screen.sight import Sight
+
+# rapidocr's finder sees a copy this much smaller than the widget network's, in a sixth of the time.
+FINDER_ZOOM = 0.4
+# In the widget network's pixels: the height of a loose box around type larger than it knows well.
+DISPLAY_TYPE_PX = 44
+# With less of it accounted for, a loose box holds something that the widget network missed.
+MAX_KNOWN = 0.15
+# In heights of a line: how far its ink may run past its box, and past either end.
+SLACK, END_SLACK = 0.25, 0.7
+# A box of rapidocr's that is taller than this many lines holds more than one.
+MAX_LOOSENESS = 2.6
+MIN_UNREAD_LENGTH = 2.0
+SURELY_TEXT = 0.8
 
 MIN_CONFIDENCE = 0.6
+# Capitals or digits amid small letters, as in "CoxpaHnTb", are believed only if read surely.
+JUMBLE, JUMBLE_CONFIDENCE = re.compile(r"[a-z][A-Z\d]|[A-Z]{2}[a-z]"), 0.93
 # With this share of its ink running into something else, a line is tried in other ways.
 MIN_TANGLE = 0.15
 # Fewer letters than this, gained by another way, are likelier an icon misread.
 MIN_REGAINED_LETTERS = 2
 
 
-def read_lines(image_rgb: Image) -> list[Text]:
-    """Every line of two characters or more. Lone characters are left to be found as marks."""
+def read_lines(image_rgb: Image, sight: Sight, pictures: Sequence[Box]) -> list[Text]:
+    """Every line of two characters or more, apart from the `pictures` beside it.
+
+    The widget network finds the text of an interface. rapidocr's finder, on a small copy, adds what
+    that has not learned: display type, and writing on photographs. Lone characters are left to be
+    found as marks.
+    """
+    seen = sight.texts()
+    others = ocr.find_lines(image_rgb, FINDER_ZOOM * sight.zoom)
+    large = [box for box in others if (box[3] - box[1]) * sight.zoom > DISPLAY_TYPE_PX]
+    large = [box for box in large if _is_one_line(box, seen)]
+    known = np.reshape([*seen, *pictures], (-1, 4))
+    missed = [box for box in others if shared_area(known, box).sum() < MAX_KNOWN * areas(box)]
+    loosened = _joined([_loosened(box, others, pictures, image_rgb.shape) for box in seen])
     taken = np.zeros(image_rgb.shape[:2], bool)
     lines = []
-    for loose in sorted(ocr.find_lines(image_rgb), key=lambda box: box[0] - box[2]):
+    for loose in [*large, *loosened, *missed]:
         for text in _line(image_rgb, loose, taken):
-            taken[window(text.region.xyxy)] = True
-            lines.append(text)
+            if text.words or (loose in loosened and _is_writing(text, sight)):
+                taken[window(text.region.xyxy)] = True
+                lines.append(text)
     return lines
+
+
+def _is_one_line(loose: Box, seen: Sequence[Box]) -> bool:
+    """Whether the box holds no smaller type, as one drawn around a whole paragraph does."""
+    inside = [box for box in seen if shared_area(box, loose) > areas(box) / 2]
+    return all(box[3] - box[1] > (loose[3] - loose[1]) / 2 for box in inside)
+
+
+def _loosened(
+    box: Box, others: Sequence[Box], pictures: Sequence[Box], shape: Sequence[int]
+) -> Box:
+    """The box with room for a letter more, or as far as the other finder's, but for `pictures`."""
+    height = box[3] - box[1]
+    _, top, _, foot = grown(box, max(2, round(SLACK * height)), shape)
+    longer = [each for each in _level_with(box, others) if shared_area(each, box) > 0]
+    longer = [each for each in longer if each[3] - each[1] < MAX_LOOSENESS * height]
+    left, _, right, _ = enclosing([grown(box, round(END_SLACK * height), shape), *longer])
+    for x0, _, x1, _ in _level_with(box, pictures):
+        if x0 < box[0] and x1 < box[0] + height / 2:
+            left = max(left, min(x1, box[0]))
+        elif x1 > box[2] and x0 > box[2] - height / 2:
+            right = min(right, max(x0, box[2]))
+    return left, top, right, foot
+
+
+def _level_with(box: Box, others: Sequence[Box]) -> list[Box]:
+    shared = overlap_sides(np.reshape(others, (-1, 4)), box)[:, 1]
+    return list(compress(others, shared > (box[3] - box[1]) / 2))
+
+
+def _joined(boxes: Sequence[Box]) -> list[Box]:
+    """One box for each set that runs together on a line."""
+    joined: list[Box] = []
+    for box in sorted(boxes):
+        before = [each for each in _level_with(box, joined) if each[2] > box[0]]
+        before = [each for each in before if _level_with(each, [box])]
+        joined = [each for each in joined if each not in before] + [enclosing([box, *before])]
+    return joined
+
+
+def _is_writing(text: Text, sight: Sight) -> bool:
+    """Whether something that could not be read is surely words all the same."""
+    long = text.region.mask.shape[1] > MIN_UNREAD_LENGTH * text.height
+    return long and not text.excerpt and sight.ink(text.region.xyxy)["text"] > SURELY_TEXT
 
 
 def _line(image_rgb: Image, loose: Box, taken: Mask) -> list[Text]:
@@ -61,13 +137,19 @@ def _fuller(texts: list[Text], others: list[Text]) -> list[Text]:
 
 
 def _read(image_rgb: Image, labels: list[Text], taken: Mask) -> list[Text]:
-    labels = [text for text in labels if taken[window(text.region.xyxy)].mean() < 0.5]
+    labels = [text for text in labels if taken[window(text.region.xyxy)].mean() < MAX_KNOWN]
     readings = ocr.read([_card(image_rgb, text) for text in labels])
     return [
-        replace(text, words=words)
+        replace(text, words=words * _is_believed(words, confidence))
         for text, (words, confidence) in zip(labels, readings, strict=True)
-        if confidence >= MIN_CONFIDENCE and len(words) > 1 and any(map(str.isalnum, words))
+        if confidence < MIN_CONFIDENCE or (len(words) > 1 and any(map(str.isalnum, words)))
     ]
+
+
+def _is_believed(words: str, confidence: float) -> bool:
+    """The reader takes an alphabet that it lacks for a jumble of the letters that it has."""
+    needed = JUMBLE_CONFIDENCE if JUMBLE.search(words) else MIN_CONFIDENCE
+    return confidence >= needed and len(words) > 1 and any(map(str.isalnum, words))
 
 
 def _letters(texts: list[Text]) -> int:

@@ -1,4 +1,4 @@
-"""Marks: what is drawn besides panels and lines of text, such as icons, characters and rules."""
+"""Marks: what is drawn besides panels and lines of text, such as shapes and characters."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from singleout.vision import color, masks
 from singleout.vision.boxes import grown, window
 from singleout.vision.region import MAX_OBJECTS, Box, Floats, Image, Mask, Region
 from singleout.vision.screen import ink
-from singleout.vision.screen.panels import EDGE_STEP, JPEG_BLOCK_PX, Panel
+from singleout.vision.screen.panels import JPEG_BLOCK_PX, Panel
 
 # All in heights of the screen's text.
 PART_GAP = 0.4  # The parts of one icon lie closer together.
@@ -36,12 +36,12 @@ class Mark:
 
 
 def find_marks(
-    image_rgb: Image, bare: Mask, panels: Sequence[Panel], lines: Sequence[Box], unit: float
-) -> tuple[list[Mark], list[Mark]]:
-    """The compact marks and the horizontal rules."""
+    image_rgb: Image, bare: Mask, panels: Sequence[Panel], taken: Sequence[Box], unit: float
+) -> list[Mark]:
+    """The compact marks outside `taken`, which are the boxes of what is accounted for."""
     drawn = ~bare
-    for line in lines:
-        drawn[window(grown(line, 2, bare.shape))] = False
+    for each in taken:
+        drawn[window(grown(each, 2, bare.shape))] = False
     rims = np.zeros_like(bare)
     border = 2 + round(BORDER * unit)
     for panel in panels:
@@ -64,15 +64,11 @@ def find_marks(
     marks = _marks(image_rgb, drawn, _bridged(drawn), PART_GAP * unit, MIN_LENGTH * unit)
     faces = np.reshape([panel.region.xyxy for panel in panels], (-1, 4))
     marks = [part for mark in marks for part in _dots(image_rgb, mark, unit)]
-    rules = _marks(image_rgb, across, across, 0, length)
-    return (
-        [
-            _silhouetted(mark, rims)
-            for mark in marks
-            if not (_echo(image_rgb, mark) or _trim(mark, faces))
-        ],
-        [rule for rule in rules if _free_standing(image_rgb, rule)],
-    )
+    return [
+        _silhouetted(mark, rims)
+        for mark in marks
+        if not (_echo(image_rgb, mark) or _trim(mark, faces))
+    ]
 
 
 def _silhouetted(mark: Mark, rims: Mask) -> Mark:
@@ -145,13 +141,6 @@ def _trim(mark: Mark, faces: Floats) -> bool:
     """Whether the mark is the border or the sharp corners of a panel with one of these boxes."""
     margin = 0.15 * min(mark.region.mask.shape)
     return bool((np.abs(faces - mark.region.xyxy) <= margin).all(axis=1).any())
-
-
-def _free_standing(image_rgb: Image, rule: Mark) -> bool:
-    """Whether the same ground lies above and below, as it does not at the foot of a tab."""
-    x0, y0, x1, y1 = grown(rule.region.xyxy, ECHO_PX // 2, image_rgb.shape)
-    above, below = np.median(image_rgb[[y0, y1 - 1], x0:x1], axis=1)
-    return bool(np.abs(above - below).max() <= EDGE_STEP)
 
 
 def _fitting(mask: Mask, height: int, width: int) -> Mask:

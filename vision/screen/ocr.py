@@ -1,7 +1,7 @@
 """rapidocr's two networks: one finds lines of text, the other reads them."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import cv2
@@ -9,24 +9,22 @@ import numpy as np
 
 from singleout.vision.extras import require
 from singleout.vision.region import Box, Image
+from singleout.vision.screen import networks
 
-# Text is found in a smaller copy. A phone's display is dense, and its text is legible at 540
-# pixels across. Any other screen may be a desktop's at one pixel a point.
-PHONE_ASPECTS = 1.7, 2.4
-PHONE_COPY_PX = 540
-COPY_PX = 1280
 # A long page is searched in overlapping strips, so that memory does not grow with its length.
-STRIP_PX = 2048
+STRIP_PX = 1024
 OVERLAP_PX = 192
 # The finder stretches a picture that is not a whole number of these cells.
 CELL_PX = 32
+# The rows of a table repeat their captions, pixel for pixel.
+REMEMBERED_CROPS = 64
 
 
-def find_lines(image_rgb: Image) -> list[Box]:
-    """Loose boxes around what may be lines of text."""
+def find_lines(image_rgb: Image, zoom: float) -> list[Box]:
+    """Loose boxes around what may be lines of text, found in a copy reduced by `zoom`."""
     height, width = image_rgb.shape[:2]
-    phone = PHONE_ASPECTS[0] < height / width < PHONE_ASPECTS[1]
-    zoom = min(1.0, max(PHONE_COPY_PX / width, 0.5) if phone else COPY_PX / min(width, height))
+    if min(height, width) * zoom < 1:
+        return []
     small = cv2.resize(image_rgb, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     boxes = []
     for top in range(0, max(1, len(small) - OVERLAP_PX), STRIP_PX - OVERLAP_PX):
@@ -45,10 +43,14 @@ def find_lines(image_rgb: Image) -> list[Box]:
 
 def read(crops: Sequence[Image]) -> list[tuple[str, float]]:
     """The text of each one-line RGB crop, with a confidence in [0, 1]."""
-    if not crops:
-        return []
-    found = _engine().recognize_txt([crop[..., ::-1] for crop in crops])
-    return [(text.strip(), score) for text, score in zip(found.txts, found.scores, strict=True)]
+    return [_read(crop.tobytes(), len(crop)) for crop in crops]
+
+
+@lru_cache(REMEMBERED_CROPS)
+def _read(pixels: bytes, height: int) -> tuple[str, float]:
+    crop = np.frombuffer(pixels, np.uint8).reshape(height, -1, 3)
+    found = _engine().recognize_txt([crop[..., ::-1]])
+    return found.txts[0].strip(), found.scores[0]
 
 
 @cache
@@ -63,8 +65,7 @@ def _engine() -> Any:
             "Global.use_preprocess_img": False,
             "Global.use_vertical_padding": False,
             "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
-            # A worker that holds OpenCV to one thread shares its machine with other workers.
-            "EngineConfig.onnxruntime.intra_op_num_threads": 1 if cv2.getNumThreads() == 1 else -1,
+            "EngineConfig.onnxruntime.intra_op_num_threads": networks.threads() or -1,
             "Det.limit_side_len": CELL_PX,
             # By default each crop is padded to 320 pixels and to the longest in its batch.
             "Rec.rec_img_shape": [3, 48, 16],

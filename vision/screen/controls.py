@@ -1,0 +1,237 @@
+"""Controls: the faces that the network sees, each with the caption and icons that lie on it."""
+
+from collections.abc import Sequence
+from itertools import compress, pairwise
+
+import cv2
+import numpy as np
+
+from singleout.vision import color
+from singleout.vision.boxes import areas, grown, iou, overlap_sides, shared_area, window
+from singleout.vision.region import Box, Image, Region
+from singleout.vision.screen import closeups
+from singleout.vision.screen.layers import FACES
+from singleout.vision.screen.panels import Panel
+from singleout.vision.screen.sight import Sight
+from singleout.vision.screen.widgets import (
+    ENTRIES,
+    LIKELY,
+    PLAUSIBLE,
+    POSSIBLE,
+    SAME_BOX,
+    SURE,
+    TOGGLES,
+    Widget,
+    are_within,
+    decided,
+    filled_box,
+    is_within_any,
+    of_kind,
+    within,
+)
+
+# Controls that are one picture, whatever ticks and knobs they are drawn with.
+SOLID = *TOGGLES, "slider", "pin", "point", "swatch"
+ROUND = "point", "radio"
+CONTROLS = "button", "badge", *ENTRIES, *SOLID
+# What else people call each kind.
+ALSO: dict[str, dict[str, float]] = {
+    "text area": {"field": LIKELY},
+    "dropdown": {"field": POSSIBLE, "button": POSSIBLE},
+    "badge": {"button": PLAUSIBLE, "text": POSSIBLE},
+    "button": {"text": POSSIBLE, "link": POSSIBLE},
+    "point": {"shape": LIKELY},
+    "pin": {"icon": PLAUSIBLE},
+}
+MIN_DEGREE = 0.5
+# A panel that shares this much with a control is its face, and gives its outline.
+SAME_PANEL = 0.7
+# The widget network sees at least this much of a face in any control, and its odds count this much.
+FAINTEST, WIDE_WEIGHT = 0.02, 0.5
+# The share of its foot along which a button or a field has an edge.
+MIN_EDGED = 0.5
+MAX_INSET = 1.7  # In heights of a line.
+# Only these lie on another control: a count on a button, or a button at the end of a field.
+NESTED = {("badge", "button"), *(("button", entry) for entry in ENTRIES)}
+
+
+def find_controls(
+    image_rgb: Image, sight: Sight, steps: Image, panels: Sequence[Panel], written: Sequence[Box]
+) -> list[Widget]:
+    """The controls, still nameless: those faces, panels and outlines that bear a close look."""
+    regions = {panel.region.xyxy: panel.region for panel in panels}
+    boxes = {*regions, *sight.faces(), *closeups.outlined_boxes(steps, sight.zoom)}
+    boxes = {box for box in boxes if (box[3] - box[1]) * sight.zoom < closeups.MAX_HEIGHT_PX}
+    lines = [grown(line, 2, steps.shape) for line in written]
+    likely = sorted(box for box in boxes if _may_be_control(box, lines, sight))
+    judged = dict(zip(likely, closeups.judge(image_rgb, likely, sight.zoom), strict=True))
+    for box, degrees in judged.items():
+        if _is_full(box, written):
+            degrees["dropdown"] = 0.0
+    sureness = {box: _sureness(degrees, sight.face(box)) for box, degrees in judged.items()}
+    found = [box for box in likely if sureness[box] >= MIN_DEGREE]
+    controls = []
+    for box in _distinct(sorted(found, key=lambda box: (box not in regions, -sureness[box]))):
+        kind = kind_of(judged[box])
+        panel = next((each for each in regions.values() if iou(each.xyxy, box) > SAME_PANEL), None)
+        region = regions.get(box) or panel or _region(image_rgb, box, kind)
+        drawn = panel is not None or kind in ROUND
+        control = Widget(region, kind, _roles(judged[box], kind), drawn=drawn)
+        control.states = _states(judged[box], kind)
+        if kind in SOLID or (
+            _has_foot(box, steps) and not _is_item(control, panels, written, sight)
+        ):
+            controls.append(control)
+    controls = [each for each in controls if not _is_bar(each, controls, written)]
+    return [each for each in controls if not any(_is_detail(each, other) for other in controls)]
+
+
+def kind_of(degrees: dict[str, float]) -> str:
+    """The likeliest kind of face, given that there is one."""
+    return max((face for face in FACES[1:] if face in degrees), key=degrees.__getitem__)
+
+
+def _may_be_control(box: Box, lines: Sequence[Box], sight: Sight) -> bool:
+    """Letters are not, nor what the widget network sees no face in at all."""
+    face = sight.face(box)
+    return 1 - face["none"] - face["bar"] - face["slice"] > FAINTEST and not is_within_any(
+        box, lines, 0.85
+    )
+
+
+def _sureness(close: dict[str, float], wide: dict[str, float]) -> float:
+    """That it is a control. The close look decides, and the wide one sways it."""
+    odds = [
+        np.clip(control, 0.02, 0.98) / np.clip(1 - control, 0.02, 0.98)
+        for control in (sum(degrees[kind] for kind in CONTROLS) for degrees in (close, wide))
+    ]
+    return float(1 - 1 / (1 + odds[0] * odds[1] ** WIDE_WEIGHT)) * (kind_of(close) in CONTROLS)
+
+
+def _distinct(boxes: Sequence[Box]) -> list[Box]:
+    """The first of each set of boxes around one thing."""
+    kept: list[Box] = []
+    for box in boxes:
+        if not kept or iou(kept, box).max() < SAME_BOX:
+            kept.append(box)
+    return kept
+
+
+def _is_full(box: Box, lines: Sequence[Box]) -> bool:
+    """Whether its caption leaves no room at the end for a dropdown's arrow."""
+    ends = [line[2] for line in compress(lines, are_within(lines, box))]
+    return box[2] - max(ends, default=box[0]) < 0.6 * (box[3] - box[1])
+
+
+def _has_foot(box: Box, steps: Image) -> bool:
+    x0, y0, x1, y1 = box
+    foot = steps[y1 - max(3, (y1 - y0) // 5) : y1 + 4, x0:x1]
+    return bool((foot > 1).any(axis=0).mean() > MIN_EDGED)
+
+
+def _is_item(control: Widget, panels: Sequence[Panel], lines: Sequence[Box], sight: Sight) -> bool:
+    """Whether it is only the highlight of a menu's item, or one band of a ruled list."""
+    uses = [sight.use(line) for line in compress(lines, are_within(lines, control.box))]
+    if control.kind == "badge" or any(use["prompt"] > 0.5 for use in uses):
+        return False
+    if any(use["menu item"] + use["tab"] > 0.5 for use in uses):
+        return True
+    boxes = np.reshape([panel.region.xyxy for panel in panels], (-1, 4))
+    as_wide = np.abs(boxes - control.box)[:, ::2].max(axis=1) <= 3
+    stacked = as_wide & (np.abs(overlap_sides(boxes, control.box)[:, 1]) <= 3)
+    return control.kind in ENTRIES and bool(stacked.any())
+
+
+def _is_bar(one: Widget, controls: Sequence[Widget], lines: Sequence[Box]) -> bool:
+    """Whether it holds several controls or captions, as a toolbar does and a control does not."""
+    if one.kind in SOLID:
+        return False
+    held = [
+        each for each in within(controls, one.box) if each.height < 0.95 * one.height and each.drawn
+    ]
+    captions = sorted(compress(lines, are_within(lines, one.box)))
+    if one.kind == "text area" and captions:
+        # Its writing starts in the corner, unlike a card's or a dialog's.
+        _, top, _, foot = min(captions, key=lambda line: line[1])
+        if held or top - one.box[1] > MAX_INSET * (foot - top):
+            return True
+    apart = any(b[0] - a[2] > one.height for a, b in pairwise(captions))
+    return apart or len(held) > 1 or bool(of_kind(held, *ENTRIES, *TOGGLES))
+
+
+def _is_detail(one: Widget, other: Widget) -> bool:
+    """Whether `one` is only a knob, a dot or a stretch of the other."""
+    if areas(one.box) >= areas(other.box) or shared_area(one.box, other.box) < 0.6 * areas(one.box):
+        return False
+    return (one.kind, other.kind) not in NESTED or not one.drawn
+
+
+def _region(image_rgb: Image, box: Box, kind: str) -> Region:
+    """A mark or a toggle has the colour that stands out from its ground, and others their fill."""
+    region = filled_box(image_rgb, box)
+    if kind not in SOLID:
+        return region
+    around = image_rgb[window(grown(box, 3, image_rgb.shape))]
+    ground = np.median(np.concatenate([around[0], around[-1]]), axis=0)
+    contrast = color.distance(image_rgb[window(box)], ground)
+    inked = contrast >= contrast.max() / 2
+    if kind in ROUND:
+        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, contrast.shape[::-1]).view(bool)
+        return Region(box, disc, inked)
+    return Region(box, region.mask, inked)
+
+
+def _roles(degrees: dict[str, float], kind: str) -> dict[str, float]:
+    """The likeliest kind is sure, and another is as sure as it comes near."""
+    roles = {name: SURE * (degrees[name] / degrees[kind]) ** 2 for name in (*CONTROLS, "shape")}
+    return roles | {name: max(roles.get(name, 0), d) for name, d in ALSO.get(kind, {}).items()}
+
+
+def _states(degrees: dict[str, float], kind: str) -> dict[str, float]:
+    states = {"disabled": decided(degrees["disabled"])}
+    if kind in TOGGLES:
+        states["checked"] = states["selected"] = decided(degrees["checked"])
+    if kind == "button":
+        states["selected"] = decided(degrees["selected"])
+    return states
+
+
+def absorb(controls: Sequence[Widget], loose: Sequence[Widget]) -> list[Widget]:
+    """Give each control what lies on it, and return the loose things that are still objects."""
+    left = list(loose)
+    for control in sorted(controls, key=lambda control: control.width * control.height):
+        held = [each for each in within(left, control.box) if each.whole is None]
+        gone = held if control.kind in SOLID else _take(control, held)
+        left = [each for each in left if each not in gone]
+    return left
+
+
+def _take(control: Widget, held: Sequence[Widget]) -> list[Widget]:
+    """Name the control by what it holds. Returns what is nothing more than that name."""
+    texts = [each for each in of_kind(held, "text", "character") if not each.excerpt]
+    texts = [text for text in texts if not any(text in _shorter(other, texts) for other in texts)]
+    icons = of_kind(held, "icon")
+    texts.sort(key=lambda text: (round((text.y - control.y) / (1.5 * text.height)), text.x))
+    control.text = " ".join(text.text for text in texts if text.text) or None
+    control.states["unread"] = max((text.states.get("unread", 0.0) for text in texts), default=0.0)
+    if control.kind in ENTRIES:
+        for icon in icons:
+            icon.whole = control
+        return [each for each in held if each not in icons]
+    for text in of_kind(texts, "text"):
+        for role in "tab", "menu item":
+            control.allow(role, text.roles.get(role, 0.0))
+    pictures = of_kind(held, "icon", "character")
+    if len(pictures) == 1 and not of_kind(texts, "text"):
+        control.glyph, control.text = pictures[0].glyph, pictures[0].text
+        for role in "icon", "letter", "digit":
+            control.allow(role, min(LIKELY, pictures[0].roles.get(role, 0.0)))
+        return list(held)
+    for icon in icons:
+        icon.whole = control
+    return [each for each in held if each not in icons]
+
+
+def _shorter(text: Widget, others: Sequence[Widget]) -> list[Widget]:
+    """The lines of a wrapped text, which would say its words twice."""
+    return [each for each in within(others, text.box) if each.height < text.height]

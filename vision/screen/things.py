@@ -1,0 +1,86 @@
+"""Finding the single things on a screen, before they are tied to each other."""
+
+from dataclasses import dataclass
+from statistics import median
+
+from singleout.vision.region import Image
+from singleout.vision.screen import ink, loose
+from singleout.vision.screen.charts import find_areas
+from singleout.vision.screen.controls import SOLID, absorb, find_controls
+from singleout.vision.screen.lines import read_lines
+from singleout.vision.screen.marks import find_marks
+from singleout.vision.screen.panels import Panel, find_panels
+from singleout.vision.screen.sight import look
+from singleout.vision.screen.widgets import (
+    ENTRIES,
+    LIKELY,
+    Widget,
+    are_within,
+    is_within_any,
+    of_kind,
+)
+
+# Sizes are judged against the usual height of a line. A screen's short side holds at least this
+# many ordinary lines; a screen without text is taken to hold more, and small ones.
+MIN_LINES_ACROSS = 20
+BLANK_LINES_ACROSS = 32
+MAX_BLANK_UNIT_PX = 20
+MIN_UNIT_PX = 8
+# Fewer characters side by side may be two pieces of a game.
+MIN_WORD = 3
+
+
+@dataclass(frozen=True)
+class Things:
+    """`steps` are the picture's edges, and `unit` is the usual height of the screen's text."""
+
+    widgets: list[Widget]
+    panels: list[Panel]
+    steps: Image
+    unit: float
+
+
+def find_things(image_rgb: Image) -> Things:
+    sight = look(image_rgb)
+    faces, icons = sight.faces(), sight.icons()
+    pictures = [box for box in icons if sight.ink(box)["icon"] > LIKELY]
+    pictures += [face for face in faces if _is_solid(sight.face(face))]
+    lines = read_lines(image_rgb, sight, pictures)
+    written = [line.region.xyxy for line in lines]
+    unit = _unit([line.height for line in lines], min(image_rgb.shape[:2]))
+    panels, bare = find_panels(image_rgb, written, unit)
+
+    steps = ink.steps(image_rgb)
+    controls = find_controls(image_rgb, sight, steps, panels, written)
+    blank = [panel for panel in panels if not any(are_within(written, panel.region.xyxy))]
+    areas = find_areas(image_rgb, sight, faces, blank, unit)
+    # Without a word, this is a game or a drawing: its rings and squares are shapes, and its
+    # glyphs may well be letters.
+    wordless = all(0 < len(line.words) < MIN_WORD for line in lines)
+    if wordless:
+        controls = of_kind(controls, *ENTRIES, "switch", "slider")
+        areas, icons = of_kind(areas, "slice"), []
+    plotted = [area.box for area in areas]
+    controls = [each for each in controls if not is_within_any(each.box, plotted)]
+    taken = written + [each.box for each in areas + of_kind(controls, *SOLID)]
+    marks = find_marks(image_rgb, bare, panels, taken, unit)
+    icons = [box for box in icons if not is_within_any(box, taken)]
+    badges = [badge.box for badge in of_kind(controls, "badge")]
+    others = loose.text_widgets(lines, [control.box for control in controls], sight)
+    glyphs = [icon for box in icons if (icon := loose.icon_widget(image_rgb, box, badges, unit))]
+    others += loose.picture_widgets(sight, glyphs, marks, unit)
+
+    others = absorb(controls, others)
+    shapes = loose.shape_widgets(panels, controls + areas + others, unit)
+    others = absorb(of_kind(shapes, "button"), others)
+    return Things(controls + areas + shapes + others, panels, steps, unit)
+
+
+def _is_solid(face: dict[str, float]) -> bool:
+    return sum(face[kind] for kind in SOLID) > LIKELY
+
+
+def _unit(line_heights: list[float], short_side: int) -> float:
+    if line_heights:
+        return max(MIN_UNIT_PX, min(median(line_heights), short_side / MIN_LINES_ACROSS))
+    return max(MIN_UNIT_PX, min(MAX_BLANK_UNIT_PX, short_side / BLANK_LINES_ACROSS))
