@@ -80,9 +80,20 @@ def _in_part(part: x.Expression, _: Domain) -> x.Phrase:
     return (replace(part, in_part=True),) if isinstance(part, x.Caption) else (part,)
 
 
+def _washed_out(part: x.Expression, domain: Domain) -> x.Phrase:
+    washed = f"washed {part.name}" if isinstance(part, x.Word) else ""
+    return (x.Word(washed),) if washed in domain.vocabulary.terms else (part,)
+
+
 def _roles(phrase: x.Phrase, domain: Domain) -> set[str]:
     nouns = (part.name for part in phrase if isinstance(part, x.Noun))
     return {role for noun in nouns for role in domain.graded_classes(noun)}
 
 
-ALLOWANCES: tuple[Allowance, ...] = (_without_aside, _by_its_contents, _by_its_place, _in_part)
+ALLOWANCES: tuple[Allowance, ...] = (
+    _without_aside,
+    _by_its_contents,
+    _by_its_place,
+    _in_part,
+    _washed_out,
+)

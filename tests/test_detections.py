@@ -1,3 +1,4 @@
+import importlib.metadata
 import json
 
 import cv2
@@ -77,7 +78,14 @@ def test_a_supervision_result_brings_its_masks_names_and_ids(image, masks):
 def ultralytics_result(image, boxes, masks=None):
     """Boxes are rows of x0, y0, x1, y1, track id, score and class."""
     torch = pytest.importorskip("torch")
-    results = pytest.importorskip("ultralytics.engine.results")
+    with pytest.MonkeyPatch.context() as patch:
+        # It notes torchvision's version on import, but its results do not use that library.
+        real = importlib.metadata.version
+        patch.setattr(
+            importlib.metadata, "version", lambda n: "0.0" if n == "torchvision" else real(n)
+        )
+        patch.setenv("YOLO_OFFLINE", "true")
+        results = pytest.importorskip("ultralytics.engine.results")
     masks = None if masks is None else torch.tensor(np.array(masks), dtype=torch.float32)
     names = {0: "tent", 5: "ball"}
     return results.Results(image, "a.png", names, torch.tensor(boxes).float(), masks)

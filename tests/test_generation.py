@@ -181,8 +181,9 @@ def test_phrases_for_stated_objects_parse_back_to_their_trees(objects, relation)
 @pytest.mark.parametrize(("count", "attributes"), [(50, 24), (1000, 20)])
 def test_many_stated_attributes_are_described_without_trying_every_subset(count, attributes):
     rows = np.random.default_rng(0).random((count, attributes)) < 0.15
+    rows[~rows.any(axis=1), 0] = True
     rows[:2], rows[2], rows[3 : 3 + attributes] = True, False, np.eye(attributes)
     things = [{f"a{n}": "odd" if v else "even" for n, v in enumerate(row)} for row in rows]
     scene = singleout.from_attributes(things)
-    assert not scene.describe(0)
+    assert scene.describe(0).score.rivals == [1]
     assert scene.describe(2).score.resolution.index == 2

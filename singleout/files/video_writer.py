@@ -11,7 +11,7 @@ from singleout.scene.resolution import Resolution
 from singleout.scene.text import printable
 from singleout.vision.region import Image
 from singleout.vision.video.containers import is_cut_short
-from singleout.vision.video.sources import packet_times
+from singleout.vision.video.sources import count_stored
 
 CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
 # In BGR. The line's weight and the caption say the same, for those who cannot tell these apart.
@@ -52,7 +52,7 @@ class VideoWriter:
         """OpenCV reports no failed write, so the file is read back."""
         writer.release()
         if not is_stream(draft) and (
-            is_cut_short(draft) or len(packet_times(draft)) < max(self._count, 1)
+            is_cut_short(draft) or count_stored(draft) < max(self._count, 1)
         ):
             raise OSError(f"{self._path} could not be written whole; is the disk full?")
 

@@ -16,9 +16,12 @@ def is_cut_short(path: Path) -> bool:
             return _avi_end(file, size) > size
         if head[4:] == b"ftyp":
             return _mp4_end(file, size) > size
-        if head[:4] != MATROSKA:
-            return False
-        return _matroska_end(file) > size or not any(_read(file, max(size - BLANK, 0), BLANK))
+        return head[:4] == MATROSKA and _matroska_end(file) > size
+
+
+def ends_blank(path: Path) -> bool:
+    with path.open("rb") as file:
+        return not any(_read(file, max(path.stat().st_size - BLANK, 0), BLANK))
 
 
 def is_avi(path: Path) -> bool:

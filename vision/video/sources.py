@@ -9,14 +9,14 @@ from typing import TypeVar
 
 import cv2
 
-from singleout.vision.video.containers import is_avi, is_cut_short
+from singleout.vision.video.containers import ends_blank, is_avi, is_cut_short
 from singleout.vision.video.frame import USUAL_FPS, Frame, Frames
 
 T = TypeVar("T")
 
 BAG_SUFFIXES = (".bag", ".db3", ".mcap")
-# Frames are stored a little out of order, but the last of a whole file is never this much later.
-SLACK_S = 0.5
+SLACK_S = 0.5  # by which any file's count of frames may be off
+MOST_RETRIES = 1000  # to get past damage, which shows that the file has not ended
 UNDECODED = -1  # the format in which OpenCV hands over packets
 PATIENCE_S = 2.0  # for a read in progress to finish, so that the camera is released
 
@@ -105,17 +105,21 @@ def _file(path: Path) -> Frames:
         number, time_s, fps, stretch = 0, 0.0, _fps(capture), _stretch(capture)
         announced = round(capture.get(cv2.CAP_PROP_FRAME_COUNT))
         while (read := capture.read())[0]:
-            time_s, rgb = _time_s(capture), cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB)
+            time_s, rgb = (
+                capture.get(cv2.CAP_PROP_POS_MSEC) / 1000,
+                cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB),
+            )
             if stretch != (1, 1):
                 rgb = cv2.resize(rgb, None, fx=stretch[0], fy=stretch[1])
             yield Frame(number, time_s, rgb, fps)
             number += 1
+        # The count may include frames that an edit hides, or follow from the length of the sound.
+        missing = round(min(announced - number, announced - time_s * fps))
+        if number and missing > SLACK_S * fps and path.is_file():
+            goes_on = any(capture.grab() for _ in range(min(missing, MOST_RETRIES)))
+            cut = cut or goes_on or is_avi(path) or ends_blank(path)
     finally:
         capture.release()
-    # The count includes frames that an edit hides, or follows from the length of the sound.
-    if number and announced > number and path.is_file():
-        counted = min(announced - number, announced - time_s * fps) / fps if is_avi(path) else 0
-        cut = cut or max(counted, max(packet_times(path), default=0) - time_s) > SLACK_S
     if cut:
         of = f" of {announced}" if announced > number else ""
         raise OSError(f"{path} is cut short or damaged: {number}{of} frames could be read")
@@ -128,17 +132,12 @@ def _opened(path: Path, *settings: int) -> cv2.VideoCapture:
     return cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, settings)
 
 
-def _time_s(capture: cv2.VideoCapture) -> float:
-    return capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-
-
-def packet_times(path: Path) -> list[float]:
-    """When each frame that a file holds is due, in seconds, whether or not it can be decoded."""
-    capture, times = _opened(path, cv2.CAP_PROP_FORMAT, UNDECODED), []
-    while capture.grab():
-        times.append(_time_s(capture))
+def count_stored(path: Path) -> int:
+    """How many frames a file holds, found without decoding them."""
+    capture = _opened(path, cv2.CAP_PROP_FORMAT, UNDECODED)
+    count = sum(iter(capture.grab, False))
     capture.release()
-    return times
+    return count
 
 
 def _stretch(capture: cv2.VideoCapture) -> tuple[float, float]:
