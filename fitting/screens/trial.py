@@ -1,4 +1,4 @@
-"""How well the widget network does on kits and icon families that it never saw."""
+"""How well the networks do on kits and icon families that they never saw."""
 
 import argparse
 from collections import defaultdict
@@ -10,11 +10,13 @@ import pages
 from widgets import load
 
 from singleout.vision.boxes import iou
-from singleout.vision.screen.controls import kind_of
-from singleout.vision.screen.sight import look
-from singleout.vision.screen.widgets import ENTRIES, TOGGLES
+from singleout.vision.screen import ink
+from singleout.vision.screen.controls import CONTROLS, find_controls
+from singleout.vision.screen.panels import find_panels
+from singleout.vision.screen.sight import WORD_PX, look
+from singleout.vision.screen.widgets import of_kind
 
-PAGES = 24
+PAGES = 12
 MIN_IOU = 0.5
 
 
@@ -22,25 +24,20 @@ def outcomes(path: Path) -> Iterator[tuple[str, bool]]:
     """For each thing on a page, whether it was found as what it is, and in its state."""
     image, things = load(path)
     sight = look(image)
-    found = defaultdict(list, text=sight.texts(), icon=sight.icons())
-    for face in sight.faces():
-        found[kind_of(sight.face(face))].append(face)
+    texts = sight.texts()
+    panels, _ = find_panels(image, texts, WORD_PX / sight.zoom)
+    controls = find_controls(image, sight, ink.steps(image), panels, texts)
+    inks = {"text": texts, "icon": sight.icons()}
     for thing in things:
-        kind, box, states = thing["kind"], thing["box"], thing["states"]
-        state = sight.state(box)
-        if kind == "span":
-            use = sight.use(box)
-            yield f"text as {thing['use']}", max(use, key=use.get) == thing["use"]
-            if thing["use"] in ("tab", "menu item"):
-                yield (
-                    f"selected: {'selected' in states}",
-                    (state["selected"] > 0.5) == ("selected" in states),
-                )
-            continue
-        yield kind, bool(found[kind]) and iou(found[kind], box).max() >= MIN_IOU
-        for name, kinds in ("checked", TOGGLES), ("disabled", ("button", *ENTRIES)):
-            if kind in kinds:
-                yield f"{name}: {name in states}", (state[name] > 0.5) == (name in states)
+        kind, box = thing["kind"], thing["box"]
+        if kind in inks:
+            yield kind, bool((iou(np.reshape(inks[kind], (-1, 4)), box) >= MIN_IOU).any())
+        elif kind in CONTROLS:
+            found = [each for each in of_kind(controls, kind) if iou(each.box, box) >= MIN_IOU]
+            yield kind, bool(found)
+            for state in {"checked", "disabled"} & (found[0].states.keys() if found else set()):
+                truth = state in thing["states"]
+                yield f"{state}: {truth}", (found[0].states[state] >= 0.5) == truth
 
 
 def main() -> None:

@@ -78,6 +78,10 @@ def find_controls(
         drawn = panel is not None or kind in ROUND
         control = Widget(region, kind, _roles(judged[box], kind), drawn=drawn)
         control.states = _states(judged[box], kind)
+        # A rule that runs to the screen's side is a divider, and not the line under a field.
+        divider = kind in ENTRIES and min(box[0], steps.shape[1] - box[2]) <= 2
+        if not drawn and (divider or kind == "text area"):
+            continue
         if kind in SOLID or (
             _has_foot(box, steps) and not _is_item(control, panels, written, sight)
         ):

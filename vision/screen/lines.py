@@ -15,8 +15,9 @@ from singleout.vision.screen import ink, ocr
 from singleout.vision.screen.labels import Text, cut_labels
 from singleout.vision.screen.sight import Sight
 
-# rapidocr's finder sees a copy this much smaller than the widget network's, in a sixth of the time.
-FINDER_ZOOM = 0.4
+# rapidocr's finder is slow, so it sees about this many pixels: a copy of the widget network's,
+# within these limits. From `LEGIBLE_ZOOM` up, as on a phone, it is the better of the two.
+FINDER_PIXELS, FINDER_ZOOMS, LEGIBLE_ZOOM = 260_000, (0.4, 1.2), 0.75
 # In the widget network's pixels: the height of a loose box around type larger than it knows well.
 DISPLAY_TYPE_PX = 44
 # With less of it accounted for, a loose box holds something that the widget network missed.
@@ -45,20 +46,45 @@ def read_lines(image_rgb: Image, sight: Sight, pictures: Sequence[Box]) -> list[
     found as marks.
     """
     seen = sight.texts()
-    others = ocr.find_lines(image_rgb, FINDER_ZOOM * sight.zoom)
+    pixels = image_rgb.shape[0] * image_rgb.shape[1] * sight.zoom**2
+    share = float(np.clip((FINDER_PIXELS / pixels) ** 0.5, *FINDER_ZOOMS))
+    others = ocr.find_lines(image_rgb, share * sight.zoom)
     large = [box for box in others if (box[3] - box[1]) * sight.zoom > DISPLAY_TYPE_PX]
     large = [box for box in large if _is_one_line(box, seen)]
+    if share >= LEGIBLE_ZOOM:
+        large = [_without(pictures, box) for box in sorted(others, key=lambda b: b[0] - b[2])]
+        large = [box for box in large if box[0] < box[2]]
     known = np.reshape([*seen, *pictures], (-1, 4))
     missed = [box for box in others if shared_area(known, box).sum() < MAX_KNOWN * areas(box)]
     loosened = _joined([_loosened(box, others, pictures, image_rgb.shape) for box in seen])
     taken = np.zeros(image_rgb.shape[:2], bool)
     lines = []
     for loose in [*large, *loosened, *missed]:
+        if loose in loosened and _is_read(loose, seen, taken):
+            continue
         for text in _line(image_rgb, loose, taken):
             if text.words or (loose in loosened and _is_writing(text, sight)):
                 taken[window(text.region.xyxy)] = True
                 lines.append(text)
     return lines
+
+
+def _is_read(loose: Box, seen: Sequence[Box], taken: Mask) -> bool:
+    inside = [box for box in seen if shared_area(box, loose) > areas(box) / 2]
+    return all(taken[window(box)].mean() > MAX_KNOWN for box in inside)
+
+
+def _without(pictures: Sequence[Box], loose: Box) -> Box:
+    """The box, cut short of a picture at either end."""
+    left, top, right, foot = loose
+    height = foot - top
+    for x0, y0, x1, y1 in pictures:
+        if top < (y0 + y1) / 2 < foot and right - left > 2 * height:
+            if x0 < left + height / 2 and x1 > left:
+                left = x1
+            elif x1 > right - height / 2 and x0 < right:
+                right = x0
+    return left, top, right, foot
 
 
 def _is_one_line(loose: Box, seen: Sequence[Box]) -> bool:

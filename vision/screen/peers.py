@@ -49,7 +49,7 @@ def settle_sets(
     across = sorted((text for text in captions if text not in aside), key=lambda text: text.x)
     for run in _runs(across, beside):
         tab, item = (np.mean([text.roles[role] for text in run]) for role in ("tab", "menu item"))
-        if len(run) > 1 and tab + item >= 1.5 * MIN_MEAN:
+        if len(run) >= MIN_ITEMS and tab + item >= 1.5 * MIN_MEAN:
             _settle(image_rgb, run, TABS if tab >= item else NAVIGATION_BAR)
     for run in _runs(sorted(captions, key=lambda text: text.y), under):
         seen = np.mean([max(text.roles["menu item"], text in aside) for text in run]) >= MIN_MEAN

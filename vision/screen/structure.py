@@ -30,7 +30,7 @@ def organized(image_rgb: Image, things: Things) -> list[Widget]:
     legends = name_marks(image_rgb, widgets, unit)
     naming.attach_labels(widgets, steps, unit)
 
-    if not of_kind(widgets, "text", "button", "field"):
+    if all(len(each.text or "") < 2 for each in widgets):
         return widgets  # A game or a drawing has no layout to speak of.
     if dialog:
         outer = [container(image_rgb, dialog, "dialog")]
