@@ -16,7 +16,7 @@ from singleout.vision.screen.panels import find_panels
 from singleout.vision.screen.sight import WORD_PX, look
 from singleout.vision.screen.widgets import of_kind
 
-PAGES = 12
+PAGES = 6
 MIN_IOU = 0.5
 
 
