@@ -50,6 +50,7 @@ SAME_PANEL = 0.7
 FAINTEST, WIDE_WEIGHT = 0.02, 0.5
 # The share of its foot along which a button or a field has an edge.
 MIN_EDGED = 0.5
+FOOT_PX = 8  # How far that edge may be from where the widget network puts it.
 MAX_INSET = 1.7  # In heights of a line.
 # Only these lie on another control: a count on a button, or a button at the end of a field.
 NESTED = {("badge", "button"), *(("button", entry) for entry in ENTRIES)}
@@ -78,8 +79,9 @@ def find_controls(
         drawn = panel is not None or kind in ROUND
         control = Widget(region, kind, _roles(judged[box], kind), drawn=drawn)
         control.states = _states(judged[box], kind)
-        # A rule that runs to the screen's side is a divider, and not the line under a field.
-        divider = kind in ENTRIES and min(box[0], steps.shape[1] - box[2]) <= 2
+        # A rule that runs across the screen is a divider, and not the line under a field.
+        foot = steps[max(0, box[3] - FOOT_PX) : box[3] + FOOT_PX] > 1
+        divider = kind in ENTRIES and foot.all(axis=1).any()
         if not drawn and (divider or kind == "text area"):
             continue
         if kind in SOLID or (
