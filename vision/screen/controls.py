@@ -1,13 +1,13 @@
 """Controls: the faces that the network sees, each with the caption and icons that lie on it."""
 
 from collections.abc import Sequence
-from itertools import compress, pairwise
+from itertools import compress, pairwise, permutations
 
 import cv2
 import numpy as np
 
 from singleout.vision import color
-from singleout.vision.boxes import areas, grown, iou, overlap_sides, shared_area, window
+from singleout.vision.boxes import areas, enclosing, grown, iou, overlap_sides, shared_area, window
 from singleout.vision.region import Box, Image, Region
 from singleout.vision.screen import closeups
 from singleout.vision.screen.layers import FACES
@@ -88,6 +88,7 @@ def find_controls(
             _has_foot(box, steps) and not _is_item(control, panels, written, sight)
         ):
             controls.append(control)
+    controls = _join_underlined(image_rgb, controls, steps)
     controls = [each for each in controls if not _is_bar(each, controls, written)]
     return [each for each in controls if not any(_is_detail(each, other) for other in controls)]
 
@@ -127,6 +128,19 @@ def _is_full(box: Box, lines: Sequence[Box]) -> bool:
     """Whether its caption leaves no room at the end for a dropdown's arrow."""
     ends = [line[2] for line in compress(lines, are_within(lines, box))]
     return box[2] - max(ends, default=box[0]) < 0.6 * (box[3] - box[1])
+
+
+def _join_underlined(image_rgb: Image, controls: Sequence[Widget], steps: Image) -> list[Widget]:
+    """The stretches of a long field, which the network may see apart, as one on their one line."""
+    fields = [each for each in of_kind(controls, "field") if not each.drawn]
+    joined = set()
+    for one, other in permutations(fields, 2):
+        gap = steps[max(0, one.box[3] - FOOT_PX) : one.box[3] + FOOT_PX, one.box[2] : other.box[0]]
+        level = abs(one.box[3] - other.box[3]) < FOOT_PX
+        if one not in joined and level and gap.size and (gap > 1).all(axis=1).any():
+            one.region = filled_box(image_rgb, enclosing([one.box, other.box]))
+            joined.add(other)
+    return [each for each in controls if each not in joined]
 
 
 def _has_foot(box: Box, steps: Image) -> bool:
