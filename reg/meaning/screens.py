@@ -71,6 +71,9 @@ def caption_degrees(caption: x.Caption, within: Reading) -> Degrees:
         else:
             is_written = (degrees[eligible] >= GOOD_FIT).any()
             degrees = np.maximum(degrees, drawn * (OUTRANKED if is_written else 1))
+    verbs = (part.roles for part in within.phrase if isinstance(part, x.Prefer))
+    if not roles and all("button" in own for own in verbs):
+        degrees = _labels_first(degrees, domain)
     return _wholes_first(degrees, domain, eligible)
 
 
@@ -167,6 +170,17 @@ def _wholes_first(
         fits &= eligible[wholes]
     lowered = degrees.copy()
     lowered[parts[fits]] *= OUTRANKED * GOOD_FIT
+    return lowered
+
+
+def _labels_first(degrees: Degrees, domain: Domain) -> Degrees:
+    """Words alone, with no role and no verb such as "tick", mean the label beside a control."""
+    assert domain.layout is not None
+    (parts, wholes), boxes = _wholes(domain), domain.layout.xyxy
+    middles = (boxes[parts, :2] + boxes[parts, 2:]) / 2
+    beside = ((middles < boxes[wholes, :2]) | (middles > boxes[wholes, 2:])).any(axis=1)
+    lowered = degrees.copy()
+    lowered[wholes[beside & (degrees[parts] >= GOOD_FIT)]] *= OUTRANKED * GOOD_FIT
     return lowered
 
 
