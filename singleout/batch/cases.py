@@ -1,17 +1,16 @@
 """The cases of a batch: the rows of a table, or the pictures in a folder."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
+from singleout.batch.folders import PICTURE_SUFFIXES, pictures_in
 from singleout.files.tables import Row, checked_box, column_name, coordinates, number, read_rows
 
 Place = int | tuple[float, ...]
 EXPECTATIONS = ("unique", "group", "ambiguous", "no_match")
-PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif"}
-PICTURE_SUFFIXES |= {".gif", ".bmp", ".tif", ".tiff", ".jp2", ".ppm", ".pgm", ".tga"}
 CORNERS, SIDES, POINT = ("x0", "y0", "x1", "y1"), ("x", "y", "width", "height"), ("x", "y")
 COLUMNS = {"id", "image", "phrase", "expect", "target", "box", "point", *CORNERS, *SIDES}
 # How R and pandas write an empty cell. In a column of text it may be meant.
@@ -51,27 +50,22 @@ class Case:
     ignored: tuple[str, ...] = ()
 
 
-def read_cases(path: str | PathLike[str]) -> Iterator[Case]:
-    """Stream the cases of a CSV, TSV or JSON Lines file, or of a folder and those inside it."""
+def read_cases(
+    path: str | PathLike[str], *, skipped: Callable[[Path], object] = lambda _: None
+) -> Iterator[Case]:
+    """Stream the cases of a CSV, TSV or JSON Lines file, or of a folder and those inside it.
+
+    `skipped` is told of whatever in a folder is neither hidden nor a picture.
+    """
     path = Path(path)
     if path.is_dir():
-        for row, picture in enumerate(_pictures(path)):
-            yield Case(row, picture.relative_to(path).as_posix(), picture.resolve())
+        for row, picture in enumerate(pictures_in(path, skipped)):
+            yield Case(row, picture.relative_to(path).as_posix(), Path(os.path.realpath(picture)))
         return
     if path.suffix.lower() in PICTURE_SUFFIXES:
         raise ValueError(f"{path} is one picture; give its folder, or use singleout describe")
     for row, record in enumerate(read_rows(path, required=["image", "phrase"], aliases=ALIASES)):
         yield _case(row, record, path.parent)
-
-
-def _pictures(folder: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise error
-
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-        yield from (path for path in paths if path.suffix.lower() in PICTURE_SUFFIXES)
 
 
 def _case(row: int, record: Row, folder: Path) -> Case:

@@ -1,6 +1,8 @@
 """What workers are sent. The process that sends it never needs to load OpenCV."""
 
+import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from singleout.batch.cases import Case
@@ -16,11 +18,12 @@ MAX_CELL = 2000
 
 @dataclass(frozen=True)
 class Job:
-    """Cases that share a picture. `run` seals their results."""
+    """Cases that share a picture. `run` seals their results, which are kept in `folder`."""
 
     cases: list[Case]
     settings: Settings
     run: str
+    folder: Path
     detections: "Detections | None" = None
 
     def result(self, case: Case, **fields: Any) -> Result:
@@ -29,12 +32,18 @@ class Job:
             "image": case.image,
             "phrase": case.phrase or "",
             "expect": case.expect,
+            "path": None if case.problem else _relative(case.path, self.folder),
         }
         stored: dict[str, Any] = {name: _storable(value) for name, value in (own | fields).items()}
         return Result(row=case.row, run=self.run, **stored)
 
     def failure(self, case: Case, error: str) -> Result:
         return self.result(case, verdict="error", error=error)
+
+
+def _relative(path: Path, folder: Path) -> str:
+    on_one_drive = path.drive == folder.drive
+    return Path(os.path.relpath(path, folder) if on_one_drive else path).as_posix()
 
 
 def _storable(value: Any) -> Any:

@@ -5,6 +5,7 @@ from pathlib import Path
 from xml.sax.saxutils import XMLGenerator
 from xml.sax.xmlreader import AttributesImpl
 
+from singleout.batch.reasons import reason
 from singleout.batch.results import Result, Summary
 from singleout.files.writing import replacing
 from singleout.scene.text import printable
@@ -43,7 +44,7 @@ def write_junit(path: Path, name: str, summary: Summary, results: Iterable[Resul
 
 
 def _details(result: Result) -> Iterator[str]:
-    yield from filter(None, [result.fault, result.notes])
+    yield from filter(None, dict.fromkeys([result.fault, reason(result), result.notes]))
     for each in [] if result.passed else result.candidates:
         box = ",".join(f"{value:g}" for value in each.box)
         words = ", ".join(f"{word} {degree:.2f}" for word, degree in each.words.items())

@@ -2,10 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 import msgspec
 
 VERSION = 1
+# A row holds each word's degree for this many of the likeliest objects.
+MAX_CANDIDATES = 5
 # Worst first.
 VERDICTS = ("error", "wrong_object", "no_match", "ambiguous", "not_understood", "group", "unique")
 
@@ -14,17 +17,47 @@ class Candidate(msgspec.Struct):
     """One of the likeliest objects, with the degree of each part of the phrase."""
 
     object: int
-    box: tuple[float, ...]
+    box: tuple[float, float, float, float]
     degree: float
     probability: float
     words: dict[str, float]
     fits: bool
 
 
-class Result(msgspec.Struct, kw_only=True):
-    """`run` is a digest of the cases, the settings and the picture's file.
+class Destination(msgspec.Struct):
+    """Where a command sends its object, and the objects that this could be."""
 
-    It comes last, so a record that a kill has cut short lacks it.
+    phrase: str
+    verdict: str
+    fitting: list[int]
+
+
+class Marks(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """The objects that play a part in a row, by number.
+
+    `boxes` are those of all the objects found. Of the rows with one `scene`, the first has them.
+    `aimed` is where the target was said to be, if nothing was found there. `confused` lists the
+    lookalikes under each colour-vision deficiency. `described` is true of a folder's rows, and
+    `partial` where more objects may fit than are listed.
+    """
+
+    targets: list[int] = []
+    picked: list[int] = []
+    fitting: list[int] = []
+    aimed: list[tuple[float, ...]] = []
+    destination: Destination | None = None
+    confused: dict[str, list[int]] = {}
+    described: bool = False
+    partial: bool = False
+    scene: str | None = None
+    boxes: list[tuple[int, int, int, int]] = []
+
+
+class Result(msgspec.Struct, kw_only=True):
+    """`run` is a digest of the cases, the settings and the picture's content.
+
+    It comes last, so a record that a kill has cut short lacks it. Version 0.1.0 wrote no
+    `path` and no `marks`.
     """
 
     version: int = VERSION
@@ -57,7 +90,15 @@ class Result(msgspec.Struct, kw_only=True):
     notes: str | None = None
     error: str | None = None
     candidates: list[Candidate] = []
+    marks: Marks | None = None
+    path: str | None = None
     run: str
+
+    def __post_init__(self) -> None:
+        if self.version != VERSION:
+            raise ValueError(f"this singleout reads version {VERSION}, not {self.version}")
+        if self.verdict not in VERDICTS:
+            raise ValueError(f"{self.verdict!r} is not a verdict")
 
     @property
     def severity(self) -> int:
@@ -73,6 +114,18 @@ class Result(msgspec.Struct, kw_only=True):
             return self.findings or "its destination is not singled out"
         unknown = f" ({self.unknown_words})" if self.verdict == "not_understood" else ""
         return f"expected {self.expect}, got {self.verdict}{unknown}"
+
+
+COLUMNS = Result.__struct_fields__
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A result in its file, with the fields that the user `added` and the order of all of them."""
+
+    result: Result
+    added: dict[str, Any] = field(default_factory=dict)
+    columns: tuple[str, ...] = COLUMNS
 
 
 @dataclass

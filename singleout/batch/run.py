@@ -1,6 +1,7 @@
 """Running a batch from start to finish."""
 
-import hashlib
+import itertools
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
@@ -11,14 +12,18 @@ import msgspec
 
 from singleout import __version__
 from singleout.batch.cases import read_cases
+from singleout.batch.digests import digest, file_digest
+from singleout.batch.folders import skipped_note
 from singleout.batch.jobs import Job
-from singleout.batch.output import SUFFIXES, appending, read_results, write_results
+from singleout.batch.output import SUFFIXES, appending, write_results
 from singleout.batch.progress import Progress
+from singleout.batch.reading import read_results
 from singleout.batch.results import Summary
-from singleout.batch.store import Store, digest, open_store
+from singleout.batch.store import Store, open_store
 from singleout.batch.tasks import check_settings, run_job
 from singleout.batch.workers import each_done, open_workers
-from singleout.files.writing import is_stream
+from singleout.files.inputs import settings_files
+from singleout.files.writing import check_outputs, is_stream
 from singleout.scene.settings import Settings
 
 File = str | PathLike[str]
@@ -66,11 +71,20 @@ def run_batch(
     file = destination if isinstance(destination, Path) and not is_stream(destination) else None
     if file and file.suffix.lower() not in SUFFIXES:
         raise ValueError(f"results are written to a .csv or .jsonl file, not to {file}")
-    _prepare(cases, file, report, junit)
+    outputs = [Path(each) for each in (file, report, junit) if each]
+    skipped: list[Path] = []
 
-    with open_store(read_cases(cases), _identity(settings)) as store:
+    with open_store(read_cases(cases, skipped=skipped.append), _identity(settings)) as store:
+        unread = _unread(Path(cases), skipped, outputs)
         if not store.count:
-            raise ValueError(f"{cases} holds no {'pictures' if Path(cases).is_dir() else 'cases'}")
+            raise ValueError(_nothing_to_do(Path(cases), unread))
+        for each in outputs:
+            each.parent.mkdir(parents=True, exist_ok=True)
+        check_outputs(
+            outputs, itertools.chain([Path(cases)], settings_files(settings), store.pictures())
+        )
+        if unread:
+            progress.say(skipped_note(unread))
         if store.ignored:
             progress.say(f"Columns not used: {', '.join(sorted(store.ignored))}")
         if file and file.exists() and not overwrite:
@@ -78,15 +92,15 @@ def run_batch(
         undone, pictures = store.undone()
         if done := store.count - undone:
             progress.say(f"Resuming: {done:,} of {store.count:,} cases are done already")
-        jobs = _jobs(store, settings)
+        jobs = _jobs(store, settings, file.resolve().parent if file else Path.cwd())
         tasks = store.count if report else max(pictures, undone // MAX_CASES_PER_JOB)
 
         with open_workers(tasks, cores=workers, scheduler=scheduler) as pool:
             if undone:
                 list(each_done(pool, check_settings, [settings] * pool.size))
             if file:
-                write_results(file, store.results())
-            with appending(destination) as append:
+                write_results(file, store.columns, store.records())
+            with appending(destination, store.columns) as append:
                 for job, results in each_done(pool, run_job, jobs):
                     results = results or [job.failure(case, KILLED) for case in job.cases]
                     append(results)
@@ -94,7 +108,7 @@ def run_batch(
                     done += len(job.cases)
                     progress.advance("Cases", done, store.count)
             if file:  # now in the order of the cases
-                write_results(file, store.results())
+                write_results(file, store.columns, store.records())
 
             summary = Summary()
             for result in store.results():
@@ -105,9 +119,10 @@ def run_batch(
 
                 write_junit(Path(junit), name, summary, store.results())
             if report:
-                from singleout.batch.report import write_report
+                from singleout.batch.report.page import Source, write_report
 
-                write_report(Path(report), name, summary, store, pool, progress)
+                source = Source(name, store.results, store.picture_of, Path(cases).is_dir(), unread)
+                write_report(Path(report), source, pool, progress)
     return summary
 
 
@@ -128,43 +143,48 @@ def _identity(settings: Settings) -> str:
 
         vocabulary = digest(msgspec.to_builtins(load_vocabulary(vocabulary)))
     if settings.coco:
-        with Path(settings.coco).open("rb") as file:
-            coco = hashlib.file_digest(file, "sha256").hexdigest()
+        coco = file_digest(Path(settings.coco))
     return digest(__version__, replace(settings, vocabulary=vocabulary, coco=coco))
 
 
-def _prepare(cases: File, *outputs: File | None) -> None:
-    """Find out now, and not after the work, whether the outputs have somewhere to go."""
-    taken = {Path(cases).resolve()}
-    for output in (Path(each) for each in outputs if each):
-        if output.resolve() in taken:
-            raise ValueError(
-                f"{output} is given twice; the cases and each output need their own file"
-            )
-        if output.is_dir():
-            raise ValueError(f"{output} is a folder; name a file")
-        taken.add(output.resolve())
-        output.parent.mkdir(parents=True, exist_ok=True)
+def _unread(folder: Path, skipped: list[Path], outputs: list[Path]) -> list[str]:
+    """The names of the files that a folder's run skips, but for its own outputs."""
+    own = {os.path.realpath(output) for output in outputs}
+    others = (path for path in skipped if os.path.realpath(path) not in own)
+    return [path.relative_to(folder).as_posix() for path in others]
+
+
+def _nothing_to_do(cases: Path, unread: list[str]) -> str:
+    if not cases.is_dir():
+        return f"{cases} holds no cases"
+    return f"{cases} holds no pictures" + (f". {skipped_note(unread)}" if unread else "")
 
 
 def _resume(store: Store, file: Path) -> None:
     try:
         store.resume(read_results(file))
     except ValueError as error:
+        problem = str(error).removeprefix(f"{file}: ")
         raise ValueError(
-            f"cannot resume from {file}: {error}; name another file, or add --overwrite"
+            f"cannot resume from {file}: {problem}; name another file, or add --overwrite"
         ) from None
 
 
-def _jobs(store: Store, settings: Settings) -> Iterator[Job]:
+def _jobs(store: Store, settings: Settings, folder: Path) -> Iterator[Job]:
     groups = store.groups(MAX_CASES_PER_JOB)
     if not settings.coco:
-        return (Job(cases, settings, run) for run, cases in groups)
+        return (Job(cases, settings, run, folder) for run, cases in groups)
     from singleout.scene.questions import listed
     from singleout.vision.coco import read_coco
 
     coco = read_coco(settings.coco)
     return (
-        Job(cases, settings, run, listed(cases[0].path, coco) or listed(cases[0].image, coco))
+        Job(
+            cases,
+            settings,
+            run,
+            folder,
+            listed(cases[0].path, coco) or listed(cases[0].image, coco),
+        )
         for run, cases in groups
     )

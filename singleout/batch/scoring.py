@@ -6,7 +6,8 @@ from typing import Any
 
 from singleout.batch.cases import Case
 from singleout.batch.jobs import Job
-from singleout.batch.results import Candidate, Result
+from singleout.batch.marking import Marker
+from singleout.batch.results import MAX_CANDIDATES, Candidate, Result
 from singleout.files.records import rounded, weighings
 from singleout.fuzzy import Vocabulary, load_vocabulary
 from singleout.reg.verdict import SURE
@@ -14,12 +15,10 @@ from singleout.scene.answer import Answer
 from singleout.scene.questions import Questions
 from singleout.scene.text import cause
 
-MAX_CANDIDATES = 5
-
 
 def results_of(job: Job) -> list[Result]:
     """Whatever goes wrong with a case becomes its result, so that the rest go on."""
-    results, questions = [], None
+    results, questions, marker = [], None, Marker()
     for case in job.cases:
         try:
             if case.problem:
@@ -32,7 +31,7 @@ def results_of(job: Job) -> list[Result]:
                 detections=job.detections,
                 vocabulary=_vocabulary(job.settings.vocabulary, job.run.partition("-")[0]),
             )
-            results += _answered(job, case, questions)
+            results += _answered(job, case, questions, marker)
         except Exception as error:
             results.append(job.failure(case, cause(error)))
     return results
@@ -44,7 +43,7 @@ def _vocabulary(source: str, run: str) -> Vocabulary:
     return load_vocabulary(source)
 
 
-def _answered(job: Job, case: Case, questions: Questions) -> list[Result]:
+def _answered(job: Job, case: Case, questions: Questions, marker: Marker) -> list[Result]:
     if case.phrase is not None:
         answers = [questions.ask(case.phrase, case.target)]
     else:
@@ -52,7 +51,10 @@ def _answered(job: Job, case: Case, questions: Questions) -> list[Result]:
     if not answers:
         empty = {"expect": "no_match", "verdict": "no_match", "passed": True, "objects": 0}
         return [job.result(case, notes="no objects were found", **empty)]
-    return [job.result(case, **_fields(answer, case.expect)) for answer in answers]
+    return [
+        job.result(case, **_fields(answer, case.expect), marks=marker.marks(answer, case))
+        for answer in answers
+    ]
 
 
 def _fields(answer: Answer, expect: str) -> dict[str, Any]:
@@ -109,7 +111,7 @@ def _candidates(answer: Answer) -> list[Candidate]:
     return [
         Candidate(
             object=index,
-            box=tuple(round(float(value), 1) for value in found.scene.objects[index].xyxy),
+            box=rounded(tuple(map(float, found.scene.objects[index].xyxy)), 1),
             fits=index in fitting,
             **rounded(weighed, 3),
         )

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import json
 import os
 import pickle
 import sqlite3
@@ -10,9 +11,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from singleout.batch.cases import Case
-from singleout.batch.results import Result
+from singleout.batch.digests import digest, picture_digest
+from singleout.batch.results import COLUMNS, Result, Stored
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
@@ -20,31 +23,41 @@ _SCHEMA = """
     CREATE TABLE cases (row INTEGER PRIMARY KEY, picture INTEGER, describes INTEGER, pickled BLOB);
     CREATE INDEX by_picture ON cases (picture);
     CREATE TABLE results (
-        row INTEGER, part INTEGER, parts INTEGER, severity INTEGER, probability REAL, json BLOB,
-        PRIMARY KEY (row, part)
+        row INTEGER, part INTEGER, parts INTEGER, json BLOB, PRIMARY KEY (row, part)
+    );
+    CREATE TABLE scenes (picture INTEGER, name TEXT, row INTEGER, PRIMARY KEY (picture, name));
+    CREATE TABLE added (
+        row INTEGER, part INTEGER, fields TEXT, stand_in BLOB, PRIMARY KEY (row, part)
     );
 """
 _UNDONE = "FROM cases WHERE row NOT IN (SELECT row FROM results)"
-
-
-def digest(*parts: object) -> str:
-    # Letters only, so that a spreadsheet never takes it for a number.
-    digits = hashlib.sha256(ascii(parts).encode()).hexdigest()[:10]
-    return digits.translate(str.maketrans("0123456789", "ghijklmnop"))
+# A picture in a folder has a result for each object. Any other case has one.
+_KEY = "SELECT row, describes * :target, {} FROM cases WHERE row = :row"
+_RECORDS = """
+    SELECT row, part, json, fields FROM results LEFT JOIN added USING (row, part)
+    UNION ALL
+    SELECT row, part, stand_in, fields FROM added LEFT JOIN results USING (row, part)
+    WHERE json IS NULL ORDER BY row, part
+"""
+OUT_OF_DATE = "this row is out of date, and is kept for the fields that were added to it"
 
 
 class Store:
-    """`run` identifies the cases and the settings; `ignored` holds the unknown columns' names."""
+    """`run` identifies the cases and the settings; `ignored` holds the cases' unknown columns.
+
+    `columns` are those of the results, with any that the user added to them, in the user's order.
+    """
 
     def __init__(self, database: sqlite3.Connection, cases: Iterable[Case], settings: str) -> None:
         self._database = database
         self.count = 0
         self.ignored: set[str] = set()
+        self.columns = COLUMNS
         database.executescript(_SCHEMA)
         seen = hashlib.sha256()
         for case in cases:
             path = os.fsencode(case.path)
-            database.execute("INSERT OR IGNORE INTO pictures VALUES (?, ?)", (path, _stamp(path)))
+            database.execute("INSERT OR IGNORE INTO pictures VALUES (?, NULL)", (path,))
             database.execute(
                 "INSERT INTO cases SELECT ?, rowid, ?, ? FROM pictures WHERE path = ?",
                 (case.row, case.phrase is None, pickle.dumps(case), path),
@@ -56,30 +69,36 @@ class Store:
             self.count += 1
         self.run = digest(seen.hexdigest(), settings)
 
-    def resume(self, results: Iterable[Result]) -> None:
-        """Keep an earlier run's results, but for errors, changed pictures and unfinished ones."""
-        for result in results:
-            if not result.run.startswith(self.run):
+    def resume(self, records: Iterable[Stored]) -> None:
+        """Keep an earlier run's results, but for errors, changed pictures and unfinished ones.
+
+        Whatever the user added to a result is kept in any case.
+        """
+        columns: dict[str, None] = {}
+        for record in records:
+            result = record.result
+            pictures = self._database.execute(
+                "SELECT picture FROM cases WHERE row = ?", (result.row,)
+            ).fetchone()
+            if not result.run.startswith(self.run) or not pictures:
                 raise ValueError("it holds the results of other cases or settings")
-            stamps = self._database.execute(
-                "SELECT stamp FROM cases JOIN pictures ON picture = pictures.rowid WHERE row = ?",
-                (result.row,),
-            )
-            if not result.error and [result.run] == [self._seal(stamp) for (stamp,) in stamps]:
+            if not result.error and result.run == self._seal(*pictures):
                 self.add([result])
+            if record.added:
+                self._keep_added(record)
+            columns |= dict.fromkeys(record.columns)
+        self.columns = tuple(columns | dict.fromkeys(COLUMNS))
         self._database.execute(
             "DELETE FROM results WHERE row IN (SELECT row FROM results JOIN cases USING (row)"
             " WHERE describes GROUP BY row HAVING count(*) < max(parts))"
         )
 
     def add(self, results: Iterable[Result]) -> None:
-        self._database.executemany(
-            "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)",
-            (
-                (r.row, r.target or 0, r.objects, r.severity, r.probability, msgspec.json.encode(r))
-                for r in results
-            ),
-        )
+        for result in map(self._without_known_boxes, results):
+            self._database.execute(
+                "INSERT OR REPLACE INTO results " + _KEY.format(":parts, :json"),
+                _key(result) | {"parts": result.objects, "json": msgspec.json.encode(result)},
+            )
 
     def undone(self) -> tuple[int, int]:
         """How many cases have no result, and how many pictures they name."""
@@ -89,29 +108,63 @@ class Store:
 
     def groups(self, limit: int) -> Iterator[tuple[str, list[Case]]]:
         """The cases with no result, by picture and up to `limit` at a time, with their `run`."""
-        pictures = self._database.execute("SELECT rowid, stamp FROM pictures ORDER BY rowid")
-        for picture, stamp in pictures:
+        for (picture,) in self._database.execute("SELECT rowid FROM pictures ORDER BY rowid"):
             query = f"SELECT pickled {_UNDONE} AND picture = ? ORDER BY row"
             cases = (pickle.loads(case) for (case,) in self._database.execute(query, (picture,)))
             while group := list(itertools.islice(cases, limit)):
-                yield self._seal(stamp), group
+                yield self._seal(picture), group
 
     def results(self) -> Iterator[Result]:
         """In the order of the cases."""
-        for (json,) in self._database.execute("SELECT json FROM results ORDER BY row, part"):
-            yield msgspec.json.decode(json, type=Result)
+        for (text,) in self._database.execute("SELECT json FROM results ORDER BY row, part"):
+            yield msgspec.json.decode(text, type=Result)
 
-    def worst(self, limit: int) -> Iterator[tuple[Result, Path]]:
-        """Results, worst first, each with its picture's path."""
-        query = (
-            "SELECT json, path FROM results JOIN cases USING (row)"
-            " JOIN pictures ON picture = pictures.rowid"
-            " ORDER BY severity, coalesce(probability, 1), row, part LIMIT ?"
+    def records(self) -> Iterator[Stored]:
+        """The results with what the user added, which a stand-in holds while it has no result."""
+        for _, _, text, fields in self._database.execute(_RECORDS):
+            yield Stored(msgspec.json.decode(text, type=Result), json.loads(fields or "{}"))
+
+    def pictures(self) -> Iterator[Path]:
+        for (path,) in self._database.execute("SELECT path FROM pictures"):
+            yield Path(os.fsdecode(path))
+
+    def picture_of(self, result: Result) -> Path:
+        query = "SELECT path FROM cases JOIN pictures ON picture = pictures.rowid WHERE row = ?"
+        (path,) = self._database.execute(query, (result.row,)).fetchone()
+        return Path(os.fsdecode(path))
+
+    def _without_known_boxes(self, result: Result) -> Result:
+        """Each job gives its scene's boxes, so a resumed picture's would come twice."""
+        if result.marks is None or not result.marks.boxes:
+            return result
+        key = result.marks.scene, result.row
+        self._database.execute(
+            "INSERT OR IGNORE INTO scenes SELECT picture, ?, row FROM cases WHERE row = ?", key
         )
-        for json, path in self._database.execute(query, (limit,)):
-            yield msgspec.json.decode(json, type=Result), Path(os.fsdecode(path))
+        query = "SELECT 1 FROM scenes JOIN cases USING (row, picture) WHERE name = ? AND row = ?"
+        if self._database.execute(query, key).fetchone():
+            return result
+        return replace(result, marks=replace(result.marks, boxes=[]))
 
-    def _seal(self, stamp: str) -> str:
+    def _keep_added(self, record: Stored) -> None:
+        names = "row", "id", "image", "phrase", "expect", "target", "path", "run"
+        case = {name: getattr(record.result, name) for name in names}
+        stand_in = Result(**case, verdict="error", error=OUT_OF_DATE)
+        values = {"fields": json.dumps(record.added), "stand_in": msgspec.json.encode(stand_in)}
+        self._database.execute(
+            "INSERT OR REPLACE INTO added " + _KEY.format(":fields, :stand_in"),
+            _key(record.result) | values,
+        )
+
+    def _seal(self, picture: int) -> str:
+        """A picture is read for its digest when that is first needed, and only once."""
+        query = "SELECT path, stamp FROM pictures WHERE rowid = ?"
+        path, stamp = self._database.execute(query, (picture,)).fetchone()
+        if stamp is None:
+            stamp = picture_digest(Path(os.fsdecode(path)))
+            self._database.execute(
+                "UPDATE pictures SET stamp = ? WHERE rowid = ?", (stamp, picture)
+            )
         return f"{self.run}-{stamp}"
 
 
@@ -125,9 +178,5 @@ def open_store(cases: Iterable[Case], settings: str) -> Iterator[Store]:
         raise OSError(f"cannot keep working files in the temporary folder: {error}") from error
 
 
-def _stamp(path: bytes) -> str:
-    try:
-        status = os.stat(path)  # noqa: PTH116
-    except OSError:
-        return digest()
-    return digest(status.st_size, status.st_mtime_ns)
+def _key(result: Result) -> dict[str, int]:
+    return {"row": result.row, "target": result.target or 0}

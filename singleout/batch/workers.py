@@ -7,17 +7,16 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from contextlib import contextmanager, suppress
+from typing import TypeVar
 
-from singleout.vision.extras import require
+from singleout.batch.cluster import ClusterWorkers
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 # Jobs in hand for each worker: enough that one slow picture does not leave the others idle.
 BACKLOG = 16
-CONNECT_SECONDS = 10
 
 
 class LocalWorkers:
@@ -37,6 +36,9 @@ class LocalWorkers:
             self._pool = self._start()
             return self._pool.submit(work, job)
 
+    def outcome(self, future: Future[Done]) -> Done:
+        return future.result()
+
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
@@ -44,24 +46,6 @@ class LocalWorkers:
         # OpenCV can hang in a forked process.
         context = multiprocessing.get_context("spawn")
         return ProcessPoolExecutor(self.size, context, _begin, (self._threads,))
-
-
-class ClusterWorkers:
-    """The workers of the Dask scheduler at `address`."""
-
-    def __init__(self, address: str) -> None:
-        distributed = require("distributed", extra="cluster", purpose="Running on a cluster")
-        self.losses: tuple[type[BaseException], ...] = (distributed.KilledWorker,)
-        self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        self.size: int = max(1, sum(self._client.nthreads().values()))
-
-    def submit(self, work: Callable[[Job], Done], job: Job) -> Any:
-        if self._client.status != "running":
-            raise CancelledError
-        return self._client.submit(work, job, pure=False)
-
-    def close(self) -> None:
-        self._client.close()
 
 
 Workers = LocalWorkers | ClusterWorkers
@@ -94,13 +78,14 @@ def each_done(
     def oldest() -> tuple[Job, Done | None]:
         job, future = waiting.popleft()
         try:
-            return job, future.result()
+            return job, pool.outcome(future)
         except pool.losses:
             # A death fails every job in hand. Once the others settle, see if this one caused it.
             for _, other in waiting:
-                other.exception()
+                with suppress(*pool.losses):
+                    pool.outcome(other)
         try:
-            return job, pool.submit(work, job).result()
+            return job, pool.outcome(pool.submit(work, job))
         except pool.losses:
             return job, None
 

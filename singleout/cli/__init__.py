@@ -24,6 +24,7 @@ COMMANDS = {
     "find": "questions",
     "score": "questions",
     "batch": "batch",
+    "report": "report",
     "watch": "watch",
     "evaluate": "evaluate",
     "study": "study",

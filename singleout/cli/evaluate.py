@@ -56,7 +56,9 @@ def listeners(
     from singleout.evaluate import read_corpus, validate
     from singleout.evaluate.report import validation_text
 
-    entries = _selected(read_corpus(corpus), conditions, limit)
+    entries = read_corpus(corpus)
+    _check_plot(plot, entries, corpus, Path(settings["vocabulary"]))
+    entries = _selected(entries, conditions, limit)
     result = validate(_progress(entries, "Listening"), **settings)
     click.echo(_json(result) if as_json else validation_text(result))
     if plot is not None:
@@ -111,6 +113,7 @@ def generation(
     from singleout.evaluate.report import comparison_text
 
     entries = read_corpus(corpus)
+    _check_plot(plot, entries, corpus, Path(vocabulary), *phrases)
     prices = None if costs is None else parse_costs(costs, entries)
     ours = {name: Algorithm(name, measure, threshold, prices) for name in algorithms or ALGORITHMS}
     theirs = {str(path): read_phrases(path, entries) for path in phrases}
@@ -138,6 +141,15 @@ def generation(
         from singleout.evaluate.figures import draw_comparison
 
         draw_comparison(result, plot)
+
+
+def _check_plot(plot: Path | None, entries: Sequence["Entry"], *inputs: Path) -> None:
+    if plot is not None:
+        from singleout.files.figures import check_plot
+
+        lists = (folder / "scenes.jsonl" for folder in inputs if folder.is_dir())
+        pictures = (Path(entry.image) for entry in entries if entry.image)
+        check_plot(plot, [*inputs, *lists, *pictures])
 
 
 def _fitted(

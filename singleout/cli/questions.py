@@ -127,10 +127,13 @@ def _ask(
 def _questions(image: Path, settings: Settings, plot: Path | None, *phrases: str) -> "Questions":
     from singleout.scene.questions import Questions, listed
 
-    if plot and plot.exists() and plot.samefile(image):
-        raise ValueError(f"--plot would overwrite {image}; give another name")
-    if plot and not plot.suffix:
-        raise ValueError(f"--plot needs a suffix that gives the format, as in {plot}.png")
+    if plot:
+        from singleout.files.figures import check_plot
+        from singleout.files.inputs import settings_files
+
+        if not plot.suffix:
+            raise ValueError(f"--plot needs a suffix that gives the format, as in {plot}.png")
+        check_plot(plot, [image, *settings_files(settings)])
     detections = None
     if settings.coco:
         from singleout.vision.coco import read_coco

@@ -8,10 +8,10 @@ import json
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import TextIO
+from typing import Any
 
 JSON_LINES = (".jsonl", ".ndjson")
 DELIMITERS = ",;\t|"
@@ -21,6 +21,17 @@ MAX_TITLE_LINES = 20
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+# What both the csv module and the UTF-8 decoder say of a file that stops in mid-record.
+_CUT_SHORT = "unexpected end of data"
+
+
+@dataclass(frozen=True)
+class Record:
+    """A record as its file has it: each heading, with a CSV cell's text or a JSON value."""
+
+    line: int
+    pairs: list[tuple[str, Any]] = field(default_factory=list)
+    problem: str | None = None
 
 
 @dataclass(frozen=True)
@@ -52,22 +63,45 @@ def read_rows(
     Column names are in `column_name` form, renamed by `aliases`. Cells are stripped text, as are
     JSON's numbers, lists and booleans. A file that is not such a table raises a ValueError.
     """
-    path = Path(path)
+    path, aliases = Path(path), aliases or {}
+    for record in read_records(path, required=required, aliases=aliases):
+        as_text = _json_text if is_json(path) else unescaped
+        names = _names((heading for heading, _ in record.pairs), aliases)
+        row = _row(record.line, names, [as_text(value) for _, value in record.pairs])
+        yield replace(row, problem=record.problem or row.problem)
+
+
+def read_records(
+    path: Path,
+    *,
+    required: Collection[str],
+    aliases: Mapping[str, str] | None = None,
+    may_be_cut: bool = False,
+) -> Iterator[Record]:
+    """As `read_rows`, but with headings and values left as they are.
+
+    A file that `may_be_cut` can stop inside a character or a quoted cell, whose record is left out.
+    """
     with path.open("rb") as raw:
         start = raw.peek(4)
         if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise ValueError(f'{path} is a workbook or an archive; save it as "CSV UTF-8"')
         wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         file = io.TextIOWrapper(raw, "utf-16" if wide else "utf-8-sig", newline="")
+        lines = _until_cut(file) if may_be_cut else file
         try:
-            if path.suffix.lower() in (*JSON_LINES, ".json"):
-                yield from _json_rows(file, aliases or {})
+            if is_json(path):
+                yield from _json_records(lines)
             else:
-                yield from _csv_rows(file, required, aliases or {})
+                yield from _csv_records(lines, required, aliases or {}, may_be_cut)
         except UnicodeError:
             raise ValueError(f'{path} is not UTF-8 text; save it as "CSV UTF-8"') from None
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
+
+
+def is_json(path: Path) -> bool:
+    return path.suffix.lower() in (*JSON_LINES, ".json")
 
 
 def number(cell: str) -> float:
@@ -110,10 +144,18 @@ def csv_line(values: Iterable[object]) -> str:
     >>> csv_line(["=1+1", -2, None, "a, b"])
     '\'=1+1,-2,,"a, b"\r\n'
     """
+    return verbatim_csv_line(map(escaped, values))
+
+
+def verbatim_csv_line(cells: Iterable[object]) -> str:
     line = io.StringIO()
-    cells = (f"'{v}" if isinstance(v, str) and _FORMULA.match(v) else v for v in values)
     csv.writer(line).writerow(cells)
     return line.getvalue()
+
+
+def escaped(value: object) -> object:
+    """`value`, with an apostrophe in front if it is text that a spreadsheet would run."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def unescaped(cell: str) -> str:
@@ -125,7 +167,21 @@ def _names(headings: Iterable[str], aliases: Mapping[str, str]) -> list[str]:
     return [aliases.get(name, name) for name in map(column_name, headings)]
 
 
-def _json_rows(file: TextIO, aliases: Mapping[str, str]) -> Iterator[Row]:
+def _until_cut(lines: Iterator[str]) -> Iterator[str]:
+    try:
+        yield from lines
+    except UnicodeDecodeError as error:
+        if error.reason != _CUT_SHORT:
+            raise
+
+
+def _json_text(value: Any) -> str:
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _json_records(file: Iterator[str]) -> Iterator[Record]:
     for line, text in enumerate(file, 1):
         if not text.strip():
             continue
@@ -134,35 +190,42 @@ def _json_rows(file: TextIO, aliases: Mapping[str, str]) -> Iterator[Row]:
         try:
             record = json.loads(text)
         except (ValueError, RecursionError) as error:
-            yield Row(line, problem=f"not JSON: {getattr(error, 'msg', error)}")
+            yield Record(line, problem=f"not JSON: {getattr(error, 'msg', error)}")
             continue
         if not isinstance(record, dict):
-            yield Row(line, problem="not a JSON object; write one {...} on each line")
+            yield Record(line, problem="not a JSON object; write one {...} on each line")
             continue
-        values = (
-            "" if v is None else v if isinstance(v, str) else json.dumps(v) for v in record.values()
-        )
-        yield _row(line, _names(record, aliases), list(values))
+        yield Record(line, list(record.items()))
 
 
-def _csv_rows(file: TextIO, required: Collection[str], aliases: Mapping[str, str]) -> Iterator[Row]:
+def _csv_records(
+    file: Iterator[str], required: Collection[str], aliases: Mapping[str, str], may_be_cut: bool
+) -> Iterator[Record]:
     top = list(itertools.islice(file, MAX_TITLE_LINES))
     above, delimiter = _header(top, required, aliases)
     lines = itertools.chain(top[above:], file)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = above + 1
     try:
-        names = _names(next(reader), aliases)
+        headings = next(reader)
+        names = _names(headings, aliases)
         line = above + reader.line_num + 1
         for cells in reader:
-            if any(cell.strip() for cell in cells) and _names(cells, aliases) != names:
-                yield _row(line, names, [unescaped(cell) for cell in cells])
+            if any(cell.strip() for cell in cells) and not _is_header(cells, names, aliases):
+                yield Record(line, list(itertools.zip_longest(headings, cells, fillvalue="")))
             line = above + reader.line_num + 1
     except csv.Error as error:
+        if may_be_cut and str(error) == _CUT_SHORT:
+            return
         # Reading on would let one stray quote swallow the rows after it.
         raise ValueError(
             f'line {line}: {error}; a " in a cell must be doubled and the cell quoted'
         ) from None
+
+
+def _is_header(cells: list[str], names: list[str], aliases: Mapping[str, str]) -> bool:
+    """Tables that were joined end to end repeat their header."""
+    return _names(cells[:1], aliases) == names[:1] and _names(cells, aliases) == names
 
 
 def _header(
@@ -184,7 +247,7 @@ def _header(
 def _row(line: int, names: list[str], values: list[str]) -> Row:
     cells: dict[str, str] = {}
     problem = None
-    for name, value in itertools.zip_longest(names, map(str.strip, values), fillvalue=""):
+    for name, value in zip(names, map(str.strip, values), strict=True):
         if name and value and cells.setdefault(name, value) != value:
             problem = f"two columns give the {name}"
     named = max((index + 1 for index, name in enumerate(names) if name), default=0)

@@ -1,0 +1,83 @@
+"""Results as the rows that the page's script draws."""
+
+import re
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import msgspec
+
+from singleout.batch.marks import marks_of
+from singleout.batch.reasons import reason
+from singleout.batch.results import Result
+from singleout.reg.verdict import SURE
+from singleout.scene.text import printable
+
+# What a row's badge and its filter say, worst first.
+STATUSES = {
+    "error": "error",
+    "wrong_object": "wrong object",
+    "no_match": "no match",
+    "ambiguous": "ambiguous",
+    "not_understood": "not understood",
+    "color_vision": "colour vision",
+    "destination": "unclear destination",
+    "unexpected": "not as expected",
+    "undescribed": "no sure phrase",
+    "empty": "no objects",
+    "group": "group",
+    "unique": "unique",
+    "described": "described",
+}
+
+
+def status(result: Result, *, of_folder: bool) -> str:
+    """The verdict, unless that would hide why the row failed or would misname a description."""
+    if result.error:
+        return "error"
+    if result.findings and not result.passed:
+        return "color_vision"
+    if of_folder:
+        if not result.objects:
+            return "empty"
+        return "described" if result.passed else "undescribed"
+    if result.passed or result.verdict not in SURE:
+        return result.verdict
+    return "destination" if result.verdict == result.expect else "unexpected"
+
+
+def row_of(result: Result, picture: Path, *, of_folder: bool) -> dict[str, Any]:
+    """All but the row's pictures. Whatever is empty is left out, to keep the page small."""
+    marks = msgspec.structs.replace(marks_of(result), boxes=[], described=False)
+    of_object = of_folder and result.target is not None
+    row = {
+        "key": f"{result.row}.{result.target}" if of_object else str(result.row),
+        "status": status(result, of_folder=of_folder),
+        "passed": result.passed,
+        "phrase": result.phrase,
+        "image": result.image,
+        "id": result.id,
+        "place": f"object {result.target}" if of_object else f"row {result.row}" * (not of_folder),
+        "reason": _without_folders(result, picture) if result.error else reason(result),
+        "asExpected": result.passed and result.expect not in SURE and not of_folder,
+        "suggestion": result.suggestion,
+        "notes": _notes(result),
+        "objects": result.objects,
+        "candidates": [msgspec.structs.astuple(each) for each in result.candidates],
+        "marks": msgspec.to_builtins(marks),
+    }
+    return {name: value for name, value in row.items() if value}
+
+
+def _without_folders(result: Result, picture: Path) -> str:
+    """An error with the picture named as its row names it, since the page is for sending on."""
+    error = (result.error or "").replace(printable(str(picture)), result.image)
+    if not (name := PureWindowsPath(result.image).name):
+        return error
+    absolute = rf"^(/|\\\\|[A-Za-z]:\\).*?(?<=[/\\]){re.escape(name)}(?=[: ])"
+    return re.sub(absolute, lambda _: result.image, error)
+
+
+def _notes(result: Result) -> list[str]:
+    """But for those that only list objects, which the page marks."""
+    notes = (result.notes or "").split(" | ")
+    return [note for note in notes if note and not re.match(r"objects \d|destination \w+: ", note)]

@@ -1,0 +1,87 @@
+"""A report from a file of results, with no phrase scored again."""
+
+import itertools
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from singleout.batch.progress import Progress
+from singleout.batch.reading import read_results
+from singleout.batch.results import Result
+from singleout.batch.workers import open_workers
+from singleout.files.writing import check_outputs, is_stream
+
+
+def report_results(
+    results: str | PathLike[str],
+    output: str | PathLike[str],
+    *,
+    pictures: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+) -> list[str]:
+    """Make the HTML report from a batch's stored results.
+
+    Workers are spawned, so a script must call this under `if __name__ == "__main__":`.
+
+    Args:
+        results: The CSV or JSON Lines file that `run_batch` wrote.
+        output: Where to write the page.
+        pictures: The folder from which the `image` column starts, if the pictures have moved.
+        progress: Told how the work is going.
+
+    Returns:
+        The names of the pictures that were not found. Their rows are shown without them.
+    """
+    from singleout.batch.report.page import Source, write_report
+
+    file, page = Path(results), Path(output)
+    if is_stream(file):
+        raise ValueError(f"{file} can be read only once; save the results to a file first")
+    if pictures is not None and not Path(pictures).is_dir():
+        raise ValueError(f"--pictures must be a folder, and {pictures} is not one")
+
+    def read() -> Iterator[Result]:
+        return (record.result for record in read_results(file))
+
+    @cache
+    def located(image: str, path: str | None) -> Path:
+        return _located(image, path, file.resolve().parent, pictures)
+
+    def picture_of(result: Result) -> Path:
+        return located(result.image, result.path)
+
+    inputs = set(map(picture_of, read()))
+    if not inputs:
+        raise ValueError(f"{file} holds no results")
+    page.parent.mkdir(parents=True, exist_ok=True)
+    check_outputs([page], [file, *inputs])
+    source = Source(file.name, read, picture_of, _describe_a_folder(read()))
+    with open_workers(len(inputs), cores=None, scheduler=None) as pool:
+        return write_report(page, source, pool, progress or Progress())
+
+
+def _located(image: str, path: str | None, home: Path, given: str | PathLike[str] | None) -> Path:
+    """The first place that has the picture. `home` is the folder of the results."""
+    names = image, image.replace("\\", "/")
+    places = [] if given is None else [Path(given, name) for name in names]
+    if path:
+        places.append(home / path)
+    places += [folder / name for folder in (home, Path.cwd()) for name in names]
+    found = next(filter(os.path.isfile, places), None)
+    return places[0] if found is None else found.resolve()
+
+
+def _describe_a_folder(results: Iterable[Result]) -> bool:
+    """Version 0.1.0 did not say, but only a folder's results share a row or pass with no phrase."""
+    read = (result for result in results if not result.error)
+    for result, following in itertools.pairwise(itertools.chain(read, [None])):
+        assert result is not None
+        if result.marks is not None:
+            return result.marks.described
+        if not result.phrase:
+            return True
+        if following and (following.row, following.run) == (result.row, result.run):
+            return following.target != result.target
+    return False

@@ -1,0 +1,85 @@
+// The rows that the filters let through. Only one page of them is in the document at a time.
+const PAGE_ROWS = 50;
+const THUMBNAIL = { width: 300, height: 200, margin: 20, maxLabels: 30 };
+const filters = byId("filters");
+const rowsByKey = new Map(rows.map((row) => [row.key, row]));
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const searched = rows.map((row) => plain([row.phrase, row.image, row.id].join(" ")));
+let listed = { page: 1, identity: null };
+
+/** Every word of the search must be somewhere in the row, in any order. */
+function matchingRows({ show, search }) {
+  const words = plain(search).split(/\s+/);
+  const isShown = (row) => !show || (show === "failing" ? !row.passed : row.status === show);
+  return rows.filter((row, index) => isShown(row) && words.every((word) => searched[index].includes(word)));
+}
+
+function thumbnail(row, href) {
+  const [deficiency] = deficienciesOf(row);
+  const picture = pictureOf(row, deficiency);
+  if (!picture) return null;
+  const room = Math.min(THUMBNAIL.width, byId("rows").clientWidth - 2 * THUMBNAIL.margin);
+  const scale = Math.min(room / picture.width, THUMBNAIL.height / picture.height);
+  const options = { name: row.image, scale, maxLabels: THUMBNAIL.maxLabels };
+  return html("a", { class: "thumbnail", href, tabindex: -1 },
+    markedPicture(picture, marksOf(row, { deficiency }), options),
+    deficiency && html("small", {}, `As seen with ${deficiency}`));
+}
+
+function article(row) {
+  const href = addressWith({ ...NO_ROW, row: row.key });
+  const title = html("h2", {}, badge(row), " ", html("a", { href, id: `row-${row.key}` }, titleOf(row)));
+  return html("article", {}, html("div", {}, title, ...account(row)), thumbnail(row, href));
+}
+
+function showList(matching, page) {
+  const first = (page - 1) * PAGE_ROWS;
+  const shown = matching.slice(first, first + PAGE_ROWS);
+  const [from, to, total] = [first + 1, first + shown.length, matching.length].map(counted);
+  byId("rows").replaceChildren(...shown.map(article));
+  byId("key").replaceChildren(...keyTo(new Set(shown.flatMap((row) => [...rolesOf(row).values()]))));
+  byId("place").textContent = shown.length ? `${from} to ${to} of ${total}` : "No rows";
+  byId("previous").disabled = page === 1;
+  byId("next").disabled = first + PAGE_ROWS >= matching.length;
+}
+
+/** The page that holds the open row, or else the one asked for. */
+function pageOf(matching, open, asked) {
+  const page = Math.floor(matching.indexOf(open) / PAGE_ROWS) + 1 || Number.parseInt(asked) || 1;
+  return Math.max(1, Math.min(page, Math.ceil(matching.length / PAGE_ROWS)));
+}
+
+function showPage() {
+  const choices = chosen();
+  const matching = matchingRows(choices);
+  const open = rowsByKey.get(choices.row);
+  const page = pageOf(matching, open, choices.page);
+  const identity = JSON.stringify([choices.show, choices.search, page]);
+  if (identity !== listed.identity) showList(matching, page);
+  listed = { page, identity };
+  filters.elements.show.value = choices.show;
+  if (filters.elements.search.value !== choices.search) filters.elements.search.value = choices.search;
+  showViewer(open, matching, choices);
+}
+
+function turnPage(by) {
+  go({ page: listed.page + by });
+  byId("rows").focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+filters.addEventListener("input", ({ target }) => {
+  const isTypingOn = target.name === "search" && Boolean(chosen().search);
+  go({ [target.name]: target.value, page: "" }, { minor: isTypingOn });
+});
+filters.addEventListener("submit", (event) => event.preventDefault());
+byId("previous").addEventListener("click", () => turnPage(-1));
+byId("next").addEventListener("click", () => turnPage(1));
+viewer.addEventListener("close", () => {
+  const { row } = chosen();
+  if (viewer.open || !row) return; // the address closed it
+  go({ ...NO_ROW, page: listed.page > 1 && listed.page });
+  byId(`row-${row}`)?.focus();
+});
+addEventListener("popstate", showPage);
+showPage();
