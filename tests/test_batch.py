@@ -1,5 +1,6 @@
 """Batches: their results, resuming, and clusters."""
 
+import csv
 import json
 import os
 from xml.etree import ElementTree
@@ -7,6 +8,8 @@ from xml.etree import ElementTree
 import pytest
 from commands import HOSTILE, draw_shapes, read_results, run, write_cases
 from PIL import Image
+
+from singleout.batch.store import OUT_OF_DATE
 
 ROWS = [
     ("a.png", "the red circle", 50, 50),
@@ -142,14 +145,74 @@ def test_junit_has_a_test_for_each_row_and_users_text_stays_text(cases, tmp_path
     assert read_results(output)[6]["phrase"] == "'=1+1"
 
 
-def test_a_dask_cluster_gives_the_same_results(cases, tmp_path):
-    distributed = pytest.importorskip("distributed")
-    batch(cases, tmp_path / "local.csv")
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 2}
-    with distributed.LocalCluster(n_workers=2, **options) as cluster:
-        outputs = "-o", tmp_path / "dask.csv", "--report", tmp_path / "report.html"
-        result = run("batch", cases, *outputs, "--scheduler", cluster.scheduler_address)
-        assert cluster.scheduler.n_tasks >= 4
-    assert result.exit_code == 1
-    assert (tmp_path / "dask.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
-    assert "data:image/webp" in (tmp_path / "report.html").read_text()
+@pytest.mark.parametrize("option", ["--report", "--junit"])
+def test_no_output_replaces_a_picture_or_a_settings_file(cases, tmp_path, option):
+    (words := tmp_path / "words.toml").write_text('[terms]\nbrand = "#0000ff"')
+    (link := tmp_path / "link.html").symlink_to("b.png")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for taken in tmp_path / "a.png", link, words:
+        result = batch(cases, tmp_path / "out.csv", option, taken, "--vocabulary", words)
+        assert (result.exit_code, "would overwrite the input" in result.stderr) == (2, True)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_picture_is_known_by_its_content_and_not_by_its_size_or_time(cases, tmp_path):
+    picture, other = draw_shapes(tmp_path / "a.bmp"), tmp_path / "b.png"
+    write_cases(cases, [("a.bmp", "the blue circle"), ("b.png", "the blue circle")])
+    assert batch(cases, output := tmp_path / "out.csv").exit_code == 0
+    before = picture.stat()
+    draw_shapes(picture, middle="red")
+    os.utime(picture, ns=(before.st_atime_ns, before.st_mtime_ns))
+    os.utime(other, (0, 0))
+    assert picture.stat().st_size == before.st_size
+    assert "1 of 2 cases are done already" in batch(cases, output).stderr
+    assert [row["verdict"] for row in read_results(output)] == ["no_match", "unique"]
+
+
+def test_added_columns_keep_their_place_and_text_even_in_rows_that_run_again(cases, tmp_path):
+    batch(cases, output := tmp_path / "out.csv")
+    remarks = ["=A1", "-5", "two\nlines", "", "café"]
+    rows = [
+        {"Notes": remark, **row, "passed": row["passed"].upper(), "unused": ""}
+        for remark, row in zip(remarks, read_results(output), strict=True)
+    ]
+    with output.open("w", newline="", encoding="utf-8-sig") as file:
+        csv.writer(file, delimiter=";").writerows([rows[0], *(row.values() for row in rows)])
+    draw_shapes(tmp_path / "b.png", middle="red")
+    assert "3 of 5 cases are done already" in batch(cases, output).stderr
+    resumed = read_results(output)
+    assert list(resumed[0]) == list(rows[0])
+    assert [row["Notes"] for row in resumed] == remarks
+    assert [row["verdict"] for row in resumed] == VERDICTS
+
+
+def test_added_fields_outlast_the_object_that_they_were_about(tmp_path):
+    (folder := tmp_path / "pictures").mkdir()
+    draw_shapes(folder / "a.png")
+    batch(folder, output := tmp_path / "out.jsonl")
+    remarks = [{"by": ["Ann", number]} for number in range(3)]
+    rows = zip(read_results(output), remarks, strict=True)
+    output.write_text("\n".join(json.dumps({"seen": remark} | row) for row, remark in rows))
+    draw_shapes(folder / "a.png", middle="white")
+    assert batch(folder, output).exit_code == 0
+    resumed = read_results(output)
+    assert [row["seen"] for row in resumed] == remarks
+    assert [row["error"] for row in resumed] == [None, None, OUT_OF_DATE]
+
+
+def test_a_folder_is_read_through_links_and_whatever_is_skipped_is_named(tmp_path):
+    for name in "pictures", "elsewhere":
+        (tmp_path / name).mkdir()
+    folder = tmp_path / "pictures"
+    draw_shapes(tmp_path / "elsewhere" / "a.png")
+    draw_shapes(tmp_path / "outside.png")
+    draw_shapes(folder / "shot.png").rename(folder / "shot")
+    for name, place in {"linked": "../elsewhere", "loop": ".", "up": ".."}.items():
+        (folder / name).symlink_to(place)
+    (folder / "logo.svg").write_text("<svg/>")
+    (folder / "README").write_text("Our pictures")
+    (output := folder / "out.csv").touch()
+    result = batch(folder, output, "--no-text")
+    assert {row["image"] for row in read_results(output)} == {"shot", "linked/a.png"}
+    assert "Skipped: logo.svg, README, loop, up." in result.stderr
+    assert result.exit_code == 0

@@ -110,6 +110,8 @@ def test_a_blank_picture_is_an_empty_scene(tmp_path):
         (["find", "shapes.png", "red", "--roi", "9,9,1,1"], "left and top first"),
         (["find", "shapes.png", "red", "--model", "mine"], "needs nouns or detect"),
         (["find", "shapes.png", "red", "--plot", "shapes.png"], "would overwrite"),
+        (["find", "shapes.png", "red", "--plot", "no/plot.png"], "no/plot.png: there is no folder"),
+        (["describe", "shapes.png", "--plot", "plot.docx"], "cannot be saved as .docx"),
         (["score", "shapes.png", "red"], "--target N or --at"),
         (["score", "shapes.png", "red", "--target", "3"], "from 0 to 2"),
         (["score", "shapes.png", "red", "--at", "100,5"], "no object was found at (100, 5)"),

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from singleout.batch.marks import marks_of
 from singleout.batch.results import Candidate, Destination, Marks, Result
 from singleout.reg.verdict import GOOD_FIT, SURE
@@ -9,6 +11,8 @@ from singleout.reg.verdict import GOOD_FIT, SURE
 MAX_NAMED = 6
 # Among a candidate's words, how sure the finder is of it.
 PRESENCE = "(is an object)"
+# How a note starts if there is no object at the target.
+TARGET_MISSING = "no object was found at"
 EXPECTED = {
     "unique": "one object was expected",
     "group": "a group was expected",
@@ -21,8 +25,15 @@ def reason(result: Result) -> str | None:
     """Which word fits what, and what else fits. None for a row that passed."""
     if result.passed or result.error:
         return result.error
-    clause = _clause(result, marks_of(result))
+    candidates = [_in_order_said(each, result.phrase) for each in result.candidates]
+    clause = _clause(replace(result, candidates=candidates), marks_of(result))
     return f"{clause[0].upper()}{clause[1:]}."
+
+
+def _in_order_said(candidate: Candidate, phrase: str) -> Candidate:
+    said = phrase.lower()
+    words = sorted(candidate.words, key=lambda word: len(said.partition(word.lower())[0]))
+    return replace(candidate, words={word: candidate.words[word] for word in words})
 
 
 def _clause(result: Result, marks: Marks) -> str:
@@ -35,6 +46,8 @@ def _clause(result: Result, marks: Marks) -> str:
     if result.verdict in SURE:
         return f"the phrase singles out {_objects(marks.picked)}, but {expected}"
     clause = _with_target(result, marks) if marks.targets else _without_target(result, marks)
+    if TARGET_MISSING in (result.notes or ""):
+        clause = f"nothing was found at the target, and {clause}"
     return clause if result.expect in SURE else f"{clause}; {expected}"
 
 
@@ -87,9 +100,7 @@ def _misfit(members: list[Candidate], target: str) -> str:
 
 def _without_target(result: Result, marks: Marks) -> str:
     if result.verdict == "wrong_object":
-        return (
-            f"nothing was found at the target, and the phrase singles out {_objects(marks.picked)}"
-        )
+        return f"the phrase singles out {_objects(marks.picked)}"
     if result.verdict == "ambiguous":
         words = _shared_words([each for each in result.candidates if each.fits])
         return f"{_fit(words)} {_objects(marks.fitting, marks.partial)}, and no word settles which"
@@ -102,7 +113,9 @@ def _without_target(result: Result, marks: Marks) -> str:
         return f"{fits} but {_do_not(weak)}, and nothing fits better"
     if weak:
         return f"nothing in the picture fits {_quoted(weak)}{' together' * (len(weak) > 1)}"
-    return f"{_fit(strong)} object {nearest.object}, but nothing fits the phrase as a whole"
+    alike = sorted(each.object for each in result.candidates if not _weak_words(each))
+    named = _objects(alike, len(alike) == len(result.candidates) < (result.objects or 0))
+    return f"{_fit(strong)} {named}, but nothing fits the phrase as a whole"
 
 
 def _weak_words(candidate: Candidate) -> list[str]:

@@ -81,7 +81,7 @@ class Store:
                 "SELECT picture FROM cases WHERE row = ?", (result.row,)
             ).fetchone()
             if not result.run.startswith(self.run) or not pictures:
-                raise ValueError("it holds the results of other cases or settings")
+                raise ValueError("it holds the results of other cases, settings or versions")
             if not result.error and result.run == self._seal(*pictures):
                 self.add([result])
             if record.added:

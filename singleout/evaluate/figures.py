@@ -11,20 +11,27 @@ from singleout.evaluate.listeners import Validation
 from singleout.evaluate.report import GROUPS
 from singleout.evaluate.statistics import Estimate
 from singleout.files.figures import Destination, saved
-from singleout.scene.drawing import CHOSEN, DPI, PLAIN, RIVAL
+from singleout.scene.drawing import CHOSEN, DPI, LINE_INCHES, PLAIN, RIVAL
 from singleout.scene.text import printable
 
 LENGTHS = ("words", "attributes")
+# Names are wrapped and never cut, since two files' paths may differ anywhere.
+NAME_CHARACTERS = 34
+ROW_GAP_INCHES, FRAME_INCHES = 0.08, 1.8
 
 
 def draw_comparison(comparison: Comparison, path: Destination | None = None) -> Figure:
     """A panel for each metric, with each system's mean and interval."""
-    size = 11, 1.6 + 0.5 * len(comparison.systems)
+    lines = max(len(_label(name).splitlines()) for name in comparison.systems)
+    panel_inches = (lines * LINE_INCHES + ROW_GAP_INCHES) * len(comparison.systems)
+    size = 12, FRAME_INCHES + 2 * panel_inches
     figure = Figure(figsize=size, dpi=DPI, layout="constrained")
     metrics = [metric for group in GROUPS for metric in group]
-    for axes, metric in zip(figure.subplots(2, 5, sharey=True).flat, metrics, strict=True):
+    panels = figure.subplots(2, 5, sharey=True, gridspec_kw={"wspace": 0.12, "hspace": 0.06})
+    for axes, metric in zip(panels.flat, metrics, strict=True):
         _intervals(axes, {name: row[metric] for name, row in comparison.systems.items()}, PEOPLE)
         axes.set_title(metric)
+        axes.locator_params("x", nbins=3)
         axes.set_xlim((0, None) if metric in LENGTHS else (-0.04, 1.04))
     figure.supxlabel(f"Means over {comparison.descriptions:,} descriptions, with 95% intervals")
     return saved(figure, path)
@@ -47,12 +54,16 @@ def draw_validation(validation: Validation, path: Destination | None = None) -> 
     return saved(figure, path)
 
 
+def _label(name: str) -> str:
+    return textwrap.fill(printable(name), NAME_CHARACTERS)
+
+
 def _intervals(axes: Axes, estimates: Mapping[str, Estimate], marked: str | None) -> None:
     for row, (name, estimate) in enumerate(estimates.items()):
         color = RIVAL if name == marked else CHOSEN
         axes.plot([estimate.low, estimate.high], [row, row], color=color)
         axes.plot(estimate.value, row, "o", color=color, markersize=5)
-    names = [textwrap.fill(printable(name), 28, max_lines=2) for name in estimates]
+    names = [_label(name) for name in estimates]
     axes.set_yticks(range(len(names)), names, parse_math=False)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.grid(color="0.92")

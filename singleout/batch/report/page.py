@@ -14,6 +14,7 @@ from singleout.batch.results import Result
 from singleout.batch.workers import Workers
 from singleout.files.pages import render
 from singleout.files.writing import replacing
+from singleout.reg.verdict import GOOD_FIT
 from singleout.scene.text import printable
 
 # Beyond this the page holds the worst rows, and counts the rest.
@@ -82,6 +83,7 @@ def write_report(path: Path, source: Source, pool: Workers, progress: Progress) 
             "pictures": [each and [each.size, each.uri, each.reduced] for each in pictures],
             "scenes": _scenes(source, worst),
             "statuses": STATUSES,
+            "goodFit": GOOD_FIT,
         },
     )
     with replacing(path) as file:

@@ -13,6 +13,8 @@ from singleout.batch.results import Result
 from singleout.batch.workers import open_workers
 from singleout.files.writing import check_outputs, is_stream
 
+PAGE_SUFFIXES = (".html", ".htm")
+
 
 def report_results(
     results: str | PathLike[str],
@@ -39,6 +41,8 @@ def report_results(
     file, page = Path(results), Path(output)
     if is_stream(file):
         raise ValueError(f"{file} can be read only once; save the results to a file first")
+    if page.suffix.lower() not in PAGE_SUFFIXES and not is_stream(page):
+        raise ValueError(f"the report is written to an .html file, not to {page}")
     if pictures is not None and not Path(pictures).is_dir():
         raise ValueError(f"--pictures must be a folder, and {pictures} is not one")
 

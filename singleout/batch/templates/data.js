@@ -1,6 +1,6 @@
 // The page's data, and how elements are made from it. Users' text is only ever set as text.
 const byId = (id) => document.getElementById(id);
-const { rows, pictures, scenes, statuses } = JSON.parse(byId("data").textContent);
+const { rows, pictures, scenes, statuses, goodFit } = JSON.parse(byId("data").textContent);
 
 function html(tag, attributes, ...children) {
   const element = document.createElement(tag);

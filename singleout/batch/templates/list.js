@@ -1,6 +1,5 @@
 // The rows that the filters let through. Only one page of them is in the document at a time.
 const PAGE_ROWS = 50;
-const THUMBNAIL = { width: 300, height: 200, margin: 20, maxLabels: 30 };
 const filters = byId("filters");
 const rowsByKey = new Map(rows.map((row) => [row.key, row]));
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
@@ -12,18 +11,6 @@ function matchingRows({ show, search }) {
   const words = plain(search).split(/\s+/);
   const isShown = (row) => !show || (show === "failing" ? !row.passed : row.status === show);
   return rows.filter((row, index) => isShown(row) && words.every((word) => searched[index].includes(word)));
-}
-
-function thumbnail(row, href) {
-  const [deficiency] = deficienciesOf(row);
-  const picture = pictureOf(row, deficiency);
-  if (!picture) return null;
-  const room = Math.min(THUMBNAIL.width, byId("rows").clientWidth - 2 * THUMBNAIL.margin);
-  const scale = Math.min(room / picture.width, THUMBNAIL.height / picture.height);
-  const options = { name: row.image, scale, maxLabels: THUMBNAIL.maxLabels };
-  return html("a", { class: "thumbnail", href, tabindex: -1 },
-    markedPicture(picture, marksOf(row, { deficiency }), options),
-    deficiency && html("small", {}, `As seen with ${deficiency}`));
 }
 
 function article(row) {
@@ -57,7 +44,7 @@ function showPage() {
   const identity = JSON.stringify([choices.show, choices.search, page]);
   if (identity !== listed.identity) showList(matching, page);
   listed = { page, identity };
-  filters.elements.show.value = choices.show;
+  for (const radio of filters.querySelectorAll("[name=show]")) radio.checked = radio.value === choices.show;
   if (filters.elements.search.value !== choices.search) filters.elements.search.value = choices.search;
   showViewer(open, matching, choices);
 }

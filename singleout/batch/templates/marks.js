@@ -9,10 +9,11 @@ const ROLES = {
 
 function rolesOf(row, { all = false, deficiency = "" } = {}) {
   const { targets, picked = [], fitting = [], aimed, destination, confused = {}, scene } = row.marks ?? {};
-  const candidates = candidatesOf(row).map((each) => each.object);
-  const everything = scenes[scene]?.keys() ?? candidates;
-  // When nothing fits, the reason speaks of the object that comes nearest.
-  const nearest = row.status === "no_match" && !targets ? candidates.slice(0, 1) : [];
+  const numbers = (candidates) => candidates.map((each) => each.object);
+  const everything = scenes[scene]?.keys() ?? numbers(candidatesOf(row));
+  // When nothing fits, the reason speaks of the objects that fit in part.
+  const fitsInPart = (each) => Object.values(each.words).some((degree) => degree >= goodFit);
+  const nearest = row.status === "no_match" && !targets ? numbers(candidatesOf(row).filter(fitsInPart)) : [];
   const members = {
     meant: targets ?? (aimed ? [] : picked),
     confused: confused[deficiency] ?? Object.values(confused).flat(),
@@ -37,6 +38,10 @@ function marksOf(row, options) {
     ({ label: "target", role: "meant", box: place.length === 4 ? place : [...place, ...place] }));
   return [...aimed, ...objects.filter((mark) => mark.box)];
 }
+
+/** The box that holds all of `marks`. */
+const boundsOf = (marks) =>
+  [Math.min, Math.min, Math.max, Math.max].map((most, side) => most(...marks.map((mark) => mark.box[side])));
 
 function keyTo(roles) {
   const used = Object.keys(ROLES).filter((role) => roles.has(role));

@@ -40,8 +40,7 @@ const zoomToFit = () => zoomTo(fittingScale(), { x: 0, y: 0 });
 function zoomToMarks() {
   const marks = staged.marks.filter((mark) => mark.role !== "other");
   if (!marks.length) return;
-  const [x0, y0, x1, y1] = [Math.min, Math.min, Math.max, Math.max].map((most, side) =>
-    most(...marks.map((mark) => mark.box[side])));
+  const [x0, y0, x1, y1] = boundsOf(marks);
   zoomTo(scaleToFit(x1 - x0, y1 - y0, ZOOM.mostToMarks), { x: (x0 + x1) / 2, y: (y0 + y1) / 2 });
 }
 

@@ -1,6 +1,4 @@
 // What the page says of a row.
-const GOOD_FIT = 0.5;
-
 function badge(row) {
   const text = statuses[row.status] + (row.asExpected ? ", as expected" : "");
   return html("span", { class: `badge ${row.passed ? "passed" : "failed"}` }, text);
@@ -27,7 +25,7 @@ function degreesTable(row) {
   const roles = rolesOf(row);
   const words = Object.keys(candidates[0].words);
   const heading = (text) => html("th", { scope: "col" }, text);
-  const cell = (value) => html("td", { class: value < GOOD_FIT ? "weak" : "" }, value?.toFixed(2));
+  const cell = (value) => html("td", { class: value < goodFit ? "weak" : "" }, value?.toFixed(2));
   const line = ({ object, degree, probability, words: fits }) =>
     html("tr", {},
       html("th", { scope: "row" }, roles.has(object) && html("span", { class: `swatch ${roles.get(object)}` }), String(object)),
