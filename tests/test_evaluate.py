@@ -1,3 +1,4 @@
+import itertools
 import json
 import math
 from pathlib import Path
@@ -21,6 +22,7 @@ from singleout.evaluate import (
     validate,
 )
 from singleout.evaluate.costs import fit_by_condition
+from singleout.evaluate.figures import draw_comparison
 from singleout.evaluate.listeners import calibration
 from singleout.evaluate.statistics import auc, mean
 from singleout.reg.metrics import dice, exact, masi
@@ -218,12 +220,38 @@ def test_a_files_name_stays_text_in_the_table_and_the_plot(tmp_path, monkeypatch
     assert r"$x^$\x1b.csv" in Path("plot.svg").read_text("utf-8")
 
 
+def test_a_plot_never_replaces_a_picture_of_the_corpus(tmp_path):
+    (picture := tmp_path / "a.png").write_text("kept")
+    entry = {"image": "a.png", "objects": [{"point": [5, 5]}]}
+    (tmp_path / "scenes.jsonl").write_text(json.dumps(entry))
+    for command in "listeners", "generation":
+        assert "would overwrite the input" in run(command, tmp_path, "--plot", picture).stderr
+    assert picture.read_text() == "kept"
+
+
+def test_no_labels_of_a_comparison_collide():
+    names = ["search, fitted by condition", *(f"runs/{'long-name-' * 7}{n}.csv" for n in range(3))]
+    systems = dict.fromkeys(names, Algorithm("greedy"))
+    figure = draw_comparison(compare(read_corpus(FURNITURE)[:3], systems))
+    figure.draw_without_rendering()
+    texts = [axes.title for axes in figure.axes]
+    for axes in figure.axes:
+        low, high = axes.get_xlim()
+        texts += [each for each in axes.get_xticklabels() if low <= each.get_position()[0] <= high]
+        texts += axes.get_yticklabels()
+    boxes = [text.get_window_extent().padded(2) for text in texts]
+    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
+    assert figure.axes[0].get_yticklabels()[3].get_text().endswith("2.csv")
+
+
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
         (["listeners", FURNITURE], "`listeners`"),
         (["listeners", CORPORA / "absent.jsonl"], "absent.jsonl"),
         (["listeners", PATCHES, "--condition", "far"], "no condition 'far'"),
+        (["listeners", PATCHES, "--plot", CORPORA / "no" / "plot.png"], "there is no folder"),
+        (["generation", FURNITURE, "--plot", "plot.docx"], "cannot be saved as .docx"),
         (["generation", FURNITURE, "--algorithm", "best"], "algorithm must be"),
         (["generation", FURNITURE, "--threshold", "2"], "threshold must be"),
         (["generation", FURNITURE, "--costs", '{"colr": 1}'], "nothing costs 'colr'"),
