@@ -2,10 +2,14 @@
 
 import itertools
 import os
-from collections.abc import Iterable, Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from os import PathLike
 from pathlib import Path
+
+import msgspec
 
 from singleout.batch.progress import Progress
 from singleout.batch.reading import read_results
@@ -40,14 +44,11 @@ def report_results(
 
     file, page = Path(results), Path(output)
     if is_stream(file):
-        raise ValueError(f"{file} can be read only once; save the results to a file first")
+        raise ValueError(f"{file} is a pipe or a device; save the results to a file first")
     if page.suffix.lower() not in PAGE_SUFFIXES and not is_stream(page):
         raise ValueError(f"the report is written to an .html file, not to {page}")
     if pictures is not None and not Path(pictures).is_dir():
         raise ValueError(f"--pictures must be a folder, and {pictures} is not one")
-
-    def read() -> Iterator[Result]:
-        return (record.result for record in read_results(file))
 
     @cache
     def located(image: str, path: str | None) -> Path:
@@ -56,14 +57,29 @@ def report_results(
     def picture_of(result: Result) -> Path:
         return located(result.image, result.path)
 
-    inputs = set(map(picture_of, read()))
-    if not inputs:
-        raise ValueError(f"{file} holds no results")
-    page.parent.mkdir(parents=True, exist_ok=True)
-    check_outputs([page], [file, *inputs])
-    source = Source(file.name, read, picture_of, _describe_a_folder(read()))
-    with open_workers(len(inputs), cores=None, scheduler=None) as pool:
-        return write_report(page, source, pool, progress or Progress())
+    with _spooled(file) as read:
+        inputs = set(map(picture_of, read()))
+        if not inputs:
+            raise ValueError(f"{file} holds no results")
+        page.parent.mkdir(parents=True, exist_ok=True)
+        check_outputs([page], [file, *inputs])
+        source = Source(file.name, read, picture_of, _describe_a_folder(read()))
+        with open_workers(len(inputs), cores=None, scheduler=None) as pool:
+            return write_report(page, source, pool, progress or Progress())
+
+
+@contextmanager
+def _spooled(file: Path) -> Iterator[Callable[[], Iterator[Result]]]:
+    """A function that reads the results afresh, from a copy that is much quicker to decode."""
+    with tempfile.TemporaryFile() as spool:
+        for record in read_results(file):
+            spool.write(msgspec.json.encode(record.result) + b"\n")
+
+        def read() -> Iterator[Result]:
+            spool.seek(0)
+            return (msgspec.json.decode(line, type=Result) for line in spool)
+
+        yield read
 
 
 def _located(image: str, path: str | None, home: Path, given: str | PathLike[str] | None) -> Path:
