@@ -19,13 +19,28 @@ Phrase = tuple[Expression, ...]
 
 
 class Noun(Expression, frozen=True):
+    """Taken `loosely`, a role also fits the widgets that pass for it."""
+
     name: str
+    loosely: bool = False
 
 
 class Caption(Expression, frozen=True):
-    """Text printed on the object."""
+    """Text printed on the object, or the name of its icon.
+
+    An `aside` only says what sort of thing is meant, as "folder" does in "the Drafts folder".
+    """
 
     text: str
+    may_be_icon: bool = False
+    aside: bool = False
+    in_part: bool = False
+
+
+class Prefer(Expression, frozen=True):
+    """Having one of these roles, if anything that fits does: "tick" prefers a checkbox."""
+
+    roles: tuple[str, ...]
 
 
 class Attribute(Expression, frozen=True):
@@ -115,6 +130,17 @@ class Closest(Expression, frozen=True):
     rank: int = 1
 
 
+class Belongs(Expression, frozen=True):
+    """Going with something on a screen, as its row's buttons do; or being the `nearest` such.
+
+    An `aside` only says what the act is for, as in "Pause the song".
+    """
+
+    landmark: Phrase
+    nearest: bool = False
+    aside: bool = False
+
+
 class Between(Expression, frozen=True):
     first: Phrase
     second: Phrase
@@ -185,14 +211,15 @@ class Given(Expression, frozen=True):
 
 
 # A part is judged among the objects that the parts of earlier stages admit.
-NUMBER, NOUN, CAPTION, ABSOLUTE, RELATIVE, RELATIONAL, NEGATED, RANKED, GROUPED = range(9)
+NUMBER, NOUN, CAPTION, ABSOLUTE, RELATIVE, RELATIONAL, NEGATED, SUITED, RANKED, GROUPED = range(10)
 _STAGES = {
     Count: NUMBER,
     **dict.fromkeys([Noun, Joined], NOUN),
     Caption: CAPTION,
     **dict.fromkeys([Attribute, Blend, Wearing, Look, Among, These], ABSOLUTE),
-    **dict.fromkeys([Line, Compared, Ratio, Relation, Having, Between], RELATIONAL),
+    **dict.fromkeys([Line, Compared, Ratio, Relation, Having, Belongs, Between], RELATIONAL),
     Not: NEGATED,
+    Prefer: SUITED,
     **dict.fromkeys([Extreme, Closest], RANKED),
     **dict.fromkeys([Arranged, Member, Given], GROUPED),
 }
