@@ -18,6 +18,7 @@ from singleout.reg.verdict import GOOD_FIT
 # What stands in for one part of a phrase.
 Allowance = Callable[[x.Expression, Domain], x.Phrase]
 MOST_ALLOWANCES, MOST_READINGS = 2, 3
+HOLDING = (("containing", False), ("on", True), ("inside", True))
 
 
 def likeliest(variants: Sequence[Variant], evaluator: Evaluator) -> list[Variant]:
@@ -61,7 +62,31 @@ def _by_its_contents(part: x.Expression, domain: Domain) -> x.Phrase:
         captions = tuple(each for each in part.landmark if isinstance(each, x.Caption))
         if captions and not _roles(part.landmark, domain).isdisjoint(("row", "card")):
             return (x.Belongs(captions),)
+        if captions == part.landmark:  # a section goes by its title
+            return (x.Relation("inside", (x.Noun("card"), *captions)),)
     return (part,)
+
+
+def _as_its_own(part: x.Expression, _: Domain) -> x.Phrase:
+    """A widget is one object with what is written or drawn on it."""
+    way = part.ways[0] if isinstance(part, x.Having) else part
+    holds = isinstance(way, x.Relation) and (way.name, way.inverse) in HOLDING
+    captions = getattr(way, "landmark", ())
+    return (
+        captions
+        if holds and captions and all(isinstance(c, x.Caption) for c in captions)
+        else (part,)
+    )
+
+
+def _by_another_name(part: x.Expression, domain: Domain) -> x.Phrase:
+    """ "Go back" is the link that says "Back", and "the printer" the button that says "Print"."""
+    if not (isinstance(part, x.Caption) and part.may_be_icon):
+        return (part,)
+    vocabulary, said = domain.vocabulary, part.text.lower()
+    names = {name for meaning in vocabulary.icons_named(said) for name in vocabulary.icons[meaning]}
+    kin = sorted(name for name in names if name != said and name in said)
+    return tuple(x.any_of((x.Caption(name),) for name in kin)) or (part,)
 
 
 def _by_its_place(part: x.Expression, domain: Domain) -> x.Phrase:
@@ -92,8 +117,10 @@ def _roles(phrase: x.Phrase, domain: Domain) -> set[str]:
 
 ALLOWANCES: tuple[Allowance, ...] = (
     _without_aside,
+    _as_its_own,
     _by_its_contents,
     _by_its_place,
+    _by_another_name,
     _in_part,
     _washed_out,
 )

@@ -41,8 +41,11 @@ class Viewpoints:
 
     @property
     def possible(self) -> list[str]:
-        """The stands from which a bare "left" may be meant, the likelier first."""
-        return list(dict.fromkeys([self.speaker or "camera", self.listener]))
+        """The stands from which a bare "left" may be meant, the likelier first.
+
+        People who instruct someone mostly take that person's view.
+        """
+        return list(dict.fromkeys([self.listener, self.speaker or "camera"]))
 
     def stand_of(self, word: str) -> str | None:
         """Where the person stands whom a word such as "my" or "you" names."""

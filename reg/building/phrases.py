@@ -120,9 +120,10 @@ def alternatives(context: Context, node: Node, draft: Draft) -> None:
 
 
 def among(context: Context, node: Node, draft: Draft) -> None:
-    whole = context.phrase(
-        node.children[0], Role.LANDMARK if context.domain.is_screen else Role.REFERENT
-    )
+    if context.domain.is_screen and not node.children[0].kinds & {"NUMBER", "NOUNS", "THINGS"}:
+        screens.belongs(context, node, draft)
+        return
+    whole = context.phrase(node.children[0], Role.REFERENT)
     if x.is_plural(whole):
         draft.parts.append(x.Among(whole))
     elif context.domain.looks is not None:

@@ -8,6 +8,8 @@ from singleout.reg.viewpoint import OPPOSITES, SIDES, turned
 
 UPRIGHT, LEVEL = ("top", "bottom"), ("left", "right")
 _WAYS = ("SIDE", "SUPERLATIVE_SIDE", "UPDOWN")
+# "The third one down" is counted from the top.
+_COUNTING = {"down": "top", "up": "bottom"}
 _AS_SIDES = {"above": "top", "below": "bottom"}
 
 
@@ -37,6 +39,10 @@ def _terms(context: Context, node: Node) -> list[str]:
 
 
 def place(context: Context, node: Node, draft: Draft) -> None:
+    if draft.ranks and (start := _COUNTING.get(context.text(node).lower())):
+        draft.parts += counted_from(start, draft.ranks)
+        draft.ranks = []
+        return
     hedge = context.senses(node, "HEDGE")[-1].value if "HEDGE" in node else None
     graded = "MOST" in node or "SUPERLATIVE_SIDE" in node or "FARTHEST" in node or "MORE" in node
     sides = _terms(context, node)

@@ -6,7 +6,7 @@ from singleout.reg.building.places import LEVEL, UPRIGHT, directions
 from singleout.reg.building.qualities import counts_later, is_pronoun, worn
 from singleout.reg.parsing.chart import Node
 from singleout.reg.parsing.lexicon import key
-from singleout.reg.viewpoint import RELATIONS, turned
+from singleout.reg.viewpoint import RELATIONS, SIDES, turned
 
 _AXES = {frozenset(UPRIGHT): "vertical", frozenset(LEVEL): "horizontal"}
 SIDE_OF = {relation: side for side, relation in RELATIONS.items()}
@@ -47,7 +47,9 @@ def related(context: Context, node: Node, draft: Draft) -> None:
     landmark = context.phrase(ground)
     if not landmark and len(context.unknown) > reported:
         return  # a landmark that was lost to unknown words would fit anything
-    if options:
+    if len(context.unknown) > reported and (places := _own_places(context, node, landmark)):
+        draft.parts += places
+    elif options:
         draft.parts += x.any_of([tuple(_relate(context, o, landmark, False)) for o in options])
     elif context.domain.is_screen and (own := _on_screen(context, node, landmark)):
         draft.parts.append(own)
@@ -61,6 +63,13 @@ def related(context: Context, node: Node, draft: Draft) -> None:
         draft.parts.append(x.Among(landmark))
     else:
         draft.parts += _relate(context, node, landmark, False)
+
+
+def _own_places(context: Context, node: Node, landmark: x.Phrase) -> list[x.Expression]:
+    """Whatever is "on the left track" is on the left, which is all that can be told of it."""
+    if relation_names(context, node) not in (["inside"], ["on"]):
+        return []
+    return [part for part in landmark if isinstance(part, x.Word) and part.name in SIDES]
 
 
 def _on_screen(context: Context, node: Node, landmark: x.Phrase) -> x.Expression | None:

@@ -11,7 +11,7 @@ UNREADABLE = ((0x370, 0x52F), (0x590, 0x6FF))
 
 
 def caption(context: Context, node: Node, draft: Draft) -> None:
-    edge = next(context.edges(node, "CAPTION"))
+    edge = next(context.edges(node, "CAPTION", "ON_OWNER"))
     _, text, form = context.lattice.senses[edge]
     if any(low <= ord(letter) <= high for letter in text for low, high in UNREADABLE):
         context.report(edge, "script")
@@ -24,14 +24,30 @@ def caption(context: Context, node: Node, draft: Draft) -> None:
 
 
 def belongs(context: Context, node: Node, draft: Draft) -> None:
-    """ "The checkbox for Lamp", "the message from Yesterday"."""
+    """ "The checkbox for Lamp", "the message from Yesterday", "the quantity of Pears"."""
     owner = context.build(node.children[0], Draft(Role.LANDMARK))
     is_sort = draft.role is Role.LANDMARK and all(map(_is_common, draft.parts))
     if (draft.unnamed and not draft.parts) or (is_sort and draft.parts):
         # The noun only says what that text stands for.
         draft.parts = list(context.close(context, owner))
+    elif draft.role is Role.LANDMARK:
+        _add_mention(context, owner, draft)
     else:
         draft.parts.append(x.Belongs(context.close(context, owner)))
+
+
+def owned(context: Context, node: Node, draft: Draft) -> None:
+    """ "Joe Hart's row" stands for that name, and "Joe Hart's checkbox" goes with it."""
+    name = x.Caption(context.value(node, "ON_OWNER") or "")
+    draft.parts.append(name if draft.role is Role.LANDMARK else x.Belongs((name,)))
+
+
+def _add_mention(context: Context, own: Draft, draft: Draft) -> None:
+    """A thing that is only mentioned, as in "Pause the song", says nothing about the control."""
+    if own.parts or own.looks:
+        whose = context.close(context, own)
+        is_mention = all(_is_common(part) or x.is_noun(part) for part in whose)
+        draft.parts.append(x.Belongs(whose, aside=is_mention))
 
 
 def named_line(context: Context, node: Node, draft: Draft) -> None:
@@ -65,14 +81,8 @@ def purposeful(context: Context, sentence: Node, draft: Draft) -> None:
         context.build_children(means, draft)
         for edge in context.edges(means, "DOING", "WORD"):
             preferred(context, context.text(edge).lower().removesuffix("ing"), draft)
-    if patient is None:
-        return
-    own = context.build_children(patient, Draft(Role.LANDMARK))
-    # A thing that is only mentioned, as in "Pause the song", says nothing about the control.
-    if own.parts or own.looks:
-        whose = context.close(context, own)
-        is_mention = all(_is_common(part) or x.is_noun(part) for part in whose)
-        draft.parts.append(x.Belongs(whose, aside=is_mention))
+    if patient is not None:
+        _add_mention(context, context.build_children(patient, Draft(Role.LANDMARK)), draft)
 
 
 def preferred(context: Context, verb: str | None, draft: Draft) -> None:
@@ -91,7 +101,11 @@ def finished(context: Context, draft: Draft, parts: list[x.Expression]) -> list[
         return parts
     common = [part for part in parts if isinstance(part, x.Caption) and _is_common(part)]
     captions = [part for part in parts if isinstance(part, x.Caption)]
-    if len(captions) > 1 and draft.article == "the":
+    if len(captions) > len(common) and draft.role is Role.LANDMARK and not draft.nouns:
+        parts = [
+            replace(p, aside=True) if p in common and isinstance(p, x.Caption) else p for p in parts
+        ]
+    elif len(captions) > 1 and draft.article == "the":
         # Beside a role, only words that are quoted after it may do without those before it.
         is_headed = draft.head and domain.is_role(draft.head)
         sort = captions[0] if is_headed else captions[-1]
@@ -116,5 +130,6 @@ def _is_common(part: x.Expression) -> bool:
 
 
 RULES: dict[str, Rule] = {
-    rule.__name__: rule for rule in (caption, belongs, named_line, possessor, switched, charted)
+    rule.__name__: rule
+    for rule in (caption, belongs, named_line, possessor, switched, charted, owned)
 }

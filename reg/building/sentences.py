@@ -1,6 +1,6 @@
 """Sentences that lead to one referent, and perhaps to a place for it to go."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from singleout.reg import expression as x
 from singleout.reg.building import phrases, screens
@@ -70,6 +70,9 @@ class Talk:
         screens.preferred(context, context.value(sentence, "ACT", "MOVE", "ENTER"), draft)
         if sentence.rule == "bidden" and context.domain.is_screen:
             context.report(next(context.edges(sentence, "WORD", "DOING", "NOUN", "DIMENSION")))
+        for delivery in sentence.all("delivery"):
+            if draft.nearest and "VIEWER" in delivery:  # "the closest block to you"
+                context.stated_stand = context.stand_of(delivery, "VIEWER")
         if fronted is not None:
             context.build(fronted, draft)
         if "VIEW" in sentence:
@@ -91,6 +94,12 @@ class Talk:
             phrases.merge(focus, draft)
         elif self.is_ordered and (sentence.rule in _COMMANDS or differs or context.referred):
             context.report(sentence)  # two orders have two referents
+        elif (
+            context.referred
+            and sentence.rule not in _COMMANDS
+            and (more := _beside(context, draft, earlier))
+        ):
+            focus.parts += more
         elif context.referred:
             self.focus = draft
         elif focus.count and not differs:
@@ -105,6 +114,16 @@ class Talk:
             phrases.merge(focus, draft)
         else:
             context.report(sentence)
+
+
+def _beside(context: Context, draft: Draft, earlier: x.Phrase) -> list[x.Expression]:
+    """ "...and there is a smaller one below it" goes on describing the first thing."""
+    links = [p for p in draft.parts if isinstance(p, x.Relation) and p.landmark == earlier]
+    if draft.article != "a" or not links:
+        return []
+    rest = [part for part in draft.parts if part not in links]
+    neighbor = phrases.close(context, replace(draft, role=Role.LANDMARK, parts=rest))
+    return [x.Relation(link.name, neighbor, not link.inverse) for link in links]
 
 
 def _other_shape(one: Draft, other: Draft) -> bool:

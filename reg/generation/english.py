@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
 from singleout.reg.expression import TYPE
+from singleout.reg.generation.screens import is_in_row
 from singleout.reg.parsing.lexicon import CARDINALS, ORDINALS, attribute_words
 from singleout.reg.viewpoint import OPPOSITES, RELATIONS, turned
 
@@ -256,6 +257,8 @@ def _clause(part: x.Expression, domain: Domain) -> str:
         case x.Joined(phrases):
             *rest, last = map(other, phrases)
             return f"{', '.join(rest)} and {last}" if rest else last
+        case x.Belongs(landmark, False) if is_in_row(part, domain):
+            return f"in the {bare(landmark, domain)} row"
         case x.Belongs(landmark, nearest):
             return f"{'next to' if nearest else 'for'} {bare(landmark, domain)}"
         case x.Among(group):

@@ -13,6 +13,7 @@ import numpy as np
 from singleout.reg import expression as x
 from singleout.reg.expression import TYPE
 from singleout.reg.generation.ranks import Ranks
+from singleout.reg.generation.screens import name_of, owners_of
 from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.meaning.reading import Reading
 from singleout.reg.parsing.lexicon import normal
@@ -49,8 +50,10 @@ CLEARLY_TRUE = 0.6
 A_LITTLE = 0.15
 SIDES = ("left", "right", "top", "bottom")
 # What a widget is for says more than its outline, unless it is only some text or a picture.
-ROLE_BONUS, VAGUE_ROLES = 0.45, ("text", "icon", "card")
-LONGEST_CAPTION = 60
+ROLE_BONUS, VAGUE_ROLES = 0.45, ("text", "icon")
+SURE_ROLE, ICON_SHARE = 0.65, 0.8
+# On a screen, naming the row or the container is about as easy as naming a colour.
+OWNER_COST = 0.02
 # Rows and columns are easy to count only in a grid with few gaps.
 GRID_FILL = 0.7
 
@@ -101,9 +104,11 @@ class Options:
                 Slot(normal(n), self.attribute_cost(n), partial(self._stated, n)) for n in names
             )
             return sorted(slots, key=lambda slot: slot.floor)
+        owners = Slot("text", OWNER_COST, self._owners)
         return [
             Slot("type", cost["type"], self._nouns),
             Slot("text", cost["text"], self._captions, "text"),
+            *([owners] if self._domain.is_screen else []),
             Slot("color", cost["color"], self._colors, "color"),
             Slot("color", cost["tone"], partial(self._words, "tone"), "tone"),
             Slot("size", cost["size"], partial(self._words, "size"), "size"),
@@ -145,7 +150,13 @@ class Options:
         table = np.array([np.zeros(self._domain.count), *(self._domain.fits[n] for n in names)])
         roles = self._domain.vocabulary.roles.keys() - VAGUE_ROLES
         bonus = np.array([0.0, *(ROLE_BONUS * (name in roles) for name in names)])[:, None]
-        best = np.where(table >= GOOD_FIT, table + bonus, 0.0).argmax(axis=0).tolist()
+        # A role that only just fits is a fallback for listeners, as "button" is for a bare icon.
+        sure = table >= np.where(bonus > 0, SURE_ROLE, GOOD_FIT)
+        if "badge" in names and self._domain.texts:  # one with no words is an icon
+            sure[1 + names.index("badge")] &= np.array(self._domain.texts, bool)
+        if "icon" in names:
+            bonus[1 + names.index("icon")] = ROLE_BONUS * ICON_SHARE
+        best = np.where(sure, table + bonus, 0.0).argmax(axis=0).tolist()
         labels = self._domain.labels or [None] * self._domain.count
         if "dot" in self._domain.vocabulary.shapes.get("circle", ()) and "circle" in names:
             extents = self._domain.columns["extent"][self._domain.fits["circle"] >= GOOD_FIT]
@@ -160,9 +171,12 @@ class Options:
             yield Option(x.Noun(noun), self.costs[TYPE])
 
     def _captions(self, _: Reading, target: int) -> Iterator[Option]:
-        text = self._domain.texts[target] if self._domain.texts else None
-        if text and len(text) <= LONGEST_CAPTION and not ('"' in text and "'" in text):
-            yield Option(x.Caption(" ".join(text.split())), self.costs["text"])
+        if name := name_of(target, self._domain):
+            yield Option(name, self.costs["text"])
+
+    def _owners(self, _: Reading, target: int) -> Iterator[Option]:
+        for rank, part in enumerate(owners_of(target, self._domain)):
+            yield Option(part, OWNER_COST + COST_PER_RANK * rank)
 
     def said(self, reading: Reading) -> dict[str, str]:
         """Each plain word of the phrase so far, with its kind."""

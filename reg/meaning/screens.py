@@ -22,7 +22,8 @@ HELD, ABREAST = 0.8, 0.4
 SAME_TABLE = 0.1
 # The roles whose labels people shorten: "the email field" for "Email address".
 LABELLED = ("field", "text area", "checkbox", "radio", "switch", "slider", "dropdown")
-CONTROLS = (*LABELLED, "button", "link", "tab", "menu item")
+TOGGLES = ("checkbox", "radio", "switch")
+CONTROLS = (*TOGGLES, "dropdown", "button", "link", "tab", "menu item")
 # The roles that go by what is written anywhere in them, smallest first.
 HOLDERS = ("row", "card", "banner", "dialog", "table")
 
@@ -65,7 +66,7 @@ def caption_degrees(caption: x.Caption, within: Reading) -> Degrees:
             degrees, is_control * _written(caption.text, domain, eligible, loosely=True)
         )
     if caption.may_be_icon:
-        drawn = _with_wholes(_drawn(caption.text, domain), domain)
+        drawn = _with_wholes(drawn_as(caption.text, domain), domain)
         if "icon" in roles and (drawn[eligible] >= GOOD_FIT).any():
             degrees = np.maximum(drawn, OUTRANKED * degrees)
         else:
@@ -85,7 +86,8 @@ def belonging(pairs: Pairs, within: Reading, *, nearest: bool) -> Degrees:
     for role in HOLDERS[:2]:
         held = _held_by(_any_role([role], domain) >= GOOD_FIT, domain)[1]
         ways.append(held @ held[landmarks].T)
-    ways += [pairs.same_row >= ABREAST, pairs.same_column >= ABREAST]
+    in_row = _held_by(_any_role(["row"], domain) >= GOOD_FIT, domain)[1][landmarks].any(axis=1)
+    ways += [pairs.same_row >= ABREAST, (pairs.same_column >= ABREAST) & ~in_row]
     goes, settled = np.zeros(pairs.fit.shape, bool), np.zeros(len(landmarks), bool)
     for at, way in enumerate(ways):
         found = way & eligible & ~settled
@@ -132,7 +134,7 @@ def _written(
     return _with_wholes(degrees, domain)
 
 
-def _drawn(words: str, domain: Domain) -> Degrees:
+def drawn_as(words: str, domain: Domain) -> Degrees:
     meanings = domain.vocabulary.icons_named(words)
     columns = [domain.columns[f"icon {m}"] for m in meanings if f"icon {m}" in domain.columns]
     return np.minimum(sum(columns, np.zeros(domain.count)), 1.0)
@@ -174,11 +176,12 @@ def _wholes_first(
 
 
 def _labels_first(degrees: Degrees, domain: Domain) -> Degrees:
-    """Words alone, with no role and no verb such as "tick", mean the label beside a control."""
+    """Words alone, with no role and no verb such as "tick", mean the label beside a toggle."""
     assert domain.layout is not None
     (parts, wholes), boxes = _wholes(domain), domain.layout.xyxy
     middles = (boxes[parts, :2] + boxes[parts, 2:]) / 2
     beside = ((middles < boxes[wholes, :2]) | (middles > boxes[wholes, 2:])).any(axis=1)
+    beside &= _any_role(list(TOGGLES), domain)[wholes] >= GOOD_FIT
     lowered = degrees.copy()
     lowered[wholes[beside & (degrees[parts] >= GOOD_FIT)]] *= OUTRANKED * GOOD_FIT
     return lowered

@@ -3,11 +3,13 @@
 Each such stretch is one more token, so the grammar weighs it against the words' other senses.
 """
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
 from singleout.reg.domain import Domain
+from singleout.reg.meaning.screens import drawn_as
 from singleout.reg.parsing.captions import caption_degrees
 from singleout.reg.parsing.lexicon import Lexicon, Sense, key
 from singleout.reg.parsing.tokens import Lattice, Tokens
@@ -22,6 +24,7 @@ _STRUCTURAL = {"THE", "A", "AT", "IN", "TO", "OF", "AND", "FROM", "IT", "IS", "L
 _STRUCTURAL |= {"ROW"}
 _VERBS = {"ACT", "SEEK", "PUT", "MOVE", "ENTER"}
 _PUNCTUATION = {"STOP", "COMMA"}
+_OWNER = re.compile(r"([A-Z].*)['\u2019]s")
 _SIGNS = frozenset("+-=%#&@$<>\u00d7\u00f7")
 
 
@@ -31,6 +34,8 @@ def add_captions(lattice: Lattice, lexicon: Lexicon, domain: Domain) -> None:
         text = lattice.text(start, end)
         form = "icon" if domain.is_screen and domain.vocabulary.icons_named(text) else ""
         lattice.add(Tokens.of([(Sense("CAPTION", text, form), cost)]), start, end)
+        if (owner := _OWNER.fullmatch(text)) and domain.is_screen:
+            lattice.add(Tokens.of([(Sense("ON_OWNER", owner[1]), MARKED)]), start, end)
     for at in finder.sorts() if domain.is_screen else ():
         lattice.add(Tokens.of([(Sense("ON_SORT"), EVEN)]), at, at + 1)
 
@@ -64,7 +69,7 @@ class _Finder:
     def sorts(self) -> Iterator[int]:
         """The words that only say what the next one names: "invoice INV-1045", "page 3"."""
         for at, (word, name) in enumerate(pairwise(self._typed)):
-            is_plain = not self._kinds[at] and not self._is_role[at] and word.islower()
+            is_plain = self._kinds[at] <= {"FRAME"} and not self._is_role[at] and word.islower()
             if is_plain and at and (self._capital[at + 1] or name[0].isdigit()):
                 yield at
 
@@ -73,7 +78,7 @@ class _Finder:
         opens = start == 0 or "STOP" in self._kinds[start - 1]
         named = self._capital[start] and not opens
         if text in _SIGNS or (len(text) == 1 and text.isalnum()):
-            return MARKED if named else UNMARKED - (not kinds[0])
+            return MARKED if named or start - 1 in self.sorts() else UNMARKED - (not kinds[0])
         if kinds[0] & _PUNCTUATION or (kinds[-1] & _PUNCTUATION and text[-1] not in "-)"):
             return None
         # An app's own instruction, read back whole, is not the thing to tap.
@@ -83,13 +88,13 @@ class _Finder:
         is_verb = opens and len(kinds) == 1 and bool(kinds[0] & _VERBS)
         points = any(text.lower() in verbs for verbs in self._domain.vocabulary.verbs.values())
         plain = all(own & (_DESCRIBING | _STRUCTURAL) for own in kinds) and not named
-        if key(text) in self._written and not self._splits_a_name(start, end, written=True):
+        if _squeezed(text) in self._written and not self._splits_a_name(start, end, written=True):
             return UNMARKED * len(kinds) if plain else EVEN if is_verb and points else MARKED
         if self._splits_a_name(start, end, written=False):
             return None
         if self._domain.is_screen and self._domain.vocabulary.icons_named(text):
             before_role = end < len(self._typed) and self._is_role[end]
-            if is_verb and not points:
+            if is_verb and not points and drawn_as(text, self._domain).max(initial=0) >= GOOD_FIT:
                 return MARKED
             if plain and not before_role and len(kinds) == 1:
                 return UNMARKED if kinds[0] & _STRUCTURAL or "NOUN" not in kinds[0] else EVEN + 1
@@ -127,7 +132,7 @@ class _Finder:
             and not (self._capital[end - 1] or before_role)
         ):
             return ABSENT  # "the Drafts folder" names a folder
-        if named and all(strange):
+        if named and all(strange) and not any(map(_OWNER.fullmatch, self._typed[start : end - 1])):
             looks = all(own & {"COLOR", "QUALITY", "NOUN", "THE"} for own in kinds)
             return ABSENT if looks else MARKED + len(kinds) // 2
         if len(kinds) == 2 and self._capital[start] and not kinds[0] & _VERBS:
@@ -144,7 +149,11 @@ class _Finder:
 
 @lru_cache(maxsize=4)
 def _keys(domain: Domain) -> frozenset[str]:
-    return frozenset(map(key, domain.writings[1]))
+    return frozenset(map(_squeezed, domain.writings[1]))
+
+
+def _squeezed(text: str) -> str:
+    return key(text).replace(" ", "")
 
 
 def _applies(sense: Sense, domain: Domain) -> bool:

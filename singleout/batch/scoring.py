@@ -47,7 +47,7 @@ def _answered(job: Job, case: Case, questions: Questions, marker: Marker) -> lis
     if case.phrase is not None:
         answers = [questions.ask(case.phrase, case.target)]
     else:
-        answers = questions.describe_all()
+        answers = list(questions.describe_all().values())
     if not answers:
         empty = {"expect": "no_match", "verdict": "no_match", "passed": True, "objects": 0}
         return [job.result(case, notes="no objects were found", **empty)]

@@ -42,7 +42,7 @@ def describe(
     questions = _questions(image, settings, metric, plot)
     scene = questions.scene
     if only is None:
-        described = dict(enumerate(questions.describe_all()))
+        described = questions.describe_all()
     else:
         indices = [locate(scene, each, scale=settings.scale) for each in only]
         there = [index for index in indices if index is not None]

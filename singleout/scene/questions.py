@@ -77,13 +77,15 @@ class Questions:
         )
         return replace(answer, score=score)
 
-    def describe_all(self) -> list[Answer]:
+    def describe_all(self) -> dict[int, Answer]:
+        """Each object's description, but for those that are only parts of widgets."""
         if (count := len(self.scene.objects)) > MAX_DESCRIBED:
             raise ValueError(
                 f"the picture has {count:,} objects, and at most {MAX_DESCRIBED:,} are described at"
                 " once; choose some with --roi, or one with describe --target or --at"
             )
-        return [self.describe(index) for index in range(count)]
+        wholes = self.scene.discourse.domain.columns.get("part_of", [-1] * count)
+        return {index: self.describe(index) for index in range(count) if wholes[index] < 0}
 
     def describe(self, index: int | list[int]) -> Answer:
         """The answer to the best phrase for an object; with `settings.cvd`, best for everyone."""
