@@ -24,6 +24,8 @@ SLIP = 0.03
 IDEAL = 1.003
 # A noun is crisp, so clicks on colours and vague labels say little about its weight.
 NOUN_WEIGHT = 1.5
+# People read, so a text that only resembles a caption is hardly ever taken for it.
+CAPTION_WEIGHT = 4.0
 # The odds of the least conspicuous thing in a picture, beside the most.
 UNOBTRUSIVE = 0.01
 # How well a speaker can always do by saying more than one plain colour word.
@@ -145,7 +147,9 @@ class Listener:
                 return tuning.extreme_weight
             case x.Line():
                 return tuning.ordinal_weight
-            case x.Noun() | x.Caption() | x.Among() | x.These() | x.Belongs():
+            case x.Caption():
+                return CAPTION_WEIGHT
+            case x.Noun() | x.Among() | x.These() | x.Belongs():
                 return NOUN_WEIGHT
             case x.Blend():
                 return tuning.blend_weight

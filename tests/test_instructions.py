@@ -14,3 +14,74 @@ APP = Path(__file__).parent.parent / "fixtures" / "screens" / "app.png"
 @pytest.fixture(scope="module")
 def scene():
     return singleout.analyze(APP, text=True)
+
+
+TOWN, CARRIER, WRAP, INSURANCE = (300, 166), (500, 166), (221, 216), (221, 248)
+EVENING, TRACKING, SEND, RECALL = (446, 248), (678, 217), (243, 320), (330, 320)
+LAMP_BIN, DESK_BIN, SOFA_BIN, BELL = (764, 485), (764, 525), (764, 565), (865, 26)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "point"),
+    [
+        ("Open the notifications bell", BELL),
+        ("Tap the magnifying glass", (821, 26)),
+        ("Untick the checked checkbox", WRAP),
+        ("Tick Insurance", INSURANCE),
+        ("Tick insurance when you are done", INSURANCE),
+        ("the selected radio button", EVENING),
+        ("Turn off the switch that is on", TRACKING),
+        ("the greyed-out button", RECALL),
+        ("Enter Paris in the Town field", TOWN),
+        ("the dropdown that says Royal Mail", CARRIER),
+        ("Click the bin in the Desk row", DESK_BIN),
+        ("Click the trash icon in row 3", SOFA_BIN),
+        ("Delete Lamp", LAMP_BIN),
+        ("Delete the Sofa row", SOFA_BIN),
+        ("Delete item Desk", DESK_BIN),
+        ("Click the bin in Lamp's row", LAMP_BIN),
+        ("the text in the Desk row, in the Count column", (568, 525)),
+        ("Open the Reports page", (45, 194)),
+        ("Click Customers in the sidebar", (55, 155)),
+        ("the blue button in the Delivery card", SEND),
+        ("Tick the Gift checkbox", WRAP),
+    ],
+)
+def test_an_instruction_means_its_widget(scene, phrase, point):
+    found = scene.resolve(phrase)
+    assert found, found.explain()
+    x0, y0, x1, y1 = found.object.xyxy
+    assert x0 <= point[0] <= x1 and y0 <= point[1] <= y1
+    assert found.object.area < 10_000
+
+
+@pytest.mark.parametrize(
+    ("phrase", "verdict"),
+    [
+        ("Click the trash icon", "ambiguous"),
+        ("Tick a checkbox", "ambiguous"),
+        ("Click the gear", "no_match"),
+        ("Delete the Chair row", "no_match"),
+        ("Turn on the Live Tracking switch", "no_match"),
+        ("Click Send later", "no_match"),
+        ("Click Send in the dialog", "no_match"),
+        ("Click Send in the sidebar", "no_match"),
+        ('Tap "Отправить"', "not_understood"),
+    ],
+)
+def test_what_is_not_one_thing_is_never_unique(scene, phrase, verdict):
+    assert scene.resolve(phrase).verdict == verdict
+
+
+def test_a_miss_names_the_nearest_caption(scene):
+    assert scene.resolve('Open "Reporting"').hint.endswith('is "Reports"')
+
+
+def test_descriptions_could_go_in_a_help_article(scene):
+    said = {scene.describe(each.index).text for each in scene.objects}
+    assert said >= {
+        "the bell icon",
+        'the "Gift wrap" checkbox',
+        'the trash icon in the "Desk" row',
+        'the "Desk" row',
+    }

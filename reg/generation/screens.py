@@ -15,7 +15,7 @@ NAMES_TRIED = 3
 
 
 def name_of(target: int, domain: Domain) -> x.Caption | None:
-    """Its caption or label; or else its icon's name; or else a value, title or placeholder."""
+    """Its caption or label; or else its icon's name, a value or title, or a row's first text."""
     own = domain.texts[target] if domain.texts else None
     others = domain.other_texts[target] if domain.other_texts else ()
     written = [text for text in (own, *others) if text and _is_sayable(text)]
@@ -27,6 +27,9 @@ def name_of(target: int, domain: Domain) -> x.Caption | None:
         drawn and len(own or "") <= 1 and domain.fits["icon"][target] >= GOOD_FIT
     ):  # a lone "x" or "+" is an icon
         return x.Caption(domain.vocabulary.icons[drawn[0]][0], may_be_icon=True)
+    if not written and "row" in domain.fits and domain.fits["row"][target] >= GOOD_FIT:
+        inner = (domain.texts[index] for index in _within(target, domain) if domain.texts)
+        written = [text for text in inner if text and _is_sayable(text)]
     return x.Caption(" ".join(written[0].split())) if written else None
 
 
