@@ -80,14 +80,29 @@ def build(
     metavar="FOLDER",
     help="Where the report and the tables go. By default, study-report.",
 )
-def analyze(trials: tuple[Path, ...], output: Path) -> None:
-    """Give the paper's tables and figures for TRIALS: CSV files, or folders of them."""
+@click.option(
+    "--by",
+    multiple=True,
+    metavar="COLUMN",
+    help="Give results by this column, or by several crossed, as in writer,image. Repeat it for"
+    " more tables. By default, by each column that you added, and by picture, phrase and id.",
+)
+def analyze(trials: tuple[Path, ...], output: Path, by: tuple[str, ...]) -> None:
+    """Report the findings, tables and figures for TRIALS: CSV files, or folders of them."""
     from singleout.study import report
+    from singleout.study.folders import making
+    from singleout.study.trials import trials_files
 
-    results = report.analyze(trials)
-    page = results.save(output)
+    sources = trials_files(trials)
+    with making(output):
+        report.check_folder(output, sources)
+        results = report.analyze(sources, by=by)
+        page = results.save(output)
     _say(results.notes)
-    click.echo(f"{results.summary}\n\n{results.tables['4a']}\n\n{results.tables['5']}\n")
+    asked = results.groups.values() if by else ()
+    findings = "\n".join(map(printable, results.findings))
+    for part in results.summary, findings, *asked, results.tables["4a"], results.tables["5"]:
+        click.echo(f"{part}\n")
     click.echo(f"The whole report is in {printable(str(page))}")
 
 

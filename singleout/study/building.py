@@ -9,7 +9,8 @@ import numpy as np
 
 from singleout.scene.settings import Settings
 from singleout.study import design
-from singleout.study.plan import Example, Study, Trial, new_folder, save_picture, save_study
+from singleout.study.folders import new_folder
+from singleout.study.plan import Example, Study, Trial, save_picture, save_study
 from singleout.study.shapes import CORNERS, SIDE_PX, render
 
 # Long enough to lift a finger and look back at the centre.

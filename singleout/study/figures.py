@@ -1,9 +1,8 @@
 """Figures 1, 3, 4 and 5 of Gatt et al. (2018), for any trials, and a sheet of stimuli."""
 
 import textwrap
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,30 +14,56 @@ from singleout.study.shapes import render
 from singleout.study.trials import Trials
 from singleout.vision.region import Floats
 
+TITLES = {
+    "1": "Normalised measures, by similarity and membership",
+    "3": "By property, similarity and membership",
+    "4": "By similarity and membership",
+    "5": "Identification time against m2",
+}
 # Told apart by marker and dash as well, for readers who cannot by colour.
 STYLES: dict[str, dict[str, Any]] = {
     "dissimilar": {"color": "#0072b2", "marker": "o"},
     "similar": {"color": "#d55e00", "marker": "s", "linestyle": "--"},
     "": {"color": "#555555", "marker": "^"},
 }
-MAX_PROPERTIES = 6
 DPI = 120
+# In inches.
+PANEL_HEIGHT, HEADING_HEIGHT = 2.4, 0.9
 
 
-def paper_figures(trials: Trials) -> dict[str, Figure]:
+class Layout(NamedTuple):
+    """A figure's width in inches, the most panels in a row, and the characters in a line."""
+
+    width: float
+    columns: int
+    line: int
+
+
+WIDE, NARROW = Layout(10, 4, 90), Layout(4, 2, 36)
+
+
+class Panel(NamedTuple):
+    """`values` has one for each trial, NaN for those that are not in the panel."""
+
+    title: str
+    values: Floats
+
+
+def paper_figures(trials: Trials, layout: Layout = WIDE) -> dict[str, Figure]:
     """The figures by their numbers in the paper, without those that the trials cannot give."""
-    commonest = [name for name, _ in Counter(trials.property.tolist()).most_common(MAX_PROPERTIES)]
-    panels = {name: trials.property == name for name in sorted(filter(None, commonest))}
-    figures = {"1": _measures(trials)}
-    if panels:
-        figures["3"] = _outcomes(trials, panels, "Figure 3. By property, similarity and membership")
-    everything = {"": np.ones(len(trials), bool)}
-    figures["4"] = _outcomes(trials, everything, "Figure 4. By similarity and membership")
+    if not len(trials):
+        return {}
+    outcomes = {"share correct": trials.correct.astype(float), "time, ms": trials.time_ms}
+    outcomes = {name: values for name, values in outcomes.items() if np.isfinite(values).any()}
+    figures = {"1": _measures(trials, layout)}
+    if any(trials.property):
+        figures["3"] = _by_property(trials, outcomes, layout)
+    figures["4"] = _overall(trials, outcomes, layout)
     if len(timed := trials.timed()):
-        figures["5"] = _scatter(timed)
-    if trials.simulated.any():
-        for figure in figures.values():
-            figure.suptitle(f"{figure.get_suptitle()} (simulated)")
+        figures["5"] = _scatter(timed, layout)
+    mark = " (simulated)" if trials.simulated.any() else ""
+    for number, figure in figures.items():
+        figure.suptitle(textwrap.fill(f"Figure {number}. {TITLES[number]}{mark}", layout.line))
     return figures
 
 
@@ -56,38 +81,62 @@ def stimulus_sheet(stimuli: Sequence[Stimulus], *, columns: int = 4) -> Figure:
     return figure
 
 
-def _measures(trials: Trials) -> Figure:
-    figure = Figure((10, 2.9), dpi=DPI, layout="constrained")
-    figure.suptitle("Figure 1. Normalised measures, by similarity and membership")
-    for axes, name in zip(
-        figure.subplots(1, 4, sharey=True), ("m2", "m4", "m6", "m8"), strict=True
-    ):
-        _by_membership(axes, trials, trials.measures[name])
-        axes.set(title=name, ylim=(-0.05, 1.05))
+def _blank(layout: Layout, rows: float) -> Figure:
+    size = layout.width, HEADING_HEIGHT + PANEL_HEIGHT * rows
+    return Figure(size, dpi=DPI, layout="constrained")
+
+
+def _measures(trials: Trials, layout: Layout) -> Figure:
+    panels = [Panel(name, trials.measures[name]) for name in ("m2", "m4", "m6", "m8")]
+    figure = _panels(trials, {"mean": panels}, layout, bars=False)
+    figure.axes[0].set_ylim(-0.05, 1.05)
+    return figure
+
+
+def _by_property(trials: Trials, outcomes: dict[str, Floats], layout: Layout) -> Figure:
+    def panel(name: str, values: Floats) -> Panel:
+        title = textwrap.fill(printable(name).replace("+", " + ") or "(none)", 18, max_lines=3)
+        return Panel(title, np.where(trials.property == name, values, np.nan))
+
+    names = np.unique(trials.property).tolist()
+    blocks = {label: [panel(name, values) for name in names] for label, values in outcomes.items()}
+    return _panels(trials, blocks, layout, bars=True)
+
+
+def _panels(
+    trials: Trials, blocks: dict[str, list[Panel]], layout: Layout, *, bars: bool
+) -> Figure:
+    """Each block's panels share a labelled y axis, and wrap onto as many rows as they need."""
+    count = max(map(len, blocks.values()))
+    columns = min(count, layout.columns)
+    rows = -(-count // columns)
+    figure = _blank(layout, rows * len(blocks))
+    grid = figure.add_gridspec(rows * len(blocks), columns)
+    for block, (label, panels) in enumerate(blocks.items()):
+        first = None
+        for at, panel in enumerate(panels):
+            row, column = divmod(at, columns)
+            axes = figure.add_subplot(grid[block * rows + row, column], sharey=first)
+            first = first or axes
+            _by_membership(axes, trials, panel.values, bars=bars)
+            axes.set_title(panel.title, parse_math=False)
+            axes.set_ylabel(label, visible=column == 0)
+            axes.tick_params(labelleft=column == 0)
     _legend(figure)
     return figure
 
 
-def _outcomes(trials: Trials, panels: dict[str, Any], title: str) -> Figure:
-    outcomes = {"(a) share correct": trials.correct * 1.0, "(b) time, ms": trials.time_ms}
-    outcomes = {name: values for name, values in outcomes.items() if np.isfinite(values).any()}
-    if len(panels) == 1:
-        figure = Figure((10, 3.4), dpi=DPI, layout="constrained")
-        grid = figure.subplots(1, len(outcomes), squeeze=False).T
-    else:
-        figure = Figure((10, 0.6 + 2.4 * len(outcomes)), dpi=DPI, layout="constrained")
-        grid = figure.subplots(len(outcomes), len(panels), sharey="row", squeeze=False)
-    figure.suptitle(title)
-    for row, (label, values) in zip(grid, outcomes.items(), strict=True):
-        row[0].set_ylabel(label)
-        for axes, (name, chosen) in zip(row, panels.items(), strict=True):
-            _by_membership(axes, trials, np.where(chosen, values, np.nan), bars=True)
-            axes.set_title(textwrap.fill(printable(name), 20, max_lines=2), parse_math=False)
+def _overall(trials: Trials, outcomes: dict[str, Floats], layout: Layout) -> Figure:
+    rows, columns = (1, len(outcomes)) if layout == WIDE else (len(outcomes), 1)
+    figure = _blank(layout, rows)
+    for at, (label, values) in enumerate(outcomes.items(), 1):
+        axes = figure.add_subplot(rows, columns, at, ylabel=label)
+        _by_membership(axes, trials, values, bars=True)
     _legend(figure)
     return figure
 
 
-def _by_membership(axes: Axes, trials: Trials, values: Floats, *, bars: bool = False) -> None:
+def _by_membership(axes: Axes, trials: Trials, values: Floats, *, bars: bool) -> None:
     """Means, with standard errors as `bars`, at the nearest of the design's memberships."""
     levels = np.rint(trials.membership * len(MEMBERSHIPS)) / len(MEMBERSHIPS)
     for similarity, style in STYLES.items():
@@ -104,12 +153,11 @@ def _by_membership(axes: Axes, trials: Trials, values: Floats, *, bars: bool = F
 
 def _legend(figure: Figure) -> None:
     entries: dict[Any, Any] = {c.get_label(): c for axes in figure.axes for c in axes.containers}
-    figure.legend(entries.values(), entries, loc="outside right center", frameon=False)
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=3, frameon=False)
 
 
-def _scatter(timed: Trials) -> Figure:
-    figure = Figure((10, 3.6), dpi=DPI, layout="constrained")
-    figure.suptitle("Figure 5. Identification time against m2")
+def _scatter(timed: Trials, layout: Layout) -> Figure:
+    figure = _blank(layout, 1)
     axes = figure.add_subplot(xlabel="m2", ylabel="time, ms", xlim=(-0.03, 1.03))
     axes.plot(timed.measures["m2"], timed.time_ms, "o", color="#0072b2", alpha=0.25, markersize=4)
     axes.spines[["top", "right"]].set_visible(False)

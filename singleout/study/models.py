@@ -1,8 +1,12 @@
 """Regressions by maximum likelihood, which refuse data that cannot support them."""
 
+import io
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import scipy
@@ -13,8 +17,17 @@ from singleout.vision.region import Floats
 
 # Tight enough for log-likelihoods to match lme4's to three decimals.
 TOLERANCE = 1e-10
+LIKELIHOOD_SLACK = 0.01
 # Below this, a margin in the separation test is the solver's rounding.
 MARGIN = 1e-6
+# At this variance, one standard deviation takes an intercept from 50% to over 99% right. A fit
+# that passes it is on its way to infinity, and takes the estimates and their errors with it.
+MAX_LOGIT_VARIANCE = 25
+# As a share of the times' variance. A fit that leaves less is on its way to explaining all.
+MIN_RESIDUAL = 1e-4
+# GPBoost returns a fit whether or not its optimiser finished, and only prints that it did not.
+GAVE_UP = re.compile(r"Warning.*(optimizer|converge)")
+UNCONVERGED = "the fit did not converge"
 
 
 class NoFitError(ValueError):
@@ -53,6 +66,8 @@ class Fit:
 
 def accuracy_model(trials: Trials, predictors: Sequence[Floats] = ()) -> Fit:
     """lme4's `glmer(correct ~ predictors + (1|participant) + (1|item), binomial)`."""
+    if not len(trials):
+        raise NoFitError("no trial has degrees")
     if trials.correct.all() or not trials.correct.any():
         outcome = "there are no errors" if trials.correct.all() else "every answer is wrong"
         raise NoFitError(f"{outcome}, so accuracy has nothing to explain")
@@ -71,6 +86,23 @@ def time_model(trials: Trials, predictors: Sequence[Floats] = ()) -> Fit:
         raise NoFitError("the times are all the same" if len(trials) else "there are no times")
     matrix = _matrix(trials, predictors)
     return _mixed(trials, trials.time_ms, matrix, "gaussian", variances=3)
+
+
+def above_null(model: Callable[[Sequence[Floats]], Fit]) -> Callable[[Sequence[Floats]], Fit]:
+    """`model`, refusing what its null model refuses, and any fit that stopped short of that one.
+
+    Predictors can only raise the likelihood, so a fit with a lower one has not converged.
+    """
+    null = cache(lambda: model([]))
+
+    def checked(predictors: Sequence[Floats]) -> Fit:
+        least = null().log_likelihood - LIKELIHOOD_SLACK
+        fit = model(predictors) if predictors else null()
+        if fit.log_likelihood < least:
+            raise NoFitError(UNCONVERGED)
+        return fit
+
+    return checked
 
 
 def plain_logit(predictor: Floats, right: Floats, wrong: Floats) -> Fit:
@@ -123,11 +155,20 @@ def _mixed(trials: Trials, outcome: Floats, matrix: Floats, likelihood: str, var
         num_parallel_threads=1,
     )
     try:
-        model.fit(outcome, matrix, params={"delta_rel_conv": TOLERANCE})
-        estimates, errors = model.get_coef(std_err=True, format_pandas=False)
+        with redirect_stdout(io.StringIO()) as printed:
+            model.fit(outcome, matrix, params={"delta_rel_conv": TOLERANCE})
+            estimates, errors = model.get_coef(std_err=True, format_pandas=False)
+            spreads = np.ravel(model.get_cov_pars(format_pandas=False))
     except gpboost.basic.GPBoostError as error:
-        raise NoFitError("the fit did not converge") from error
+        raise NoFitError(UNCONVERGED) from error
+    if likelihood == "gaussian" and spreads[0] < MIN_RESIDUAL * outcome.var():
+        raise NoFitError(f"{UNCONVERGED}, since it can match every time exactly")
+    if likelihood != "gaussian" and spreads.max() > MAX_LOGIT_VARIANCE:
+        raise NoFitError(
+            f"{UNCONVERGED}, since most items or participants are always right or always wrong"
+        )
     log_likelihood = -model.get_current_neg_log_likelihood()
-    if not np.isfinite([log_likelihood, *estimates, *errors]).all() or errors.min() <= 0:
-        raise NoFitError("the fit did not converge")
+    is_finite = np.isfinite([log_likelihood, *estimates, *errors]).all() and errors.min() > 0
+    if not is_finite or GAVE_UP.search(printed.getvalue()):
+        raise NoFitError(UNCONVERGED)
     return Fit(estimates, errors, log_likelihood, parameters, len(trials))

@@ -1,31 +1,30 @@
 """Trials from a user's own pictures and phrases: the cases of a batch."""
 
-import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
+from msgspec.structs import replace
 
-from singleout.batch.cases import Case, read_cases
-from singleout.scene.objects import SceneObject
+from singleout.batch.cases import ALIASES, Case, read_cases
+from singleout.files.tables import read_rows
 from singleout.scene.questions import Questions, listed
 from singleout.scene.score import Score
 from singleout.scene.settings import Settings
 from singleout.scene.text import cause
 from singleout.study.design import checked_thresholds
-from singleout.study.plan import Outline, Trial, save_picture
+from singleout.study.instructions import instruction
+from singleout.study.plan import Trial, save_picture
+from singleout.study.touching import REACH, is_fragment, outline, parts_of_target
+from singleout.study.trials import RESERVED
 from singleout.vision.coco import read_coco
 from singleout.vision.region import Image
 
 PROPERTIES = ("color", "size", "position", "relation", "text", "type")
 # More than a tablet shows; larger pictures would only be slow to appear.
 MAX_SIDE_PX = 2560
-# A touch this near an object, as a share of the picture's longer side, counts for it.
-REACH = 0.01
-COMMAND = re.compile(r"(please|touch|tap|click|press|select|choose|pick|find|point)\b", re.I)
-ARTICLE = re.compile(r"(the|an?)\s", re.I)
 
 
 def trials_from(
@@ -34,15 +33,12 @@ def trials_from(
     """The trials, with their pictures saved in `folder`, and notes on the cases."""
     alphas = checked_thresholds(thresholds, PROPERTIES)
     coco = read_coco(settings.coco) if settings.coco else {}
+    notes: list[str] = []
+    playable = _playable(path, notes)
+    columns = _own_columns(path, playable)
     by_picture: dict[Path, list[Case]] = defaultdict(list)
-    notes = []
-    for case in read_cases(path):
-        if case.problem:
-            raise ValueError(f"{path}, {case.problem}")
-        if case.target is None and case.expect != "unique":
-            notes.append(f"Line {case.line} is left out, since it has no target to touch.")
-        else:
-            by_picture[case.path].append(case)
+    for case in playable:
+        by_picture[case.path].append(case)
     trials = []
     for number, (source, cases) in enumerate(by_picture.items()):
         case, picture = cases[0], None
@@ -52,16 +48,13 @@ def trials_from(
                 source, settings, phrases=phrases, detections=listed(source, coco)
             )
             for case in cases:
-                for score in _scores(case, questions):
+                ask = _described if case.phrase is None else _asked
+                for score in ask(case, questions, notes):
                     image = score.resolution.scene.image
                     assert image is not None
                     picture = picture or save_picture(folder, str(number), _shrunk(image))
-                    trials.append(_trial(score, cases[0].image, picture, image, alphas))
-                    if words := ", ".join(score.unknown_words):
-                        notes.append(
-                            f"Line {case.line} is shown but cannot be analysed, since it has no"
-                            f" degrees; not understood: {words}."
-                        )
+                    trial = _trial(score, cases[0].image, picture, image, alphas)
+                    trials.append(replace(trial, columns=columns[case.row]))
         except (ValueError, OSError) as error:
             where = case.path if case.line is None else f"{path}, line {case.line}"
             raise ValueError(f"{where}: {cause(error)}") from error
@@ -75,38 +68,79 @@ def rotate(trials: list[Trial]) -> list[list[int]]:
     versions: dict[str, list[int]] = defaultdict(list)
     for index, trial in enumerate(trials):
         versions[trial.item].append(index)
+    # Going by the user's columns gives each list its share of each writer, in any order of rows.
+    kinds = {name: len({trial.columns[name] for trial in trials}) for name in trials[0].columns}
+    shared = sorted((name for name in kinds if kinds[name] <= len(trials) / 2), key=kinds.__getitem__)
+    for each in versions.values():
+        each.sort(key=lambda index: [trials[index].columns[name] for name in shared])
     return [
         [each[(row + column) % len(each)] for row, each in enumerate(versions.values())]
         for column in range(max(map(len, versions.values())))
     ]
 
 
-def instruction(phrase: str) -> str:
-    """
-    >>> [instruction(phrase) for phrase in ("The cup", "left dog", "tap Save")]
-    ['Touch the cup', 'Touch the left dog', 'Tap Save']
-    """
-    if COMMAND.match(phrase):
-        return phrase[0].upper() + phrase[1:]
-    if ARTICLE.match(phrase):
-        return f"Touch {phrase[0].lower()}{phrase[1:]}"
-    return f"Touch the {phrase}"
+def _playable(path: Path, notes: list[str]) -> list[Case]:
+    """The cases that one touch can answer."""
+    cases = []
+    for case in read_cases(path):
+        if case.problem:
+            raise ValueError(f"{path}, {case.problem}")
+        if case.expect == "group" or isinstance(case.target, list):
+            notes.append(f"Line {case.line} is left out, since one touch cannot pick a group.")
+        elif case.target is None and case.expect != "unique":
+            notes.append(f"Line {case.line} is left out, since it has no target to touch.")
+        else:
+            cases.append(case)
+    return cases
 
 
-def _scores(case: Case, questions: Questions) -> list[Score]:
-    if case.phrase is None:
-        answers = (questions.describe(each.index) for each in questions.scene.objects)
-        return [answer.score for answer in answers if answer.score is not None]
-    if case.expect == "group":
-        raise ValueError("a participant touches one object, so a case cannot expect a group")
+def _own_columns(path: Path, cases: Sequence[Case]) -> dict[int, dict[str, str]]:
+    """By each case's row, its `id` and the cells that the user added, under names that are free."""
+    used = [name for case in cases for name in case.ignored]
+    used = ["id", *used] if any(case.id for case in cases) else used
+    names = {name: name for name in used}
+    for name in RESERVED.intersection(names):
+        while names[name] in RESERVED or names[name] in used:
+            names[name] = f"case_{names[name]}"
+    rows = read_rows(path, required=["image", "phrase"], aliases=ALIASES) if names else ()
+    cells = {row.line: row.cells for row in rows}
+    return {
+        case.row: {free: cells[case.line or 0].get(name, "") for name, free in names.items()}
+        for case in cases
+    }
+
+
+def _described(case: Case, questions: Questions, notes: list[str]) -> list[Score]:
+    """A phrase for each whole object that one singles out."""
+    objects = questions.scene.objects
+    answers = (questions.describe(each.index) for each in objects if not is_fragment(each))
+    scores = [answer.score for answer in answers if answer.score]
+    if left_out := len(objects) - len(scores):
+        notes.append(
+            f"In {case.image}, {left_out} of {len(objects)} objects are not asked for: specks,"
+            " parts of others, or things that no phrase singles out."
+        )
+    return scores
+
+
+def _asked(case: Case, questions: Questions, notes: list[str]) -> list[Score]:
+    assert case.phrase is not None
     answer = questions.ask(case.phrase, case.target)
-    if answer.score is not None:
-        return [answer.score]
+    found = answer.resolution
     if answer.target_missing:
         raise ValueError(answer.notes[-1])
-    if answer.resolution.index is None:
+    if words := ", ".join(found.unknown_words):
+        notes.append(
+            f"Line {case.line} counts towards accuracy but has no degrees; not understood: {words}."
+        )
+    if answer.score is not None:
+        return [answer.score]
+    if found.verdict == "group":
+        notes.append(f"Line {case.line} is left out, since one touch cannot pick a group.")
+        return []
+    if found.index is None:
         raise ValueError(f"the phrase's verdict is {answer.verdict}, so the case needs a target")
-    return [Score(answer.resolution, answer.resolution.index)]
+    return [Score(found, found.index)]
 
 
 def _trial(
@@ -119,32 +153,24 @@ def _trial(
     distractor = round(float(np.delete(found.degrees, score.targets).max(initial=0)), 4)
     close = round(membership - distractor, 4) <= max(alphas[kind] for kind in used)
     graded = not found.unknown_words
+    parts = parts_of_target(score)
     return Trial(
         item=f"{name} at {' '.join(f'{edge:.0f}' for edge in objects[score.targets[0]].xyxy)}",
         phrase=found.phrase,
-        instruction=instruction(found.phrase),
+        instruction=instruction(found),
         picture=picture,
         size=(image.shape[1], image.shape[0]),
-        objects=[_outline(each) for each in objects],
+        objects=[outline(each) for each in objects],
         reach=max(round(REACH * max(image.shape)), 1),
         target=score.targets[0],
         property="+".join(used),
         similarity=("similar" if close else "dissimilar") if graded else None,
         membership=membership if graded else None,
         distractor=distractor if graded else None,
+        parts=parts,
+        image=name,
+        predicted_correct=round(score.probability + float(found.probabilities[parts].sum()), 4),
     )
-
-
-def _outline(found: SceneObject) -> Outline:
-    """The outside of each part of the mask; for a caption, or with no mask, the box."""
-    x0, y0, x1, y1 = map(round, found.xyxy)
-    mask = found.mask
-    if mask is None or found.text or not mask.any():
-        return [[x0, y0, x1, y0, x1, y1, x0, y1]]
-    rings, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    scale = np.divide((x1 - x0, y1 - y0), mask.shape[::-1])
-    corners = (cv2.approxPolyDP(ring, 1, closed=True).reshape(-1, 2) + 0.5 for ring in rings)
-    return [np.rint(ring * scale + (x0, y0)).astype(int).ravel().tolist() for ring in corners]
 
 
 def _shrunk(image: Image) -> Image:

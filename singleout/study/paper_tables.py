@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 
 from singleout.study.design import MEMBERSHIPS, TERMS
-from singleout.study.models import Fit, NoFitError, accuracy_model, time_model
+from singleout.study.models import Fit, NoFitError, above_null, accuracy_model, time_model
 from singleout.study.table import Cells, Table
 from singleout.study.trials import Trials
 from singleout.vision.region import Floats
@@ -17,19 +17,20 @@ from singleout.vision.region import Floats
 Model = Callable[[list[Floats]], Fit]
 # A factor's columns in a model, by name.
 Coding = dict[str, Floats]
+NUMBERS = ("2a", "2b", "3a", "3b", "4a", "4b", "5", "6")
 CODING = (
     "S is -0.5 when dissimilar and 0.5 when similar. M counts membership in steps of 0.2. P runs"
     " from -1.5 to 1.5 over colour, size, vertical and horizontal, as one number like the paper's;"
-    " other properties are each compared with the mean of all."
+    " other properties are each compared with the mean of all. S x M is the interaction of S and M."
 )
 
 
 def paper_tables(trials: Trials) -> dict[str, Table]:
-    """The tables by their numbers in the paper: "2a", "2b", "3a", "3b", "4a", "4b", "5", "6"."""
+    """The tables by their numbers in the paper. Every trial must have degrees."""
     timed = trials.timed()
     outcomes = {
-        "a": ("accuracy", "z", trials, partial(accuracy_model, trials)),
-        "b": ("identification time in ms", "t", timed, partial(time_model, timed)),
+        "a": ("accuracy", "z", trials, above_null(partial(accuracy_model, trials))),
+        "b": ("identification time in ms", "t", timed, above_null(partial(time_model, timed))),
     }
     tables = {"5": sensitivity(trials), "6": correlations(timed)}
     for letter, (outcome, statistic, these, model) in outcomes.items():
@@ -37,7 +38,7 @@ def paper_tables(trials: Trials) -> dict[str, Table]:
             f"Table 2({letter}). Single factors against the null model: {outcome}",
             ("model", "BIC", "log likelihood", "chi-squared", "df", "p"),
             partial(_single_factors, these, model),
-            "Likelihood-ratio tests. A lower BIC is a better fit.",
+            "Each factor is tested against the model with none (Intercept), by likelihood ratio.",
         )
         tables[f"3{letter}"] = _table(
             f"Table 3({letter}). All factors and their interactions: {outcome}",
@@ -49,8 +50,10 @@ def paper_tables(trials: Trials) -> dict[str, Table]:
             f"Table 4({letter}). Each measure as the only predictor: {outcome}",
             ("measure", "BIC", "log likelihood", statistic, "p"),
             partial(_each_measure, these, model),
+            f"The lowest BIC marks the best predictor. Where {statistic} is above 0, {outcome}"
+            " rises with the measure.",
         )
-    return dict(sorted(tables.items()))
+    return {number: tables[number] for number in NUMBERS}
 
 
 def sensitivity(trials: Trials) -> Table:
@@ -98,7 +101,8 @@ def correlations(timed: Trials) -> Table:
         "Table 6. Correlations between each measure and identification time",
         ("measure", "Pearson r", "Pearson p", "Spearman rho", "Spearman p"),
         rows,
-        "These p-values treat trials as independent; those of Table 4(b) do not.",
+        "Below 0, a higher measure goes with a quicker answer."
+        " These p-values treat trials as independent; those of Table 4(b) do not.",
     )
 
 

@@ -2,10 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
 import cv2
@@ -43,6 +40,10 @@ class Trial(msgspec.Struct, omit_defaults=True):
     distractor: float | None
     standard: list[Example] = []
     names: list[str] = []
+    parts: list[int] = []
+    image: str = ""
+    predicted_correct: float | None = None
+    columns: dict[str, str] = {}
 
 
 class Study(msgspec.Struct, kw_only=True):
@@ -62,23 +63,11 @@ class Study(msgspec.Struct, kw_only=True):
         return f"<{self.id}: {len(self.lists)} x {len(self.lists[0])} trials>"
 
 
-@contextmanager
-def new_folder(folder: Path) -> Iterator[Path]:
-    """A place to build in, which becomes `folder` only if the whole build succeeds."""
-    # The browser keeps results under the study's id, so replacing a study would strand them.
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise FileExistsError(f"{folder} is not an empty folder; build the study in a new one")
-    with TemporaryDirectory() as scratch:
-        draft = Path(scratch, "study")
-        (draft / "pictures").mkdir(parents=True)
-        yield draft
-        shutil.copytree(draft, folder, dirs_exist_ok=True)
-
-
 def save_picture(folder: Path, name: str, image_rgb: Image) -> str:
     """Write a picture losslessly, and return its address within the study."""
     address = f"pictures/{name}.png"
     _, encoded = cv2.imencode(".png", cv2.cvtColor(image_rgb, cv2.COLOR_RGB2BGR))
+    (folder / address).parent.mkdir(exist_ok=True)
     (folder / address).write_bytes(encoded.tobytes())
     return address
 

@@ -1,13 +1,15 @@
 """Simulated participants, for trying the analysis before anyone has taken part."""
 
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from singleout.files.tables import csv_line
+from singleout.files.writing import check_outputs, replacing
 from singleout.study.plan import Study
-from singleout.study.trials import VERSION, success_measures
+from singleout.study.trials import VERSION, read_trials, success_measures
 
 # The logit of a right answer at m2 = 0 and its slope, fitted to the inferred error counts.
 INTERCEPT, SLOPE = 0.73, 2.39
@@ -15,36 +17,58 @@ INTERCEPT, SLOPE = 0.73, 2.39
 TYPICAL_MS, LOG_MS_PER_M1, LOG_MS_SPREAD = 3300, -0.5, 0.45
 # The spread of participants' and of items' intercepts: on the logit, and on the log of the time.
 SPREADS = (0.4, 0.15)
-HEADER = (
-    "version,study,participant,list,item,property,similarity,membership,distractor,correct,"
-    "time_ms,simulated\r\n"
+# The fields of a trial that its row repeats.
+SHOWN = (
+    *("item", "property", "similarity", "membership", "distractor"),
+    *("phrase", "image", "predicted_correct"),
 )
 
 
 def simulate(
     study: Study, path: str | PathLike[str], *, participants: int = 21, seed: int = 0
 ) -> Path:
-    """Write a trials file in which every row is marked as simulated."""
-    rng = np.random.default_rng(seed)
+    """Write a trials file in which every row is marked as simulated.
+
+    The only file that it replaces is an earlier simulation.
+    """
+    path = Path(path)
+    if participants < 1:
+        raise ValueError(f"participants must be at least 1, got {participants}")
+    check_outputs([path], [])
+    if path.is_file() and path.stat().st_size and not _is_simulated(path):
+        raise FileExistsError(f"{path} holds more than simulated trials; name a new file")
+    rows = list(_rows(study, participants, np.random.default_rng(seed)))
+    lines = [csv_line(rows[0]), *(csv_line(row.values()) for row in rows)]
+    with replacing(path) as file:
+        file.write("".join(lines).encode())
+    return path
+
+
+def _is_simulated(path: Path) -> bool:
+    try:
+        return bool(read_trials([path]).simulated.all())
+    except ValueError:
+        return False
+
+
+def _rows(study: Study, participants: int, rng: np.random.Generator) -> Iterator[dict[str, object]]:
     item_effects = {trial.item: rng.normal(0, SPREADS) for trial in study.trials}
-    lines = [HEADER]
     for person in range(participants):
         own_effects, number = rng.normal(0, SPREADS), person % len(study.lists)
         for trial in (study.trials[index] for index in study.lists[number]):
-            if trial.membership is None:
-                continue
-            measures = success_measures(np.array(trial.membership), np.array(trial.distractor))
+            degrees = np.array([trial.membership or 0.0, trial.distractor or 0.0])
+            measures = success_measures(*degrees)
             ease, delay = own_effects + item_effects[trial.item]
             correct = rng.logistic() < INTERCEPT + SLOPE * measures["m2"] + ease
             pace = rng.lognormal(LOG_MS_PER_M1 * measures["m1"] + delay, LOG_MS_SPREAD)
-            who = [VERSION, study.id, f"simulated-{person}", number]
-            what = [
-                trial.item,
-                trial.property,
-                trial.similarity,
-                trial.membership,
-                trial.distractor,
-            ]
-            lines.append(csv_line([*who, *what, int(correct), round(TYPICAL_MS * pace), 1]))
-    Path(path).write_text("".join(lines), "utf-8", newline="")
-    return Path(path)
+            yield {
+                "version": VERSION,
+                "study": study.id,
+                "participant": f"simulated-{person}",
+                "list": number,
+                **{name: getattr(trial, name) for name in SHOWN},
+                "correct": int(correct),
+                "time_ms": round(TYPICAL_MS * pace),
+                "simulated": 1,
+                **trial.columns,
+            }

@@ -1,12 +1,17 @@
 """A table of results, as text, HTML or CSV."""
 
+import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from singleout.files.pages import render
-from singleout.files.tables import csv_line
+from singleout.files.tables import csv_line, read_rows
 from singleout.scene.text import aligned
 
 VERSION = 1
+# The names of an analysis's CSV files, and the columns with which each ends.
+RESULT_NAME = re.compile(r"(table-\d[ab]?|groups)\.csv")
+STAMP = ("note", "simulated", "version")
 Cell = str | int | float | None
 Cells = tuple[Cell, ...]
 
@@ -36,7 +41,7 @@ class Table:
         ]
 
     def csv(self, *, simulated: bool = False) -> str:
-        lines = [csv_line([*self.columns, "note", "simulated", "version"])]
+        lines = [csv_line([*self.columns, *STAMP])]
         for row in self.rows:
             reason = self.reason(row)
             cells = (row[0], *[None] * (len(self.columns) - 1)) if reason else row
@@ -48,6 +53,16 @@ class Table:
 
     def _repr_html_(self) -> str:
         return render("singleout.study", "table.html", table=self)
+
+
+def is_result(path: Path) -> bool:
+    """Whether `path` is a table that an analysis wrote, and so no file of trials."""
+    if not RESULT_NAME.fullmatch(path.name) or not path.is_file():
+        return False
+    try:
+        return all("item" not in row.cells for row in read_rows(path, required=STAMP))
+    except ValueError:
+        return False
 
 
 def _rounded(column: str, cell: Cell) -> str:

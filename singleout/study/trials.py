@@ -1,8 +1,10 @@
 """Participants' answers, read from the app's CSV or any table with the same columns."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -11,14 +13,26 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from singleout.files.tables import number, read_rows
+from singleout.files.tables import Row, number, read_rows
 from singleout.fuzzy import MEASURES
 from singleout.study.design import SIMILARITIES
+from singleout.study.table import is_result
 from singleout.vision.region import Floats
 
 VERSION = 1
 REQUIRED = ("participant", "item", "correct", "membership", "distractor")
 ALIASES = {"subject": "participant", "accuracy": "correct"}
+# What the app and `simulate` write, and what reading adds. Any other column is the user's own.
+RESERVED = {
+    *REQUIRED,
+    *ALIASES,
+    *("version", "study", "list", "order", "list_length", "run_status", "simulated"),
+    *("image", "picture", "phrase", "property", "similarity", "target", "predicted_correct"),
+    *("chosen", "time_ms", "x", "y", "stray_touches", "interrupted", "spoken", "display_px"),
+    "by_keyboard",
+}
+# Release 0.1.0 named the user's picture only in the item: "a.png at 10 10 40 40".
+ITEM_IN_IMAGE = re.compile(r"(.+) at(?: -?\d+){4}")
 TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 # How R and pandas write a missing value.
 MISSING = ("", "na", "nan", "n/a")
@@ -28,7 +42,7 @@ Value = TypeVar("Value")
 
 
 class Answer(NamedTuple):
-    """One trial. What is unknown is NaN or an empty string."""
+    """One trial. What is unknown is NaN or an empty string. `predicted` is a probability."""
 
     participant: str
     item: str
@@ -39,11 +53,28 @@ class Answer(NamedTuple):
     property: str
     similarity: str
     simulated: bool
+    predicted: float
+
+
+@dataclass
+class Record:
+    """An answer with its row, and its place in a run: one participant's pass through a study."""
+
+    answer: Answer
+    cells: dict[str, str]
+    order: float | None
+    list_length: float
+    interrupted: bool
+    by_keyboard: bool
+
+    @property
+    def run(self) -> tuple[str, str]:
+        return self.cells.get("study", ""), self.answer.participant
 
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    """Answers in columns, with `notes` on whatever was left out."""
+    """Answers in columns. `labels` has every column as text, to group by."""
 
     participant: NDArray[np.str_]
     item: NDArray[np.str_]
@@ -54,20 +85,25 @@ class Trials:
     property: NDArray[np.str_]
     similarity: NDArray[np.str_]
     simulated: NDArray[np.bool_]
+    predicted: Floats
+    labels: Mapping[str, NDArray[np.object_]]
     notes: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, answers: Iterable[Answer], notes: Iterable[str] = ()) -> "Trials":
-        columns: list[Any] = [np.array(column) for column in zip(*answers, strict=True)]
-        return cls(**dict(zip(Answer._fields, columns, strict=True)), notes=tuple(notes))
 
     def __len__(self) -> int:
         return len(self.correct)
 
+    def where(self, keep: NDArray[Any]) -> "Trials":
+        """Those that a mask, or an array of indices, picks."""
+        labels = {name: column[keep] for name, column in self.labels.items()}
+        return replace(self, labels=labels, **{n: getattr(self, n)[keep] for n in Answer._fields})
+
     def timed(self) -> "Trials":
         """The trials that have a time."""
-        keep = np.isfinite(self.time_ms)
-        return Trials(*(getattr(self, name)[keep] for name in Answer._fields))
+        return self.where(np.isfinite(self.time_ms))
+
+    def graded(self) -> "Trials":
+        """The trials that have degrees, since their phrase was understood."""
+        return self.where(np.isfinite(self.membership + self.distractor))
 
     @cached_property
     def measures(self) -> dict[str, Floats]:
@@ -84,48 +120,120 @@ def success_measures(membership: Floats, distractor: Floats) -> dict[str, Floats
 
 def read_trials(paths: Iterable[str | PathLike[str]]) -> Trials:
     """Pool files, or folders of CSV files. A trial that was saved twice counts once."""
-    answers: dict[tuple[object, ...], Answer] = {}
-    repeats = interrupted = 0
-    for path in _files(paths):
-        for row in read_rows(path, required=REQUIRED, aliases=ALIASES):
-            try:
-                if row.problem:
-                    raise ValueError(row.problem)
-                answer = _answer(row.cells)
-                order = _cell(row.cells, "order", number, None)
-                unfair = _cell(row.cells, "interrupted", _truth, False)
-            except ValueError as error:
-                raise ValueError(f"{path}, line {row.line}: {error}") from None
-            answer = answer._replace(time_ms=math.nan) if unfair else answer
-            in_session = (row.cells.get("study"), answer.participant, order)
-            key = (path.resolve(), row.line) if order is None else in_session
-            if key not in answers:
-                answers[key] = answer
-                interrupted += unfair
-            elif answers[key] == answer:
-                repeats += 1
-            else:
-                raise ValueError(
-                    f"{path}, line {row.line}: participant {answer.participant!r} already has a"
-                    f" different trial {order:g}; if two people share that code, rename one"
-                )
-    graded = [a for a in answers.values() if not math.isnan(a.membership + a.distractor)]
-    if not graded:
-        raise ValueError("there are no trials with a membership and a distractor degree")
-    counts = {
-        "Trials that were saved more than once, and count once": repeats,
-        "Trials left out for lack of degrees": len(answers) - len(graded),
-        "Interrupted trials, whose answers count but whose times do not": interrupted,
-    }
-    return Trials.of(graded, (f"{what}: {count}." for what, count in counts.items() if count))
+    records, repeats = _distinct(trials_files(paths))
+    if not records:
+        raise ValueError("there are no trials, only a header")
+    abandoned = _abandoned(records)
+    for record in records:
+        record.cells["run_status"] = "abandoned" if record.run in abandoned else "finished"
+    answers: list[Any] = [np.array(c) for c in zip(*(r.answer for r in records), strict=True)]
+    names = dict.fromkeys(name for record in records for name in record.cells)
+    return Trials(
+        **dict(zip(Answer._fields, answers, strict=True)),
+        labels={n: np.array([r.cells.get(n, "") for r in records], object) for n in names},
+        notes=tuple(_notes(records, repeats, abandoned)),
+    )
 
 
-def _files(paths: Iterable[str | PathLike[str]]) -> Iterator[Path]:
-    for path in map(Path, paths):
+def trials_files(paths: Iterable[str | PathLike[str]]) -> list[Path]:
+    """The files, and the CSV files in the folders, without the tables of an earlier analysis."""
+    files, given = [], list(map(Path, paths))
+    for path in given:
         found = sorted(path.glob("[!.]*.[cC][sS][vV]")) if path.is_dir() else [path]
         if not found:
             raise ValueError(f"{path} holds no CSV files")
-        yield from found
+        files += [each for each in found if not is_result(each)]
+    if not files:
+        raise ValueError(f"there are no trials in {', '.join(map(str, given)) or 'an empty list'}")
+    return files
+
+
+def _distinct(files: Iterable[Path]) -> tuple[list[Record], int]:
+    """Each trial once, and how many copies there were besides."""
+    records: dict[tuple[object, ...], Record] = {}
+    repeats = 0
+    for path in files:
+        real = path.resolve()
+        for row in read_rows(path, required=REQUIRED, aliases=ALIASES):
+            try:
+                record = _record(row)
+            except ValueError as error:
+                raise ValueError(f"{path}, line {row.line}: {error}") from None
+            key = (real, row.line) if record.order is None else (*record.run, record.order)
+            first = records.setdefault(key, record)
+            if first.answer != record.answer:
+                raise ValueError(
+                    f"{path}, line {row.line}: participant {record.answer.participant!r} already"
+                    f" has a different trial {record.order:g}; if two people share that code,"
+                    " rename one"
+                )
+            first.cells = record.cells | first.cells
+            repeats += first is not record
+    return list(records.values()), repeats
+
+
+def _abandoned(records: list[Record]) -> dict[tuple[str, str], str]:
+    """The runs that stopped early, each with how far it got.
+
+    Release 0.1.0 wrote no `list_length`, but a study's lists are all as long as its longest run.
+    """
+    in_order = [record for record in records if record.order is not None]
+    answered = Counter(record.run for record in in_order)
+    lengths: dict[str, float] = {}
+    for record in in_order:
+        study, _ = record.run
+        lengths[study] = max(lengths.get(study, 0), record.list_length, answered[record.run])
+    return {
+        (study, participant): f"{participant} ({count} of {lengths[study]:g})"
+        for (study, participant), count in answered.items()
+        if count < lengths[study]
+    }
+
+
+def _notes(
+    records: list[Record], repeats: int, abandoned: Mapping[tuple[str, str], str]
+) -> Iterator[str]:
+    studies = Counter(record.cells.get("study", "unnamed") for record in records)
+    if len(studies) > 1:
+        sizes = ", ".join(f"{study} ({count} trials)" for study, count in studies.items())
+        yield (
+            f"These trials pool {len(studies)} different studies: {sizes}. A code that is in"
+            " several is taken for one participant."
+        )
+    if abandoned:
+        yield f"Runs that were abandoned, whose answers count: {', '.join(abandoned.values())}."
+    counts = {
+        "Trials that were saved more than once, and count once": repeats,
+        "Trials with no degrees, which count towards accuracy but are in no model": sum(
+            math.isnan(each.answer.membership + each.answer.distractor) for each in records
+        ),
+        "Interrupted trials, whose answers count but whose times do not": sum(
+            each.interrupted for each in records
+        ),
+        "Trials answered by keyboard, whose answers count but whose times do not": sum(
+            each.by_keyboard for each in records
+        ),
+    }
+    yield from (f"{what}: {count}." for what, count in counts.items() if count)
+
+
+def _record(row: Row) -> Record:
+    if row.problem:
+        raise ValueError(row.problem)
+    cells = dict(row.cells)
+    record = Record(
+        _answer(cells),
+        cells,
+        order=_cell(cells, "order", number, None),
+        list_length=_cell(cells, "list_length", number, 0.0),
+        interrupted=_cell(cells, "interrupted", _truth, False),
+        by_keyboard=_cell(cells, "by_keyboard", _truth, False),
+    )
+    if record.interrupted or record.by_keyboard:
+        record.answer = record.answer._replace(time_ms=math.nan)
+    if named := ITEM_IN_IMAGE.fullmatch(cells["item"]):
+        cells.setdefault("image", named[1])
+    return record
 
 
 def _answer(cells: Mapping[str, str]) -> Answer:
@@ -147,6 +255,7 @@ def _answer(cells: Mapping[str, str]) -> Answer:
         property=_cell(cells, "property", str.casefold, "").replace("colour", "color"),
         similarity=_cell(cells, "similarity", _similarity, ""),
         simulated=_cell(cells, "simulated", _truth, False),
+        predicted=_cell(cells, "predicted_correct", _degree, math.nan),
     )
 
 

@@ -3,10 +3,13 @@
 
 // Long enough for a child to hear the praise out.
 const PRAISE_MS = 3 * STUDY.pause_ms;
+// Long enough for the last touch, and any double tap, to be over before there are buttons under it.
+const CLOSING_MS = 1000;
 let running = new AbortController();
 
 function show(screen) {
   for (const id of ["home", "trial", "done"]) $(id).hidden = id !== screen;
+  $(screen).querySelector("h1")?.focus();
 }
 
 /** Run `activity` on the trial screen, until it ends or the Stop button aborts it. */
@@ -58,7 +61,7 @@ async function study(participant, signal) {
     const time_ms = Math.ceil(touched - onset);
     amend(latest => ({ answers: [...latest.answers, { ...where, ...notes, time_ms }] }));
   }
-  finish("Thank you. That was the last picture.", participant);
+  await finish("Thank you. That was the last picture.", participant, signal);
 }
 
 async function practise(properties, signal) {
@@ -83,11 +86,13 @@ async function practise(properties, signal) {
     await wait(PRAISE_MS);
     if (signal.aborted) return;
   }
-  finish(`Well done! ${firstTime} of ${trials.length} right first time.`, null);
+  await finish(`Well done! ${firstTime} of ${trials.length} right first time.`, null, signal);
 }
 
-function finish(message, participant) {
+async function finish(message, participant, signal) {
   blank();
+  await wait(CLOSING_MS);
+  if (signal.aborted) return;
   $("farewell").textContent = message;
   $("save").hidden = participant === null;
   $("save").onclick = () => saveCsv([loadSession(participant)], participant);
@@ -110,9 +115,8 @@ function home() {
   running.abort();
   blank();
   const sessions = allSessions();
-  const uses = STUDY.lists.map((_, list) => sessions.filter(s => s.list === list).length);
-  $("list").replaceChildren(...uses.map((_, list) => new Option(list)));
-  $("list").value = uses.indexOf(Math.min(...uses));
+  $("list").replaceChildren(...STUDY.lists.map((_, list) => new Option(list)));
+  $("list").value = leastUsedList();
   $("length").textContent = STUDY.lists[0].length;
   $("participant").setCustomValidity("");
   // A random code, so that two devices do not hand out the same one.

@@ -6,6 +6,9 @@ const wait = ms => new Promise(resolve => setTimeout(resolve, ms));
 const nextFrame = () => new Promise(requestAnimationFrame);
 // The standard's tallest and widest shape, with its label, as a share of the display's side.
 const STANDARD_ROOM = 0.36;
+// How far an arrow key moves the pointer, as a share of the picture's longer side; and with Shift.
+const KEY_STEP = 0.02, FINE_KEY_STEP = 0.004;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -51,19 +54,13 @@ async function prepare(trial, roomForStandard) {
     return element("figure", {}, image, element("figcaption", {}, example.label));
   }));
   $("objects").setAttribute("viewBox", `0 0 ${width} ${height}`);
-  $("objects").replaceChildren();
-  const area = path => path.getBBox().width * path.getBBox().height;
-  // Each object's margin lies under every object, and small objects lie over large ones.
-  for (const reach of [trial.reach, 0]) {
-    const paths = trial.objects.map((outline, index) => {
-      const path = document.createElementNS($("objects").namespaceURI, "path");
-      path.setAttribute("d", outline.map(ring => `M${ring.join(" ")}Z`).join(""));
-      path.setAttribute("stroke-width", 2 * reach);
-      path.dataset.index = index;
-      return $("objects").appendChild(path);
-    });
-    $("objects").append(...paths.sort((a, b) => area(b) - area(a)));
-  }
+  $("objects").replaceChildren(...trial.objects.map(outline => {
+    const path = document.createElementNS($("objects").namespaceURI, "path");
+    path.setAttribute("d", outline.map(ring => `M${ring.join(" ")}Z`).join(""));
+    return path;
+  }));
+  placePointer(trial, [width / 2, height / 2]);
+  $("pointer").hidden = true;
   try {
     await Promise.all([...$("scene").querySelectorAll("img")].map(image => image.decode()));
   } catch {
@@ -75,29 +72,48 @@ async function prepare(trial, roomForStandard) {
 async function reveal() {
   await nextFrame();
   $("trial").classList.add("showing");
+  $("display").focus({ preventScroll: true });
   return nextFrame();
 }
 
-/** The next touch on the display, or null once `signal` aborts. */
+/** Put the keyboard's pointer at a point of the picture. */
+function placePointer({ size }, point) {
+  const [x, y] = point.map((value, axis) => Math.min(Math.max(value, 0), size[axis]));
+  Object.assign($("pointer"), { point: [x, y], hidden: false });
+  Object.assign($("pointer").style, { left: `${100 * x / size[0]}%`, top: `${100 * y / size[1]}%` });
+}
+
+/** The next touch on the display, by finger, mouse or keys; or null once `signal` aborts. */
 function nextTouch(trial, signal) {
   return new Promise(resolve => {
+    const touch = (event, [x, y]) => resolve({
+      chosen: objectAt(trial, x, y),
+      at: event.timeStamp,
+      x: Math.round(x),
+      y: Math.round(y),
+      display_px: Math.round($("display").getBoundingClientRect().width),
+      by_keyboard: event.type === "keydown",
+    });
     if (signal.aborted) resolve(null);
     signal.onabort = () => resolve(null);
     $("display").onpointerdown = event => {
       if (event.button !== 0) return;
       const box = $("display").getBoundingClientRect();
-      const index = event.target.dataset.index;
-      resolve({
-        chosen: index === undefined ? null : Number(index),
-        at: event.timeStamp,
-        x: Math.round((event.clientX - box.left) / box.width * trial.size[0]),
-        y: Math.round((event.clientY - box.top) / box.height * trial.size[1]),
-        display_px: Math.round(box.width),
-      });
+      const scale = trial.size[0] / box.width;
+      touch(event, [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale]);
+    };
+    $("display").onkeydown = event => {
+      const { point, hidden } = $("pointer");
+      if (event.key in ARROWS) {
+        const step = Math.max(...trial.size) * (event.shiftKey ? FINE_KEY_STEP : KEY_STEP);
+        placePointer(trial, point.map((value, axis) => value + step * ARROWS[event.key][axis]));
+      } else if (["Enter", " "].includes(event.key) && !hidden && !event.repeat) {
+        touch(event, point);
+      }
     };
   });
 }
 
 function mark(index, verdict) {
-  $("objects").querySelectorAll(`[data-index="${index}"]`)[1].classList.add(verdict);
+  $("objects").children[index].classList.add(verdict);
 }

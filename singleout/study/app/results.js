@@ -3,10 +3,13 @@
 
 const FORMAT = 1;
 const PREFIX = `singleout/${FORMAT}/${STUDY.id}/`;
+// How many participants of each list have been deleted. Their codes and answers are not kept.
+const DELETED = `singleout/${FORMAT}/${STUDY.id}-deleted`;
 const COLUMNS = [
   "version", "study", "participant", "list", "order", "item", "picture", "phrase", "property",
   "similarity", "membership", "distractor", "target", "chosen", "correct", "time_ms", "x", "y",
-  "stray_touches", "interrupted", "spoken", "display_px",
+  "stray_touches", "interrupted", "spoken", "display_px", "by_keyboard", "list_length", "image",
+  "predicted_correct", ...Object.keys(STUDY.trials[0].columns ?? {}),
 ];
 // Sessions that the browser refused to store, which last only as long as the page.
 const unstored = new Map();
@@ -32,9 +35,26 @@ function keepSession(session) {
   });
 }
 
+function deletedUses() {
+  return stored(storage => JSON.parse(storage.getItem(DELETED))) ?? STUDY.lists.map(() => 0);
+}
+
+/** A participant who answered has used up a turn of their list, even once they are deleted. */
 function forgetSession(participant) {
+  const session = loadSession(participant);
+  const uses = deletedUses();
+  if (session?.answers.length) uses[session.list] += 1;
   unstored.delete(participant);
-  stored(storage => storage.removeItem(PREFIX + participant));
+  stored(storage => {
+    storage.removeItem(PREFIX + participant);
+    storage.setItem(DELETED, JSON.stringify(uses));
+  });
+}
+
+function leastUsedList() {
+  const uses = deletedUses();
+  for (const session of allSessions()) uses[session.list] += 1;
+  return uses.indexOf(Math.min(...uses));
 }
 
 function allSessions() {
@@ -65,7 +85,8 @@ function shuffled(items, random) {
 }
 
 function csvCell(value) {
-  if (typeof value !== "string") return value === null ? "" : String(Number(value));
+  if (value === null || value === undefined) return "";
+  if (typeof value !== "string") return String(Number(value));
   // A spreadsheet would run text that starts like a formula.
   const text = /^'*(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value;
   return /[",;\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
@@ -75,11 +96,13 @@ function saveCsv(sessions, name) {
   const rows = sessions.flatMap(({ participant, list, order, answers }) =>
     answers.map((answer, at) => {
       const trial = STUDY.trials[order[at]];
-      const row = { ...trial, ...answer, version: FORMAT, study: STUDY.id, participant, list };
-      Object.assign(row, { order: at, correct: answer.chosen === trial.target });
-      return COLUMNS.map(column => csvCell(row[column]));
+      const row = {
+        ...trial, ...answer, version: FORMAT, study: STUDY.id, participant, list, order: at,
+        list_length: order.length, correct: answer.chosen === trial.target, ...trial.columns,
+      };
+      return COLUMNS.map(column => row[column]);
     }));
-  const text = [COLUMNS, ...rows].map(row => `${row.join(",")}\r\n`).join("");
+  const text = [COLUMNS, ...rows].map(row => `${row.map(csvCell).join(",")}\r\n`).join("");
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
   link.download = `${STUDY.id}-${name}.csv`;

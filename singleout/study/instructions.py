@@ -1,0 +1,78 @@
+"""What a participant is told, given a phrase as its writer left it."""
+
+from singleout.reg.parsing.bare_captions import add_captions
+from singleout.reg.parsing.chart import Node, parse_pattern
+from singleout.reg.parsing.lexicon import GRAMMAR
+from singleout.reg.parsing.tokens import Lattice, Tokenizer
+from singleout.scene.resolution import Resolution
+
+# The grammar's rules for what stands first in a noun phrase that needs no article.
+DETERMINED = ("determiner", "pronoun")
+HEADS = ("head", "heads", "collective")
+
+
+def instruction(found: Resolution) -> str:
+    """A noun phrase becomes an order to touch. A whole sentence is shown as it was written.
+
+    >>> import singleout
+    >>> scene = singleout.from_boxes([(0, 0, 9, 9)], size=(99, 9), labels=["dog"])
+    >>> [instruction(scene.resolve(text)) for text in ("That dog", "left dog", "tap the dog")]
+    ['Touch that dog', 'Touch the left dog', 'Tap the dog']
+    """
+    phrase = found.phrase.strip()
+    if found.destination is not None:
+        return f"Touch the thing to be moved: “{phrase}”"
+    lattice, utterance = _parsed(found)
+    parts = _noun_phrase(utterance)
+    if not parts:
+        return phrase[0].upper() + phrase[1:]
+    first = parts[0]
+    if first.rule == "head" and "CAPTION" in first:
+        return f"Touch {phrase}"
+    if not _keeps_its_capital(first, lattice):
+        phrase = phrase[0].lower() + phrase[1:]
+    return " ".join(filter(None, ["Touch", _opening(parts, lattice), phrase]))
+
+
+def _parsed(found: Resolution) -> tuple[Lattice, Node | None]:
+    discourse = found.scene.discourse
+    lattice = Tokenizer(discourse.lexicon, discourse.domain)(found.phrase)
+    if discourse.domain.texts is not None:
+        add_captions(lattice, discourse.lexicon, discourse.domain)
+    matches = parse_pattern(GRAMMAR, tuple(lattice.pattern), len(lattice.words))
+    return lattice, matches[0][1] if matches else None
+
+
+def _noun_phrase(utterance: Node | None) -> list[Node]:
+    """The parts of the noun phrase with which the text opens, if it opens with one."""
+    if utterance is None or not utterance.children:
+        return []
+    sentence = utterance.children[0]
+    if sentence.rule != "mention" or sentence.kinds:
+        return []
+    node = sentence.children[0]
+    while node.rule in ("joined", "alternatives"):
+        node = node.children[0]
+    return node.children if node.rule in ("object", "conjunct") and node.start == 0 else []
+
+
+def _keeps_its_capital(first: Node, lattice: Lattice) -> bool:
+    """Captions and names do, and so does a word that is all in capitals."""
+    word = lattice.text(0, 1)
+    return bool(first.kinds & {"CAPTION", "WORD"}) or word[1:] != word[1:].lower()
+
+
+def _opening(parts: list[Node], lattice: Lattice) -> str:
+    """The words that a fragment lacks: "the" for "red circle", "the one" for "on the left"."""
+    first = parts[0]
+    if first.rule in DETERMINED or _is_indefinite(parts, lattice):
+        return ""
+    has_head = any(part.rule in HEADS for part in parts)
+    return "the" if has_head or "ORDINAL" in first else "the one that is"
+
+
+def _is_indefinite(parts: list[Node], lattice: Lattice) -> bool:
+    """Whether it opens as "something red" and "one of the circles" do."""
+    kinds = {edge.kind for edge in lattice.edges if edge.start == 0}
+    partitive = lattice.words[0] == "one" and any(part.rule == "among" for part in parts)
+    return "WHATEVER" in kinds or partitive

@@ -1,0 +1,75 @@
+"""Where a finger can land: objects' outlines, their parts, and what is too small to ask for."""
+
+import cv2
+import numpy as np
+
+from singleout.scene.objects import SceneObject
+from singleout.scene.score import Score
+from singleout.scene.targets import NEARLY_ALL
+from singleout.study.plan import Outline
+from singleout.vision.boxes import areas, shared_area
+
+# These two are shares of the picture's longer side. A touch this near an object counts for it.
+REACH = 0.01
+# About a fingertip on a tablet. What is smaller and has no name is mostly a piece of a letter.
+FINGERTIP = 0.04
+
+
+def outline(found: SceneObject) -> Outline:
+    """The outside of each part of the mask; for a caption, or with no mask, the box."""
+    x0, y0, x1, y1 = map(round, found.xyxy)
+    mask = found.mask
+    if mask is None or found.text or not mask.any():
+        return [[x0, y0, x1, y0, x1, y1, x0, y1]]
+    rings, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    scale = np.divide((x1 - x0, y1 - y0), mask.shape[::-1])
+    corners = (cv2.approxPolyDP(ring, 1, closed=True).reshape(-1, 2) + 0.5 for ring in rings)
+    return [np.rint(ring * scale + (x0, y0)).astype(int).ravel().tolist() for ring in corners]
+
+
+def is_fragment(found: SceneObject) -> bool:
+    """Whether it is a speck, or merely a part of another object."""
+    measured = found.scene.measurements
+    assert measured is not None
+    x0, y0, x1, y1 = found.xyxy
+    least = REACH if found.text or found.label or measured.is_screen else FINGERTIP
+    return _whole(found) is not None or max(x1 - x0, y1 - y0) < least * max(measured.size)
+
+
+def parts_of_target(score: Score) -> list[int]:
+    """The other objects on which a touch is a touch on the target."""
+    objects = score.resolution.scene.objects
+    target = objects[score.targets[0]]
+    inside = {each.index for each in objects if _lies_in(each, target)}
+    own = {each.index for each in objects if _whole(each) == target.index}
+    return sorted(own | (inside - _rivals(score)))
+
+
+def _rivals(score: Score) -> set[int]:
+    """Those that a participant may well have meant instead, even if they lie on the target."""
+    found = score.resolution
+    objects, degrees = found.scene.objects, found.degrees
+    target = objects[score.targets[0]]
+    better = {index for index in score.rivals if degrees[index] > degrees[target.index]}
+    if found.unknown_words:
+        return better
+    # Whoever means the target aims at its middle, whatever lies there.
+    in_the_way = {each.index for each in found.scene.objects_at(*target.centroid)}
+    return better | (set(score.rivals) - in_the_way)
+
+
+def _whole(found: SceneObject) -> int | None:
+    """The object that its finder says it is part of."""
+    measured = found.scene.measurements
+    if measured is None or "part_of" not in measured.columns:
+        return None
+    whole = measured.columns["part_of"][found.index]
+    return int(whole) if whole >= 0 else None
+
+
+def _lies_in(inner: SceneObject, outer: SceneObject) -> bool:
+    area = areas(inner.xyxy)
+    if area >= areas(outer.xyxy) or shared_area(inner.xyxy, outer.xyxy) < NEARLY_ALL * area:
+        return False
+    rings = (np.array(ring, np.int32).reshape(-1, 2) for ring in outline(outer))
+    return any(cv2.pointPolygonTest(ring, inner.centroid, False) >= 0 for ring in rings)
