@@ -5,10 +5,13 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from commands import write_cases
 
 from singleout import study
 from singleout.cli import app
-from singleout.study.trials import read_trials
+from singleout.study.figures import paper_figures
+from singleout.study.models import NoFitError, time_model
+from singleout.study.trials import REQUIRED, read_trials
 
 pytest.importorskip("gpboost")
 
@@ -178,6 +181,54 @@ def test_a_trial_saved_twice_counts_once_and_an_interrupted_one_has_no_time(tmp_
     trials = read_trials([tmp_path])
     assert (len(trials), len(trials.timed())) == (840, 819)
     assert [note.split()[-1] for note in trials.notes] == ["40.", "21."]
+
+
+def test_figure_3_has_every_property(tmp_path):
+    def change(row):
+        return row | {"property": f"kind {row['item'][-1]}" if row["item"][-1] != "0" else ""}
+
+    figure = paper_figures(read_trials([edited(tmp_path, change)]))["3"]
+    titles = ["(none)", *(f"kind {number}" for number in range(1, 10))]
+    assert [axes.get_title() for axes in figure.axes] == titles * 2
+
+
+def test_the_findings_follow_the_data(report, tmp_path):
+    overall, similarity, _, accuracy, time = report.findings
+    assert "21 simulated participants touched the intended object in 89% of 840" in overall
+    assert "82% of answers were right, against 95%" in similarity
+    assert "unlikely to be chance" in similarity
+    assert "the more answers were right" in accuracy
+    assert "the best was m2: the target's lead" in accuracy
+    assert "the quicker the answer" in time
+
+    def reverse(row):
+        return without("time_ms")(row) | {"correct": 1 - int(row["correct"])}
+
+    assert "the fewer answers were right" in study.analyze(edited(tmp_path, reverse)).findings[-1]
+
+
+def test_a_fit_whose_variances_run_away_is_not_reported(tmp_path):
+    answers = {0.1: "111", 0.2: "111", 0.3: "110", 0.8: "000", 0.9: "000", 1.0: "000", 0.95: "111"}
+    rows = [
+        (person, item, right, item, 0)
+        for item, marks in answers.items()
+        for person, right in enumerate(marks)
+    ]
+    report = study.analyze(write_cases(tmp_path / "t.csv", rows, header=REQUIRED))
+    assert report.tables["4a"]["z"] == {}
+    assert any("did not converge" in note for note in report.notes)
+    assert not any("measure" in sentence for sentence in report.findings)
+
+
+def test_a_fit_that_leaves_no_residual_is_not_reported(tmp_path):
+    def change(row):
+        return row | {
+            "time_ms": 1000 + 10 * int(row["participant"][1:]) + 500 * float(row["membership"])
+        }
+
+    trials = read_trials([edited(tmp_path, change)])
+    with pytest.raises(NoFitError, match="did not converge"):
+        time_model(trials, [trials.membership])
 
 
 def test_a_phrase_that_fits_a_distractor_better_has_no_success(tmp_path):

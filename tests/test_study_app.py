@@ -3,18 +3,29 @@
 import csv
 import json
 import shutil
+from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from commands import HOSTILE, write_cases
 from PIL import Image, ImageDraw
 
 import singleout
 from singleout import study
+from singleout.batch import Settings
 from singleout.cli import app
+from singleout.study.plan import APP, Study
 from singleout.study.trials import read_trials
 
-SCREENS = {"phone": (360, 640), "tablet": (1024, 768), "upright-tablet": (820, 1180)}
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+SCREENS = {
+    "phone": (360, 640),
+    "tablet": (1024, 768),
+    "upright-tablet": (820, 1180),
+    "desktop": (1440, 900),
+}
 # Headless Chromium has no voices, so listen at the door of the real synthesiser.
 EAVESDROP = """
 window.said = [];
@@ -24,6 +35,9 @@ speechSynthesis.speak = utterance => { said.push(utterance.text); say(utterance)
 IN_VIEW = """
 [...document.querySelectorAll("#display, figure")].map(each => each.getBoundingClientRect())
     .map(box => box.left >= 0 && box.right <= innerWidth && box.bottom <= $("leave").offsetTop)
+"""
+CLIPPED_TABLES = """
+[...document.querySelectorAll(".table")].filter(t => t.scrollWidth > t.clientWidth).map(t => t.id)
 """
 CASES = """image,phrase,target,expect
 row.png,the red circle,0,
@@ -89,15 +103,15 @@ def paper(tmp_path_factory):
 def visit(browser):
     contexts, errors = [], []
 
-    def opened(folder, screen="phone", script=""):
+    def opened(folder, screen="phone", script="", name="index.html"):
         viewport = dict(zip(("width", "height"), SCREENS[screen], strict=True))
-        options = {"has_touch": True, "is_mobile": True, "offline": True}
+        options = {"has_touch": True, "is_mobile": screen != "desktop", "offline": True}
         contexts.append(browser.new_context(viewport=viewport, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         page.add_init_script(EAVESDROP + script)
-        page.goto((folder / "index.html").as_uri())
-        return Player(page, folder)
+        page.goto((folder / name).as_uri())
+        return Player(page, folder) if name == "index.html" else page
 
     yield opened
     for context in contexts:
@@ -238,7 +252,8 @@ def test_a_users_own_cases_are_played_even_where_nothing_can_be_stored(visit, ca
         "the circle": ("", "0"),
         "'=1+1 <b>striped</b>": ("2", "1"),
     }
-    assert read_trials([tmp_path / "own.csv"]).notes == ("Trials left out for lack of degrees: 1.",)
+    trials = read_trials([tmp_path / "own.csv"])
+    assert (len(trials), len(trials.graded())) == (3, 2)
 
 
 def test_a_missing_picture_stops_the_study_with_its_name(visit, cases, tmp_path):
@@ -248,6 +263,169 @@ def test_a_missing_picture_stops_the_study_with_its_name(visit, cases, tmp_path)
     player.start("a")
     player.page.get_by_text("Cannot show pictures/0.png").wait_for()
     assert player.page.locator("#display").is_hidden()
+
+
+def own_study(tmp_path, text, **settings):
+    (tmp_path / "own.csv").write_text(text, "utf-8")
+    cases, folder = tmp_path / "own.csv", tmp_path / "own"
+    study.build(folder, cases=cases, pause_ms=0, settings=Settings(**settings))
+    return folder
+
+
+def touched(player, points, path):
+    """The rows of one participant for each point, in a study of one trial."""
+    for number, point in enumerate(points):
+        player.start(f"p{number}")
+        player.tap(player.shown(0), at=point)
+        player.page.wait_for_function("!$('trial').className")
+        player.page.reload()
+    return player.save("Save all", path)
+
+
+@pytest.mark.parametrize(("screen", "text"), [("phone", False), ("desktop", None)])
+def test_a_touch_on_a_part_of_the_target_is_right(visit, tmp_path, screen, text):
+    form = FIXTURES / "screens" / "form-light.png"
+    folder = own_study(tmp_path, f"image,phrase\n{form},the green circle\n", text=text)
+    rows = touched(visit(folder, screen), [(320, 324), (302, 324), (240, 245)], tmp_path / "t.csv")
+    assert [row["correct"] for row in rows] == ["1", "1", "0"]
+
+
+def test_a_near_miss_inside_a_panel_counts_for_the_nearest_object(visit, tmp_path):
+    picture = Image.new("RGB", (1000, 500), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((100, 100, 900, 400), "gray")
+    pen.rectangle((200, 200, 400, 300), "red")
+    pen.rectangle((416, 200, 500, 300), "blue")
+    picture.save(tmp_path / "panel.png")
+    player = visit(own_study(tmp_path, "image,phrase\npanel.png,the red one\n"), "desktop")
+    points = [(194, 250), (407, 250), (410, 250), (170, 250), (94, 250), (50, 250)]
+    rows = touched(player, points, tmp_path / "t.csv")
+    scene = singleout.analyze(tmp_path / "panel.png")
+    colors = [row["chosen"] and scene.objects[int(row["chosen"])].color for row in rows]
+    assert colors == ["red", "red", "blue", "gray", "gray", ""]
+
+
+def test_the_last_touch_presses_nothing_on_the_end_screen(visit, cases, tmp_path):
+    Image.open(tmp_path / "row.png").resize((400, 700)).save(tmp_path / "tall.png")
+    player = visit(own_study(tmp_path, "image,phrase\ntall.png,the red one\n"))
+    page = player.page
+    where = page.evaluate(
+        "show('done'), $('farewell').append('Thank you. That was the last picture.'),"
+        " $('save').getBoundingClientRect()"
+    )
+    page.reload()
+    player.start("a")
+    player.shown(0)
+    page.evaluate("window.pressed = 0; $('done').onclick = () => { pressed += 1; }; null")
+    page.touchscreen.tap(where["x"] + where["width"] / 2, where["y"] + where["height"] / 2)
+    page.get_by_text("Thank you").wait_for()
+    assert page.evaluate("pressed") == 0
+
+
+def test_a_study_can_be_taken_by_keyboard_alone(visit, cases, tmp_path):
+    player = visit(own_study(tmp_path, "image,phrase\nrow.png,the red circle\n"), "desktop")
+    keys = player.page.keyboard
+    keys.press("Tab")
+    keys.type("kim\n")
+    player.shown(0)
+    for key in ["Enter", *["ArrowLeft"] * 17, "Shift+ArrowUp"]:
+        keys.press(key)
+    assert player.page.locator("#pointer").is_visible()
+    keys.press("Enter")
+    player.page.get_by_text("Thank you").wait_for()
+    keys.press("Tab")
+    with player.page.expect_download() as download:
+        keys.press("Enter")
+    download.value.save_as(tmp_path / "kim.csv")
+    trials = read_trials([tmp_path / "kim.csv"])
+    assert [trials.labels[name][0] for name in ("participant", "x", "y")] == ["kim", "64", "98"]
+    assert (trials.correct.tolist(), len(trials.timed())) == ([True], 0)
+
+
+def test_lists_stay_balanced_when_participants_are_deleted(visit, cases, tmp_path):
+    player, offered = visit(own_study(tmp_path, CASES)), []
+    player.page.on("dialog", lambda dialog: dialog.accept())
+    for name, answers in ("ann", True), ("false-start", False), ("bob", True):
+        player.start(name)
+        trial = player.shown(0)
+        if answers:
+            player.tap(trial, 0)
+            player.shown(1)
+        player.page.get_by_role("button", name="Stop").click()
+        player.page.get_by_role("button", name="Delete").click()
+        player.page.reload()
+        offered.append(player.page.input_value("#list"))
+    assert offered == ["1", "1", "0"]
+    assert "ann" not in player.page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_the_users_columns_reach_the_trials_and_an_abandoned_run_is_noted(visit, cases, tmp_path):
+    text = """ID,image,phrase,Writer,correct,"a, b"
+7,row.png,the red circle,=Zoë,maybe,x
+8,row.png,the square,=Zoë,maybe,x
+"""
+    player = visit(own_study(tmp_path, text))
+    player.start("a")
+    trial = player.shown(0)
+    player.tap(trial, trial["target"])
+    player.shown(1)
+    player.page.reload()
+    [row] = player.save("Save all", tmp_path / "all.csv")
+    assert (row["writer"], row["correct"], row["case_correct"]) == ("'=Zoë", "1", "maybe")
+    trials = read_trials([tmp_path / "all.csv"])
+    names = "id", "writer", "image", "a,_b"
+    expected = ["7" if "red" in trial["phrase"] else "8", "=Zoë", "row.png", "x"]
+    assert [trials.labels[name][0] for name in names] == expected
+    assert trials.predicted[0] > 0.9
+    assert trials.notes == ("Runs that were abandoned, whose answers count: a (1 of 2).",)
+
+
+def test_a_study_and_its_stored_answers_from_release_0_1_0_carry_on(visit, tmp_path):
+    old = shutil.copytree(FIXTURES / "study" / "0.1.0", tmp_path / "old")
+    plan = (old / "study.json").read_bytes()
+    assert msgspec.json.encode(msgspec.json.decode(plan, type=Study)) == plan
+    (old / "study.js").write_bytes(b"const STUDY = " + plan)
+    shutil.copytree(APP, old, dirs_exist_ok=True)
+    stored = (old / "storage.json").read_text("utf-8")
+    player = visit(old, script=f"Object.assign(localStorage, {stored});")
+    player.page.get_by_role("button", name="Continue").click()
+    for number in 1, 2:
+        trial = player.shown(number)
+        player.tap(trial, trial["target"])
+    player.page.get_by_role("button", name="Back to the start").click()
+    player.save("Save all", tmp_path / "new.csv")
+    trials = read_trials([old / "trials.csv", tmp_path / "new.csv"])
+    assert (len(trials), trials.correct.sum()) == (9, 8)
+    assert "count once: 7." in trials.notes[0]
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    pytest.importorskip("gpboost")
+    folder = tmp_path_factory.mktemp("report")
+    rows = list(csv.DictReader((FIXTURES / "study" / "simulated-trials.csv").read_text().split()))
+    for number, row in enumerate(rows):
+        row |= {"<i>writer": HOSTILE[number % 2], "phrase": "long" * 40 + row["item"]}
+    write_cases(folder / "trials.csv", [row.values() for row in rows], header=rows[0])
+    return study.analyze(folder / "trials.csv").save(folder / "out")
+
+
+@pytest.mark.parametrize("screen", ["phone", "desktop"])
+def test_the_report_fits_the_screen_offline_and_opens_by_keyboard(visit, report, screen, tmp_path):
+    shutil.copy(report, tmp_path)
+    page = visit(tmp_path, screen, name="report.html")
+    assert page.locator("h2").first.inner_text() == "Findings"
+    assert f"“{HOSTILE[0]}”" in page.inner_text("#findings")
+    assert page.locator("script, i").count() == 0
+    assert page.locator(".groups").last.is_hidden()
+    for key in "Tab", "Tab", "Enter":
+        page.keyboard.press(key)
+    assert page.locator(".groups").last.locator("tbody tr:visible").count() == 40
+    assert page.evaluate("document.documentElement.scrollWidth") == SCREENS[screen][0]
+    assert page.evaluate(CLIPPED_TABLES) == []
+    scales = page.evaluate("[...document.images].map(each => each.width / each.naturalWidth)")
+    assert len(scales) == 4
+    assert all(0.6 < scale <= 1 for scale in scales)
 
 
 def test_phrases_for_one_object_go_to_different_lists(cases, tmp_path):
@@ -275,7 +453,7 @@ def test_a_folder_of_pictures_is_described_object_by_object(cases, tmp_path):
 def test_simulated_participants_take_the_lists_in_turn(cases, tmp_path):
     built = study.build(tmp_path / "own", cases=cases)
     trials = read_trials([study.simulate(built, tmp_path / "made-up.csv", participants=2)])
-    assert trials.property.tolist() == ["color", "type", "position", "type"]
+    assert trials.property.tolist() == ["color", "type", "type", "position", "type", "type"]
     assert trials.simulated.all()
 
 

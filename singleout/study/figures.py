@@ -111,7 +111,7 @@ def _panels(
     columns = min(count, layout.columns)
     rows = -(-count // columns)
     figure = _blank(layout, rows * len(blocks))
-    grid = figure.add_gridspec(rows * len(blocks), columns)
+    grid = figure.add_gridspec(rows * len(blocks), columns, hspace=0.08)
     for block, (label, panels) in enumerate(blocks.items()):
         first = None
         for at, panel in enumerate(panels):

@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from singleout.reg.verdict import GOOD_FIT
 from singleout.study.groups import USUAL, Group, group, members
 from singleout.study.intervals import ALPHA, gap
 from singleout.study.table import Table
@@ -20,7 +21,10 @@ MEANINGS = {
     "m5": ("a (1 \u2212 b)", "the target's fit, times how badly its best rival fits"),
     "m6": ("m5 / a", "how badly the phrase fits the target's best rival"),
     "m7": ("min(a, 1 \u2212 b)", "the lesser of the target's fit and its best rival's misfit"),
-    "m8": ("m7 / a", "the lesser of the target's fit and its best rival's misfit, over the former"),
+    "m8": (
+        "m7 / a",
+        "the lesser of the target's fit and its best rival's misfit, over its own fit",
+    ),
 }
 # By the usual reading, models whose BICs are closer than this fit about equally well.
 BIC_TIE = 2
@@ -44,6 +48,7 @@ def findings(trials: Trials, tables: Mapping[str, Table], groups: Mapping[str, T
         *sentences,
         *_not_understood(trials),
         *_similarity(graded, tables["2a"]),
+        *_membership(graded, tables["2a"]),
         *_best_measure(tables["4a"], "z", "whether an answer was right", ACCURACY_TRENDS),
         *_best_measure(tables["4b"], "t", "the time to answer", TIME_TRENDS),
     ]
@@ -105,17 +110,28 @@ def _similarity(graded: Trials, single_factors: Table) -> Iterator[str]:
     close, clear = (graded.correct[graded.similarity == s] for s in ("similar", "dissimilar"))
     if not len(close) or not len(clear):
         return
-    p = _numbers(single_factors, "p").get("Similarity")
-    if p is None:
-        verdict = "These trials cannot tell whether that is chance."
-    elif p < ALPHA:
-        verdict = "That is unlikely to be chance."
-    else:
-        verdict = "That could be chance."
     yield (
-        f"Where another object fitted the phrase about as well as the target, {close.mean():.0%} of"
-        f" answers were right, against {clear.mean():.0%} where none did. {verdict}"
+        f"Where a rival fitted the phrase nearly as well as the target, or better, {close.mean():.0%}"
+        f" of answers were right, against {clear.mean():.0%} where none did."
+        f" {_chance(single_factors, 'Similarity')}"
     )
+
+
+def _membership(graded: Trials, single_factors: Table) -> Iterator[str]:
+    fits_well = graded.membership >= GOOD_FIT
+    if fits_well.any() and not fits_well.all():
+        yield (
+            f"Where the phrase fitted the target well, {graded.correct[fits_well].mean():.0%} of"
+            f" answers were right, against {graded.correct[~fits_well].mean():.0%} where it fitted"
+            f" poorly. {_chance(single_factors, 'Membership')}"
+        )
+
+
+def _chance(single_factors: Table, factor: str) -> str:
+    p = _numbers(single_factors, "p").get(factor)
+    if p is None:
+        return "These trials cannot tell whether that is chance."
+    return "The effect is unlikely to be chance." if p < ALPHA else "That could be chance."
 
 
 def _best_measure(
@@ -131,11 +147,12 @@ def _best_measure(
         return
     trend = trends[_numbers(table, statistic)[best] < 0]
     ties = sum(bics[name] < bics[best] + BIC_TIE for name in others)
-    yield (
-        f"Of the eight measures of how well a phrase singles out its target, {best} best predicted"
-        f" {outcome}{f', though {ties} more did about as well' if ties else ''}. It is"
-        f" {MEANINGS[best][1]}. The higher it was, the {trend}."
-    )
+    lead = f"The more clearly a phrase singled out its target, the {trend}."
+    if ties > len(others) / 2:
+        yield f"{lead} Most ways to measure that predicted it about equally well."
+        return
+    close = " It was not clearly ahead of all the others." if ties else ""
+    yield f"{lead} Of eight ways to measure that, the best was {best}: {MEANINGS[best][1]}.{close}"
 
 
 def _numbers(table: Table, column: str) -> dict[str, float]:

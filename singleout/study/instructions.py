@@ -9,6 +9,8 @@ from singleout.scene.resolution import Resolution
 # The grammar's rules for what stands first in a noun phrase that needs no article.
 DETERMINED = ("determiner", "pronoun")
 HEADS = ("head", "heads", "collective")
+# The types of token that can follow "the one".
+PREPOSITIONS = {"AT", "IN", "TO", "RELATION", "UPDOWN", "BETWEEN", "NEAR", "WITH", "CLOSEST"}
 
 
 def instruction(found: Resolution) -> str:
@@ -29,9 +31,13 @@ def instruction(found: Resolution) -> str:
     first = parts[0]
     if first.rule == "head" and "CAPTION" in first:
         return f"Touch {phrase}"
-    if not _keeps_its_capital(first, lattice):
+    opening = _opening(parts, lattice)
+    if opening is None:
+        return f"Touch: {phrase}"
+    word = lattice.text(0, 1)
+    if "CAPTION" not in first and word[1:] == word[1:].lower():
         phrase = phrase[0].lower() + phrase[1:]
-    return " ".join(filter(None, ["Touch", _opening(parts, lattice), phrase]))
+    return " ".join(filter(None, ["Touch", opening, phrase]))
 
 
 def _parsed(found: Resolution) -> tuple[Lattice, Node | None]:
@@ -53,26 +59,31 @@ def _noun_phrase(utterance: Node | None) -> list[Node]:
     node = sentence.children[0]
     while node.rule in ("joined", "alternatives"):
         node = node.children[0]
-    return node.children if node.rule in ("object", "conjunct") and node.start == 0 else []
+    is_statement = "IS" in node and "THAT" not in node
+    opens = node.rule in ("object", "conjunct") and node.start == 0
+    return node.children if opens and not is_statement else []
 
 
-def _keeps_its_capital(first: Node, lattice: Lattice) -> bool:
-    """Captions and names do, and so does a word that is all in capitals."""
-    word = lattice.text(0, 1)
-    return bool(first.kinds & {"CAPTION", "WORD"}) or word[1:] != word[1:].lower()
+def _opening(parts: list[Node], lattice: Lattice) -> str | None:
+    """The words that a fragment lacks: "the" for "red circle", "the one" for "on the left".
 
-
-def _opening(parts: list[Node], lattice: Lattice) -> str:
-    """The words that a fragment lacks: "the" for "red circle", "the one" for "on the left"."""
+    None if there is no telling, as where the first word is unknown and may be "her" or "Bob's".
+    """
     first = parts[0]
     if first.rule in DETERMINED or _is_indefinite(parts, lattice):
         return ""
-    has_head = any(part.rule in HEADS for part in parts)
-    return "the" if has_head or "ORDINAL" in first else "the one that is"
+    if first.kinds & {"WORD", "ANY"} or first.start > 0:
+        return None
+    if first.kinds & PREPOSITIONS and _first_kinds(lattice) & PREPOSITIONS:
+        return "the one"
+    return "the" if "ORDINAL" in first or any(part.rule in HEADS for part in parts) else None
 
 
 def _is_indefinite(parts: list[Node], lattice: Lattice) -> bool:
     """Whether it opens as "something red" and "one of the circles" do."""
-    kinds = {edge.kind for edge in lattice.edges if edge.start == 0}
     partitive = lattice.words[0] == "one" and any(part.rule == "among" for part in parts)
-    return "WHATEVER" in kinds or partitive
+    return "WHATEVER" in _first_kinds(lattice) or partitive
+
+
+def _first_kinds(lattice: Lattice) -> set[str]:
+    return {edge.kind for edge in lattice.edges if edge.start == 0}

@@ -28,9 +28,12 @@ def accuracy(trials: Trials) -> Interval:
     """Wilson's interval, on as many independent trials as these are worth."""
     count, share = len(trials), float(trials.correct.mean())
     independent = share * (1 - share) / count
-    clustered = _variance((trials.correct - share) / count, trials)
-    worth = count * independent / clustered if clustered > independent else count
-    weight = scipy.special.ndtri(1 - ALPHA / 2) ** 2 / worth
+    z = scipy.special.ndtri(1 - ALPHA / 2)
+    # What clustering adds is itself uncertain where participants or items are few.
+    added = _variance((trials.correct - share) / count, trials) - independent
+    added *= (_student(trials, ALPHA) / z) ** 2
+    worth = count * independent / (independent + added) if added > 0 else count
+    weight = z**2 / worth
     middle = (share + weight / 2) / (1 + weight)
     reach = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     return Interval(share, max(float(middle - reach), 0.0), min(float(middle + reach), 1.0))
@@ -49,10 +52,15 @@ def gap(trials: Trials, first: NDArray[np.bool_], *, comparisons: int = 1) -> In
         # One more right answer and one more wrong keep this above 0 (Agresti and Caffo, 2000).
         padded = (hits.sum() + 1) / (len(hits) + 2)
         independent += padded * (1 - padded) / (len(hits) + 2)
-    fewest = min((len(set(each)) for each in _clusterings(trials)), default=2)
-    t = scipy.special.stdtrit(fewest - 1, 1 - ALPHA / 2 / comparisons)
-    reach = float(t) * math.sqrt(max(_variance(influence, trials), independent))
+    spread = math.sqrt(max(_variance(influence, trials), independent))
+    reach = _student(trials, ALPHA / comparisons) * spread
     return Interval(difference, max(difference - reach, -1.0), min(difference + reach, 1.0))
+
+
+def _student(trials: Trials, alpha: float) -> float:
+    """The critical t, for as many participants or items as there are, whichever are fewer."""
+    fewest = min((len(set(each)) for each in _clusterings(trials)), default=2)
+    return float(scipy.special.stdtrit(fewest - 1, 1 - alpha / 2))
 
 
 def _clusterings(trials: Trials) -> list[NDArray[np.str_]]:

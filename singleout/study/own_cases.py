@@ -70,7 +70,9 @@ def rotate(trials: list[Trial]) -> list[list[int]]:
         versions[trial.item].append(index)
     # Going by the user's columns gives each list its share of each writer, in any order of rows.
     kinds = {name: len({trial.columns[name] for trial in trials}) for name in trials[0].columns}
-    shared = sorted((name for name in kinds if kinds[name] <= len(trials) / 2), key=kinds.__getitem__)
+    shared = sorted(
+        (name for name in kinds if kinds[name] <= len(trials) / 2), key=kinds.__getitem__
+    )
     for each in versions.values():
         each.sort(key=lambda index: [trials[index].columns[name] for name in shared])
     return [
