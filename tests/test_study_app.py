@@ -265,8 +265,8 @@ def test_a_missing_picture_stops_the_study_with_its_name(visit, cases, tmp_path)
     assert player.page.locator("#display").is_hidden()
 
 
-def own_study(tmp_path, text, **settings):
-    (tmp_path / "own.csv").write_text(text, "utf-8")
+def own_study(tmp_path, table, **settings):
+    (tmp_path / "own.csv").write_text(table, "utf-8")
     cases, folder = tmp_path / "own.csv", tmp_path / "own"
     study.build(folder, cases=cases, pause_ms=0, settings=Settings(**settings))
     return folder
@@ -293,12 +293,12 @@ def test_a_touch_on_a_part_of_the_target_is_right(visit, tmp_path, screen, text)
 def test_a_near_miss_inside_a_panel_counts_for_the_nearest_object(visit, tmp_path):
     picture = Image.new("RGB", (1000, 500), "white")
     pen = ImageDraw.Draw(picture)
-    pen.rectangle((100, 100, 900, 400), "gray")
+    pen.rectangle((120, 160, 540, 340), "gray")
     pen.rectangle((200, 200, 400, 300), "red")
     pen.rectangle((416, 200, 500, 300), "blue")
     picture.save(tmp_path / "panel.png")
     player = visit(own_study(tmp_path, "image,phrase\npanel.png,the red one\n"), "desktop")
-    points = [(194, 250), (407, 250), (410, 250), (170, 250), (94, 250), (50, 250)]
+    points = [(194, 250), (407, 250), (410, 250), (170, 250), (114, 250), (50, 250)]
     rows = touched(player, points, tmp_path / "t.csv")
     scene = singleout.analyze(tmp_path / "panel.png")
     colors = [row["chosen"] and scene.objects[int(row["chosen"])].color for row in rows]

@@ -93,6 +93,15 @@ def test_a_folder_of_screenshots_has_no_trial_on_a_piece_of_a_letter(tmp_path):
     assert "objects are not asked for" in built.notes[0]
 
 
+def test_a_stray_letter_on_a_screen_is_a_fragment_and_a_word_is_not():
+    pytest.importorskip("rapidocr")
+    picture = Image.new("RGB", (800, 200), "white")
+    for x, text in (40, "Settings"), (400, "R"):
+        ImageDraw.Draw(picture).text((x, 80), text, "black", font_size=24)
+    objects = singleout.analyze(picture, text=True).objects
+    assert [(each.text, is_fragment(each)) for each in objects] == [("Settings", False), ("R", True)]
+
+
 def test_groups_are_left_out_with_a_note(tmp_path):
     draw_shapes(tmp_path / "a.png")
     rows = [("a.png", "both circles", "0+1"), ("a.png", "the circles", ""), ("a.png", "square", "")]

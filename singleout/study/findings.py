@@ -111,8 +111,8 @@ def _similarity(graded: Trials, single_factors: Table) -> Iterator[str]:
     if not len(close) or not len(clear):
         return
     yield (
-        f"Where a rival fitted the phrase nearly as well as the target, or better, {close.mean():.0%}"
-        f" of answers were right, against {clear.mean():.0%} where none did."
+        f"Where a rival fitted the phrase nearly as well as the target, or better,"
+        f" {close.mean():.0%} of answers were right, against {clear.mean():.0%} where none did."
         f" {_chance(single_factors, 'Similarity')}"
     )
 

@@ -24,8 +24,8 @@ def instruction(found: Resolution) -> str:
     phrase = found.phrase.strip()
     if found.destination is not None:
         return f"Touch the thing to be moved: “{phrase}”"
-    lattice, utterance = _parsed(found)
-    parts = _noun_phrase(utterance)
+    lattice, readings = _parsed(found)
+    parts = next(filter(None, map(_noun_phrase, readings)), None)
     if not parts:
         return phrase[0].upper() + phrase[1:]
     first = parts[0]
@@ -40,18 +40,19 @@ def instruction(found: Resolution) -> str:
     return " ".join(filter(None, ["Touch", opening, phrase]))
 
 
-def _parsed(found: Resolution) -> tuple[Lattice, Node | None]:
+def _parsed(found: Resolution) -> tuple[Lattice, list[Node]]:
+    """The phrase's tokens, and the likeliest ways in which the grammar takes them."""
     discourse = found.scene.discourse
     lattice = Tokenizer(discourse.lexicon, discourse.domain)(found.phrase)
     if discourse.domain.texts is not None:
         add_captions(lattice, discourse.lexicon, discourse.domain)
     matches = parse_pattern(GRAMMAR, tuple(lattice.pattern), len(lattice.words))
-    return lattice, matches[0][1] if matches else None
+    return lattice, [node for cost, node in matches if cost == matches[0][0]]
 
 
-def _noun_phrase(utterance: Node | None) -> list[Node]:
+def _noun_phrase(utterance: Node) -> list[Node]:
     """The parts of the noun phrase with which the text opens, if it opens with one."""
-    if utterance is None or not utterance.children:
+    if not utterance.children:
         return []
     sentence = utterance.children[0]
     if sentence.rule != "mention" or sentence.kinds:

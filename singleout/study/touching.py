@@ -28,11 +28,13 @@ def outline(found: SceneObject) -> Outline:
 
 
 def is_fragment(found: SceneObject) -> bool:
-    """Whether it is a speck, or merely a part of another object."""
+    """Whether it is a speck, a stray letter, or merely a part of another object."""
     measured = found.scene.measurements
     assert measured is not None
     x0, y0, x1, y1 = found.xyxy
-    least = REACH if found.text or found.label or measured.is_screen else FINGERTIP
+    is_letter = len(found.text or "") == 1
+    is_named = found.text or found.label or measured.is_screen
+    least = REACH if is_named and not is_letter else FINGERTIP
     return _whole(found) is not None or max(x1 - x0, y1 - y0) < least * max(measured.size)
 
 
