@@ -177,7 +177,9 @@ def _abandoned(records: list[Record]) -> dict[tuple[str, str], str]:
 
     Release 0.1.0 wrote no `list_length`, but a study's lists are all as long as its longest run.
     """
-    in_order = [record for record in records if record.order is not None]
+    in_order = [
+        record for record in records if record.order is not None and "study" in record.cells
+    ]
     answered = Counter(record.run for record in in_order)
     lengths: dict[str, float] = {}
     for record in in_order:
