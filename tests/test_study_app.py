@@ -448,6 +448,7 @@ def test_a_folder_of_pictures_is_described_object_by_object(cases, tmp_path):
     built = study.build(tmp_path / "own", cases=cases.parent)
     scene = singleout.analyze(tmp_path / "row.png")
     assert [scene.resolve(trial.phrase).index for trial in built.trials] == [0, 1, 2]
+    assert built.notes == ["Skipped: cases.csv."]
 
 
 def test_simulated_participants_take_the_lists_in_turn(cases, tmp_path):

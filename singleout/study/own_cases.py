@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from singleout.batch.cases import ALIASES, Case, read_cases
+from singleout.batch.folders import skipped_note
 from singleout.files.tables import read_rows
 from singleout.scene.questions import Questions, listed
 from singleout.scene.score import Score
@@ -84,7 +85,8 @@ def rotate(trials: list[Trial]) -> list[list[int]]:
 def _playable(path: Path, notes: list[str]) -> list[Case]:
     """The cases that one touch can answer."""
     cases = []
-    for case in read_cases(path):
+    skipped: list[Path] = []
+    for case in read_cases(path, skipped=skipped.append):
         if case.problem:
             raise ValueError(f"{path}, {case.problem}")
         if case.expect == "group" or isinstance(case.target, list):
@@ -93,6 +95,8 @@ def _playable(path: Path, notes: list[str]) -> list[Case]:
             notes.append(f"Line {case.line} is left out, since it has no target to touch.")
         else:
             cases.append(case)
+    if skipped:
+        notes.append(skipped_note([each.relative_to(path).as_posix() for each in skipped]))
     return cases
 
 
