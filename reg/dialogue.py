@@ -108,7 +108,11 @@ def _burden(first: int, count: int) -> tuple[int, float]:
 def _by_kind(speaker: Speaker, among: Sequence[int], either_or: bool) -> Iterator[Question]:
     evaluator, domain = speaker.evaluator, speaker.evaluator.domain
     root = evaluator.read(())
-    plain = speaker.options.slots if domain.layout is None else speaker.options.slots[:3]
+    plain = (
+        speaker.options.slots
+        if domain.layout is None
+        else speaker.options.slots[: 3 + domain.is_screen]
+    )
     for slot in plain:
         best = (min(slot.options(root, i), key=lambda o: o.cost, default=None) for i in among[:64])
         parts = list(dict.fromkeys(option.part for option in best if option))
@@ -146,6 +150,10 @@ def _by_scale(evaluator: Evaluator, among: Sequence[int], either_or: bool) -> It
                 text = english.say_either(*names, domain)
                 question = Question(text, first, second, names)
             elif words := _front_of_the_order(name, cut, levels, domain):
+                if "half" in words:  # one on the line between the halves may be put in either
+                    past = (levels - (levels[0] + levels[-1]) / 2).tolist()
+                    first = tuple(i for i, by in zip(ranked, past, strict=True) if by > -visible)
+                    second = tuple(i for i, by in zip(ranked, past, strict=True) if by < visible)
                 question = Question(f"Is it {words}?", first, second, ranked=True)
             else:
                 continue

@@ -29,12 +29,14 @@ class Caption(Expression, frozen=True):
     """Text printed on the object, or the name of its icon.
 
     An `aside` only says what sort of thing is meant, as "folder" does in "the Drafts folder".
+    After a verb such as "tick", it is the label `of_control`, and not itself what is meant.
     """
 
     text: str
     may_be_icon: bool = False
     aside: bool = False
     in_part: bool = False
+    of_control: bool = False
 
 
 class Prefer(Expression, frozen=True):

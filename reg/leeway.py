@@ -95,7 +95,8 @@ def _by_its_place(part: x.Expression, domain: Domain) -> x.Phrase:
         roles, edges = _roles(part.landmark, domain), domain.vocabulary.edges
         sides = sorted({side for role in roles for side in edges.get(role, ())})
         named = [side for side in sides if side in getattr(part.landmark[0], "name", "").split()]
-        if sides:
+        drawn = any(domain.fits[role].max(initial=0) >= GOOD_FIT for role in roles)
+        if sides and not drawn:
             return tuple(x.any_of((x.Word(side),) for side in named or sides))
     return (part,)
 

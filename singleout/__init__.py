@@ -5,6 +5,7 @@ writes any number of phrases.
 """
 
 import importlib
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -43,6 +44,10 @@ _HOMES = {
     "track": "scene.tracking",
 }
 _MODULES = ("accessibility", "fuzzy", "plots", "reg", "testing", "vision")
+
+# In a clone, three subpackages lie beside this one. If Git makes no links, files stand for those.
+if Path(__file__).with_name("vision").is_file():
+    __path__.append(str(Path(__file__).parents[1]))
 
 if not TYPE_CHECKING:
 

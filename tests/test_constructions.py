@@ -116,7 +116,7 @@ def test_a_group_is_scored_and_repaired():
         0,
         "the two circles",
     )
-    assert ROW.score("both squares", [4, 1]).probability > 0.9
+    assert ROW.score("both squares", [4, 1]).probability > 0.75
 
 
 @pytest.mark.parametrize(

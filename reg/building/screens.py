@@ -88,7 +88,8 @@ def purposeful(context: Context, sentence: Node, draft: Draft) -> None:
 def preferred(context: Context, verb: str | None, draft: Draft) -> None:
     """A verb says what kind of widget it is done to."""
     roles = [role for role, verbs in context.domain.vocabulary.verbs.items() if verb in verbs]
-    if roles and context.domain.is_screen and not draft.count:
+    is_idle = "button" in roles and draft.nouns  # anything that is named can be clicked
+    if roles and context.domain.is_screen and not (draft.count or is_idle):
         draft.parts.append(x.Prefer(tuple(roles)))
 
 
@@ -99,6 +100,8 @@ def finished(context: Context, draft: Draft, parts: list[x.Expression]) -> list[
         for edge in draft.unnamed:
             context.report(edge)
         return parts
+    if any(isinstance(part, x.Prefer) and "button" not in part.roles for part in parts):
+        parts = [replace(p, of_control=True) if isinstance(p, x.Caption) else p for p in parts]
     common = [part for part in parts if isinstance(part, x.Caption) and _is_common(part)]
     captions = [part for part in parts if isinstance(part, x.Caption)]
     if len(captions) > len(common) and draft.role is Role.LANDMARK and not draft.nouns:

@@ -72,8 +72,7 @@ def caption_degrees(caption: x.Caption, within: Reading) -> Degrees:
         else:
             is_written = (degrees[eligible] >= GOOD_FIT).any()
             degrees = np.maximum(degrees, drawn * (OUTRANKED if is_written else 1))
-    verbs = (part.roles for part in within.phrase if isinstance(part, x.Prefer))
-    if not roles and all("button" in own for own in verbs):
+    if not (roles or caption.of_control):
         degrees = _labels_first(degrees, domain)
     return _wholes_first(degrees, domain, eligible)
 
@@ -82,7 +81,12 @@ def belonging(pairs: Pairs, within: Reading, *, nearest: bool) -> Degrees:
     """What goes with a landmark: it is it, or in it, or shares its row or card, or is in line."""
     domain, eligible = within.domain, within.degrees[:, None] >= GOOD_FIT
     landmarks = pairs.landmarks[0]
-    ways = [] if nearest else [pairs.objects == pairs.landmarks, pairs.inside >= HELD]
+    is_itself = (pairs.objects == pairs.landmarks) & (
+        _any_role(["text"], domain)[landmarks] < GOOD_FIT
+    )
+    ways = (
+        [] if nearest else [is_itself, (pairs.inside >= HELD) & (pairs.objects != pairs.landmarks)]
+    )
     for role in HOLDERS[:2]:
         held = _held_by(_any_role([role], domain) >= GOOD_FIT, domain)[1]
         ways.append(held @ held[landmarks].T)
