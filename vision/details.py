@@ -1,16 +1,23 @@
 """Measurements that few phrases need: the colours within an object, and gaps between outlines."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from singleout.vision.measurements import Measurements
-from singleout.vision.region import Floats, Image
+from singleout.vision.region import Floats, Image, Mask
 
 # From the top of a standing or seated figure's box to its bottom.
 BANDS = {"head": (0.0, 0.2), "upper": (0.2, 0.52), "lower": (0.55, 0.9), "whole": (0.0, 1.0)}
 SIDE = 12
 # A box's flanks are often background, so its middle counts for more.
 CENTRALITY = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE) ** 2
+
+
+def rough_masks(measured: Measurements) -> Sequence[Mask] | None:
+    """The masks or, where each is costly and made only on demand, the rough ones at hand."""
+    return getattr(measured.masks, "rough", measured.masks)
 
 
 def patches(image_rgb: Image, measured: Measurements, band: str) -> tuple[Floats, Floats]:
@@ -23,7 +30,7 @@ def patches(image_rgb: Image, measured: Measurements, band: str) -> tuple[Floats
     columns = np.clip(x0 + across * (x1 - x0), 0, image_rgb.shape[1] - 1).astype(int)
     rgb = image_rgb[rows[:, :, None], columns[:, None, :]].astype(float)
     shares = np.tile(CENTRALITY, (len(measured), SIDE, 1))
-    for share, mask in zip(shares, measured.masks or (), strict=False):
+    for share, mask in zip(shares, rough_masks(measured) or (), strict=False):
         inside = mask[
             np.ix_((down * mask.shape[0]).astype(int), (across * mask.shape[1]).astype(int))
         ]
@@ -34,15 +41,16 @@ def patches(image_rgb: Image, measured: Measurements, band: str) -> tuple[Floats
 
 def separation_px(measured: Measurements, one: int, other: int) -> float:
     """The gap between two objects' masks, looked for near where their boxes meet."""
-    assert measured.masks is not None
+    masks = rough_masks(measured)
+    assert masks is not None
     reach = 10
     corners = np.floor(measured.xyxy[[one, other], :2]).astype(int)
-    ends = corners + [measured.masks[i].shape[::-1] for i in (one, other)]
+    ends = corners + [masks[i].shape[::-1] for i in (one, other)]
     start, end = corners.max(axis=0) - reach, ends.min(axis=0) + reach
     canvases = np.zeros((2, end[1] - start[1], end[0] - start[0]), bool)
     for canvas, index, corner, stop in zip(canvases, (one, other), corners, ends, strict=True):
         (x0, y0), (x1, y1) = np.maximum(corner, start), np.minimum(stop, end)
-        own = measured.masks[index][
+        own = masks[index][
             y0 - corner[1] : y1 - corner[1], x0 - corner[0] : x1 - corner[0]
         ]
         canvas[y0 - start[1] : y1 - start[1], x0 - start[0] : x1 - start[0]] = own

@@ -19,8 +19,12 @@ def check_settings(settings: Settings) -> None:
 
     from singleout.fuzzy.specificity import as_measure
     from singleout.scene.questions import Questions
+    from singleout.vision.models.pretrained import Models
 
     as_measure(settings.measure)
-    nouns = ("thing",) if settings.detect or settings.nouns else ()
-    anywhere = replace(settings, nouns=nouns, coco=None, roi=None, kind="auto")
+    if settings.detect or settings.nouns:
+        Models.named(settings.model).load()
+    anywhere = replace(
+        settings, nouns=(), detect=False, model=None, coco=None, roi=None, kind="auto"
+    )
     _ = Questions(np.zeros((32, 32, 3), np.uint8), anywhere).scene

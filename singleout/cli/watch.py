@@ -29,6 +29,7 @@ USUAL_GC_THRESHOLD = 700
 @click.option("--info-topic", metavar="NAME", help="A bag's CameraInfo, if it has more than one.")
 @click.option("--out", type=options.PATH, metavar="FILE", help="Save an annotated MP4 or AVI.")
 @options.nouns
+@options.detect
 @options.model
 @options.roi
 @options.kind

@@ -1,6 +1,7 @@
 """The one place that chooses which finders look at a picture, and combines what they find."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,7 @@ from singleout.scene.options import Options
 from singleout.vision import flat
 from singleout.vision.boxes import window
 from singleout.vision.combine import placed, with_text
+from singleout.vision.details import rough_masks
 from singleout.vision.measurements import Measurements
 from singleout.vision.reading import Picture
 from singleout.vision.region import Box
@@ -20,7 +22,7 @@ def finder_for(options: Options) -> Finder:
     """The finder that the options ask for. Each imports its own code only when it runs."""
     finder: Finder = partial(_segment, options.kind)
     if options.has_own_objects:
-        finder = partial(_own, options)
+        finder = partial(_own_with_looks if options.detect else _own, options)
     elif options.uses_models:
         finder = partial(_detect, options)
     if options.text and (options.has_own_objects or options.uses_models):
@@ -51,11 +53,21 @@ def _own(options: Options, picture: Picture) -> Measurements:
     )
 
 
-def _detect(options: Options, picture: Picture) -> Measurements:
-    from singleout.vision import detector
+def _own_with_looks(options: Options, picture: Picture) -> Measurements:
+    from singleout.vision.models.finder import with_looks
+    from singleout.vision.models.pretrained import Models
 
-    model = options.model or detector.DEFAULT_MODEL
-    return detector.find_nouns(picture.rgb, options.nouns or (), model=model, kind=options.kind)
+    return with_looks(picture.rgb, Models.named(options.model), _own(options, picture))
+
+
+def _detect(options: Options, picture: Picture) -> Measurements:
+    from singleout.vision.models import finder
+    from singleout.vision.models.pretrained import Models
+
+    models = Models.named(options.model)
+    if options.nouns is None:
+        return finder.find_everything(picture.rgb, models, kind=options.kind)
+    return finder.find_nouns(picture.rgb, models, options.nouns, kind=options.kind)
 
 
 def _screen(picture: Picture) -> Measurements:
@@ -71,7 +83,9 @@ def _and_text(finder: Finder, picture: Picture) -> Measurements:
 def _and_depth(finder: Finder, options: Options, picture: Picture) -> Measurements:
     from singleout.vision.depth import locate
 
-    return locate(finder(picture), options.depth, options.intrinsics)
+    found = finder(picture)
+    located = locate(replace(found, masks=rough_masks(found)), options.depth, options.intrinsics)
+    return replace(located, masks=found.masks)
 
 
 def _within(finder: Finder, roi: Sequence[float], picture: Picture) -> Measurements:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from singleout.scene.scene import Scene
 from singleout.vision.depth import locate
 from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measurements import Measurements
+from singleout.vision.models.carrier import Carrier
 from singleout.vision.reading import Picture, read_image
 from singleout.vision.region import Image
 from singleout.vision.video.change import Watcher
@@ -43,7 +45,7 @@ def track(
         intrinsics: The camera's, as for `analyze`.
         memory: For how many frames an object may be out of sight, where it is not reported, and
             still get its id back.
-        **options: The others of `analyze`, such as `nouns`, `finder`, `roi`, `kind` or `words`.
+        **options: The others of `analyze`, such as `detect`, `nouns`, `finder` or `roi`.
 
     Yields:
         One `Scene` for each frame, as it arrives, in which every object has a `track_id`.
@@ -74,7 +76,7 @@ def track(
     search = _Search(chosen, chosen.kind, decides=chosen.kind == "auto" and segmented)
 
     def scenes() -> Iterator[Scene]:
-        watcher, follower, tracker = Watcher(), Follower(search), Tracker(memory)
+        watcher, follower, tracker = Watcher(), _follower(search), Tracker(memory)
         for frame in frames:
             if isinstance(frame, Scene):
                 if frame.measurements is None:
@@ -111,6 +113,13 @@ class _Search:
             if self.dissent >= DISSENT or not still:
                 self.kind, self.dissent = kind, 0
         return finder_for(replace(self.options, kind=self.kind))(Picture(image))
+
+
+def _follower(search: _Search) -> Follower | Carrier:
+    """The models take seconds to look, so their objects are carried for much longer."""
+    if search.options.uses_models:
+        return Carrier(partial(search, still=[]))
+    return Follower(search)
 
 
 def _unpacked(frame: Any, intrinsics: Any) -> tuple[Any, Any]:

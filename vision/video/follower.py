@@ -67,7 +67,7 @@ class _Sighting:
         expected_xy = self.shift_xy + (0 if known is None else known)
         reach = FIRST_REACH if known is None else REACH
         match = self.template.seek(image, expected_xy, reach, glance.gain)
-        row = _shifted(self.found, match.shift_xy, image.shape[1::-1])
+        row = shifted(self.found, match.shift_xy, image.shape[1::-1])
         if row is None or match.body < LOST_BODY or match.edge < LOST_EDGE:
             return False
         step_xy = match.shift_xy - self.shift_xy
@@ -126,7 +126,7 @@ class Follower:
             self._look(image, glance, changed, still)
 
     def _look(self, image: Image, glance: Glance, changed: Mask | None, still: list[bool]) -> None:
-        found = self._find(_relit(image, glance.gain), still)
+        found = self._find(relit(image, glance.gain), still)
         if self._found is not None and list(found.fits) != list(self._found.fits):
             self._sightings, changed = [], None  # another segmenter's measurements do not mix
         self._found, self._looked, self._since_look = found, glance, 0
@@ -193,7 +193,7 @@ def _unhidden(sightings: list[_Sighting]) -> list[_Sighting]:
     return [sighting for sighting in sightings if sighting not in hidden]
 
 
-def _relit(image: Image, gain: Floats) -> Image:
+def relit(image: Image, gain: Floats) -> Image:
     if np.abs(gain - 1).max() < 0.01:
         return image
     table = (np.arange(256)[:, None, None] / gain).round().clip(0, 255).astype(np.uint8)
@@ -214,7 +214,7 @@ def _areas(rows: list[Row]) -> Floats:
     return np.array([np.count_nonzero(_mask(row)) for row in rows], float)
 
 
-def _shifted(row: Row, shift_xy: Floats, size: tuple[int, ...]) -> Row | None:
+def shifted(row: Row, shift_xy: Floats, size: tuple[int, ...]) -> Row | None:
     """The row moved by `shift_xy` and cut to the frame; None if its centre has left the frame."""
     centroid_xy, whole = row.centroid_xy + shift_xy, row.xyxy + np.tile(shift_xy.round(), 2)
     xyxy = whole.clip(0, size * 2)

@@ -3,12 +3,23 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from singleout.vision.details import rough_masks
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Mask
+
+
+@runtime_checkable
+class Sighted(Protocol):
+    """`looks` that keep what the models saw of each object apart, so that it can be carried."""
+
+    @property
+    def sights(self) -> Sequence[Any]: ...
+
+    def of(self, sights: Sequence[Any], xyxy: Floats, labels: Any) -> Any: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,19 +40,22 @@ class Row:
     track_ids: int | None
     position_m: Floats | None
     extent_m: float | None
+    sight: Any = None
 
     @property
     def side_px(self) -> float:
         return math.sqrt(max(self.area_px, 1.0))
 
 
-_COLUMNS = Row.__slots__[2:]
+_COLUMNS = Row.__slots__[2:-1]
 _LISTS = ("masks", "labels", "texts", "other_texts", "track_ids")
 
 
 def split(measured: Measurements) -> list[Row]:
     fits = {name: fit.tolist() for name, fit in measured.fits.items()}
+    measured = replace(measured, masks=rough_masks(measured))
     columns: list[Any] = [getattr(measured, name) for name in _COLUMNS]
+    columns.append(measured.looks.sights if isinstance(measured.looks, Sighted) else None)
     return [
         Row(
             {name: fit[index] for name, fit in fits.items()},
@@ -64,4 +78,6 @@ def join(rows: Sequence[Row], like: Measurements) -> Measurements:
             )
     fits = {name: np.array([row.fits.get(name, 0.0) for row in rows]) for name in like.fits}
     own = {name: np.array([row.columns.get(name, 0.0) for row in rows]) for name in like.columns}
+    if isinstance(like.looks, Sighted):
+        columns["looks"] = like.looks.of([row.sight for row in rows], columns["xyxy"], columns.get("labels"))
     return replace(like, fits=fits, columns=own, **columns)

@@ -1,0 +1,1 @@
+"""Pretrained models, for any noun and any look. Importing this package does not load torch."""

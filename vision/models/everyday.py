@@ -1,0 +1,89 @@
+"""Everyday nouns: what objects are called, and which nouns do not exclude each other."""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
+
+import numpy as np
+
+from singleout.vision.region import Mask
+
+COLORS = (
+    *("black", "white", "gray", "red", "orange", "yellow"),
+    *("green", "blue", "purple", "pink", "brown"),
+)
+
+
+@dataclass(frozen=True)
+class Everyday:
+    """`kinds` gives, for a word, the words that count as it. `names` are those to call things by."""
+
+    names: tuple[str, ...]
+    vague: tuple[str, ...]
+    scenery: tuple[str, ...]
+    kinds: dict[str, list[str]]
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """Every word of the file, in the order of any column for each."""
+        listed = (word for kind, members in self.kinds.items() for word in (kind, *members))
+        return tuple(dict.fromkeys([*self.names, *self.vague, *self.scenery, *listed]))
+
+    @cached_property
+    def things(self) -> Mask:
+        """Which words can be true of an object."""
+        return ~self.among(self.scenery)
+
+    def among(self, chosen: "set[str] | tuple[str, ...]") -> Mask:
+        return np.array([word in chosen for word in self.words])
+
+    def narrower(self, word: str) -> set[str]:
+        """The word, and all that count as it.
+
+        >>> sorted(everyday().narrower("cup"))
+        ['cup', 'glass', 'mug', 'wine glass']
+        """
+        found, fresh = set[str](), {word}
+        while fresh:
+            found |= fresh
+            fresh = {member for each in fresh for member in self.kinds.get(each, ())} - found
+        return found
+
+    def kin(self, noun: str) -> set[str]:
+        """The words that a thing may go by and still be a `noun`.
+
+        >>> {"bottle", "container"} <= everyday().kin("mustard bottle")
+        True
+        """
+        word = next(self._endings(noun), None)
+        if word is None:
+            return set()
+        broader = {kind for kind in self.kinds if word in self.narrower(kind)}
+        return self.narrower(word) | broader
+
+    def _endings(self, noun: str) -> Iterator[str]:
+        """The listed words that the noun ends in, longest first."""
+        parts = noun.split()
+        endings = (" ".join(parts[start:]) for start in range(len(parts)))
+        return (ending for ending in endings if ending in self.words)
+
+
+@cache
+def everyday() -> Everyday:
+    tables = tomllib.loads(files(__package__).joinpath("everyday.toml").read_text("utf-8"))
+    groups, kinds = tables["groups"], tables["kinds"]
+    return Everyday(
+        names=tuple(dict.fromkeys(name for members in groups.values() for name in members)),
+        vague=tuple(tables["vague"]),
+        scenery=tuple(tables["scenery"]),
+        kinds={word: groups.get(word, []) + kinds.get(word, []) for word in groups | kinds},
+    )
+
+
+@lru_cache(maxsize=1024)
+def sides(noun: str) -> tuple[Mask, Mask]:
+    """Which everyday words speak for a noun, and which against it."""
+    nouns = everyday()
+    return nouns.among(nouns.narrower(noun)), nouns.among(set(nouns.names) - nouns.kin(noun))

@@ -1,0 +1,66 @@
+"""Any words, judged for each object of a scene."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from singleout.vision.models import qualities
+from singleout.vision.models.everyday import COLORS, everyday
+from singleout.vision.models.nouns import noun_log_odds
+from singleout.vision.models.sight import Sight
+from singleout.vision.photo.scorecard import chance
+from singleout.vision.region import Floats
+
+Labels = Sequence[str | None] | None
+
+# The chance is that of the noun and the box both being right, so 0.3 is already a match, and an
+# object with a fifth of the best one's chance still stands in the way of "unique".
+CHANCES, DEGREES = (0, 0.08, 0.16, 0.3, 1), (0, 0.16, 0.38, 0.5, 1)
+MOST_REMEMBERED = 256
+
+
+def as_degrees(chances: Floats) -> Floats:
+    return np.interp(chances, CHANCES, DEGREES)
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    """`Measurements.looks` for these objects. `labels` are the user's, who knows best."""
+
+    sights: Sequence[Sight]
+    xyxy: Floats
+    labels: Labels = None
+    _nouns: dict[str, Floats] = field(default_factory=dict)
+
+    def __call__(self, words: str, head: str | None) -> Floats:
+        """How far each object is a `words` or, given a `head` noun, is as `words` say."""
+        if not self.sights:
+            return np.zeros(0)
+        words = " ".join(words.casefold().split())
+        if head is None:
+            return as_degrees(self.chances(words))
+        head = " ".join(head.casefold().split())
+        if words in COLORS:
+            return qualities.color_degrees(self.sights, self.kind(head), words)
+        return qualities.look_degrees(self.sights, self.kind(head), words, head)
+
+    def chances(self, noun: str) -> Floats:
+        """Each object's chance of being a `noun`."""
+        if noun in everyday().vague or not self.sights:
+            return np.exp([sight.log_chance for sight in self.sights])
+        if noun not in self._nouns:
+            if len(self._nouns) >= MOST_REMEMBERED:
+                self._nouns.clear()
+            self._nouns[noun] = chance(noun_log_odds(self.sights, self.xyxy, noun))
+        return self._nouns[noun]
+
+    def kind(self, head: str) -> Floats:
+        """The same, but by the user's labels where those bear on it."""
+        kin = everyday().kin(head) | {head}
+        labelled = [(label or "").casefold() in kin for label in self.labels or ()]
+        return np.array(labelled, float) if any(labelled) else self.chances(head)
+
+    def of(self, sights: Sequence[Sight], xyxy: Floats, labels: Labels) -> "Looks":
+        """The same judgement of other objects, as in a later frame."""
+        return Looks(sights, xyxy, self.labels and labels)

@@ -1,0 +1,77 @@
+"""How likely each object is to be what a noun names.
+
+The detector's glimpse draws up a shortlist, and SigLIP examines that. For both, every everyday noun
+that is no kin of the one sought competes with it, so a zebra is not the best guess for a horse.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from singleout.vision.boxes import areas
+from singleout.vision.models.calibration import Cues, weighed
+from singleout.vision.models.everyday import sides
+from singleout.vision.models.pretrained import Vectors
+from singleout.vision.models.proposals import overlap_with_better
+from singleout.vision.models.sight import Sight
+from singleout.vision.region import Floats, Ints
+
+# SigLIP's own scale and bias, from a cosine to log odds.
+SHARPNESS, BIAS = 117.3, -12.9
+# Log odds this far behind the best, or this low, are seldom overturned by a closer look.
+BEHIND, HOPELESS = 2.5, -5.0
+MOST_EXAMINED = 8
+# Beyond these, a lead over the other nouns says no more.
+GLIMPSED_LEADS, EXAMINED_LEADS = (-4, 2), (-8, 4)
+
+
+def noun_log_odds(sights: Sequence[Sight], xyxy: Floats, noun: str) -> Floats:
+    log_odds = weighed("glimpsed", glimpse_cues(sights, xyxy, noun))
+    chosen = shortlist(log_odds)
+    if len(chosen):
+        cues = examined_cues([sights[i] for i in chosen], log_odds[chosen], noun)
+        log_odds[chosen] = weighed("examined", cues)
+    return log_odds
+
+
+def shortlist(log_odds: Floats, most: int = MOST_EXAMINED) -> Ints:
+    best_first = np.argsort(-log_odds, kind="stable")[:most]
+    return best_first[log_odds[best_first] > max(min(log_odds.max(), 0) - BEHIND, HOPELESS)]
+
+
+def glimpse_cues(sights: Sequence[Sight], xyxy: Floats, noun: str) -> Cues:
+    everyday = np.array([sight.glimpses for sight in sights])
+    scores, lead = _contest(np.array([sight.glimpse(noun) for sight in sights]), everyday, noun)
+    return {
+        "score": scores,
+        "behind_best": scores - scores.max(),
+        "lead": np.clip(lead, *GLIMPSED_LEADS),
+        "overlap_with_better": overlap_with_better(xyxy, scores),
+        "size": np.log(areas(xyxy) / np.prod(sights[0].image_rgb.shape[:2])),
+        "is_object": np.array([sight.log_chance for sight in sights]),
+    }
+
+
+def examined_cues(sights: Sequence[Sight], glimpsed: Floats, noun: str) -> Cues:
+    models = sights[0].models
+    own = examined(sights, models.for_judge(noun))[:, 0]
+    scores, lead = _contest(own, examined(sights, models.everyday_for_judge), noun)
+    return {
+        "glimpsed": glimpsed,
+        "score": scores,
+        "behind_best": scores - scores.max(),
+        "lead": np.clip(lead, *EXAMINED_LEADS),
+    }
+
+
+def examined(sights: Sequence[Sight], texts: Vectors) -> Floats:
+    """SigLIP's log odds, with a row for each object and a column for each text."""
+    cosines = np.array([sight.vector for sight in sights]) @ texts.T
+    return np.asarray(SHARPNESS * cosines + BIAS, np.float64)
+
+
+def _contest(own: Floats, everyday: Floats, noun: str) -> tuple[Floats, Floats]:
+    """Each object's best score for the noun or a kind of it, and its lead over the other nouns."""
+    friends, foes = sides(noun)
+    scores = np.maximum(own, everyday[:, friends].max(axis=1, initial=-np.inf))
+    return scores, scores - everyday[:, foes].max(axis=1)
