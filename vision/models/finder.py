@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from singleout.vision.detections import measure_detections
+from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measure import reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.models import objects
+from singleout.vision.models.colors import main_colors
 from singleout.vision.models.everyday import everyday
 from singleout.vision.models.looks import Looks, as_degrees
 from singleout.vision.models.outlines import Outlines
@@ -57,9 +59,14 @@ def _measured(
     image_rgb: Image, sights: Sequence[Sight], labels: Sequence[str], kind: str
 ) -> Measurements:
     xyxy = _boxes(sights)
+    if kind == "auto":
+        kind = "photo" if is_photograph(image_rgb) else "flat"
     measured = measure_detections(image_rgb, boxes=xyxy, labels=labels, kind=kind)
+    rough = measured.masks or []
+    if kind == "photo":
+        measured = replace(measured, rgb=main_colors(image_rgb, xyxy, rough))
     kept = sights[0].image_rgb if sights else image_rgb
-    outlines = Outlines(kept, [sight.box for sight in sights], measured.masks or [])
+    outlines = Outlines(kept, [sight.box for sight in sights], rough)
     return replace(measured, masks=outlines, looks=Looks(sights, xyxy))
 
 

@@ -1,0 +1,234 @@
+"""Fit the weights that turn the pretrained models' scores into chances.
+
+    python fitting/calibration.py FOLDER [FOLDER ...] [--cache FOLDER] [--limit N]
+
+Each folder holds photographs and a `scenes.jsonl` with a line for each:
+
+    {"id": "1", "image": "1.jpg", "objects": [{"bbox": [x, y, w, h], "label": "cup"}],
+     "references": [{"text": "the striped cup", "target": 0}]}
+
+`references` is optional, and `"matches": [0, 2]` may stand for `target`. COCO's instances and
+RefCOCO's expressions are public data of this kind. Only kinds of thing that a folder labels
+somewhere are taken to be boxed in it.
+
+Five small logistic models are fitted in turn, each from zero, on the ones before it. Their losses
+are reported on pictures that were left out of the fit, a fifth at a time.
+"""
+
+import argparse
+import hashlib
+import json
+import pickle
+import random
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logsumexp
+
+import singleout
+from singleout.reg import expression as x
+from singleout.vision.boxes import iou_table
+from singleout.vision.models import calibration, nouns, objects, qualities
+from singleout.vision.models.everyday import everyday
+from singleout.vision.models.owlvit import OwlVit
+from singleout.vision.models.pretrained import Models
+from singleout.vision.models.siglip import Siglip
+from singleout.vision.reading import read_image
+
+FILE = Path(__file__).resolve().parent.parent / "vision" / "models" / "calibration.toml"
+CREDIT = """\
+# Log odds: each card's base, plus each cue times its weight. Written by fitting/calibration.py.
+# Fitted to COCO (Lin et al., 2014), RefCOCO (Kazemzadeh et al., 2014; Yu et al., 2016; Mao et al.,
+# 2016) and model-labelled photographs of tables from robotics projects.
+"""
+FOLDS = 5
+ABSENT_NOUNS = 2
+RIDGE = 0.1
+HIT = 0.5  # intersection over union
+
+
+@dataclass
+class Case:
+    """One photograph. `labelled` are all the labels of its folder."""
+
+    folder: Path
+    line: dict
+    labelled: list[str]
+    is_examined: bool
+
+    @cached_property
+    def image(self):
+        return read_image(self.folder / self.line["image"]).rgb
+
+    @cached_property
+    def labels(self):
+        return [each["label"] for each in self.line["objects"]]
+
+    @cached_property
+    def xyxy(self):
+        xywh = np.reshape([each["bbox"] for each in self.line["objects"]], (-1, 4))
+        return np.c_[xywh[:, :2], xywh[:, :2] + xywh[:, 2:]]
+
+    @cached_property
+    def candidates(self):
+        return objects.candidates(Models(), self.image)
+
+    @cached_property
+    def references(self):
+        given = self.line.get("references", [])
+        return [(r["text"], r["matches"] if "matches" in r else [r["target"]]) for r in given]
+
+    def nouns(self):
+        """Its own labels, and some that none of its objects answers to."""
+        present = sorted(set(self.labels))
+        names = set(everyday().names) & set().union(*map(everyday().kin, present))
+        absent = [n for n in self.labelled if n not in present and not everyday().kin(n) & names]
+        chosen = random.Random(self.line["id"]).sample(absent, min(ABSENT_NOUNS, len(absent)))
+        return present + chosen
+
+    def hits(self, xyxy, order, noun=None):
+        """Which boxes are the first in `order` on some object, or on one that is a `noun`."""
+        meant = [noun is None or f" {label}".endswith(f" {noun}") for label in self.labels]
+        on = iou_table(xyxy[order], self.xyxy[meant]) >= HIT
+        return (on & (on.cumsum(axis=0) == 1)).any(axis=1)[np.argsort(order)]
+
+
+def boxes_of(sights):
+    return np.array([sight.box for sight in sights], float)
+
+
+def rows_of(cues, chosen):
+    return {name: values[chosen] for name, values in cues.items()}
+
+
+def object_examples(case):
+    sights, words = case.candidates, everyday()
+    boxed = set().union(*map(words.kin, case.labelled)) - words.narrower("furniture")
+    names = [words.names[sight.glimpses[: len(words.names)].argmax()] for sight in sights]
+    known = np.isin(names, list(boxed))
+    hits = case.hits(boxes_of(sights), np.arange(len(sights)))
+    yield rows_of(objects.object_cues(sights), known), hits[known]
+
+
+def glimpsed_examples(case):
+    sights = objects.likely(case.candidates)
+    for noun in case.nouns() if sights else ():
+        cues = nouns.glimpse_cues(sights, boxes_of(sights), noun)
+        yield cues, case.hits(boxes_of(sights), np.argsort(-cues["score"]), noun)
+
+
+def examined_examples(case):
+    sights = objects.likely(case.candidates) if case.is_examined else []
+    for noun in case.nouns() if sights else ():
+        xyxy = boxes_of(sights)
+        log_odds = calibration.weighed("glimpsed", nouns.glimpse_cues(sights, xyxy, noun))
+        if len(chosen := nouns.shortlist(log_odds)):
+            cues = nouns.examined_cues([sights[i] for i in chosen], log_odds[chosen], noun)
+            yield cues, case.hits(xyxy, np.argsort(-log_odds), noun)[chosen]
+
+
+def fit(examples, *, choice=False):
+    """Maximum likelihood: of each row's answer or, for a `choice`, of each example's true rows."""
+    names = list(examples[0][0])
+    table = np.vstack([np.column_stack([cues[name] for name in names]) for cues, _ in examples])
+    table = np.c_[np.full(len(table), not choice), table]
+    weights = minimize(_loss, np.zeros(len(names) + 1), (table, examples, choice), jac=True).x
+    return dict(zip(["base", *names], weights.round(3).tolist(), strict=True))
+
+
+def _loss(weights, table, examples, choice, ridge=RIDGE):
+    log_odds, truth = table @ weights, np.concatenate([truth for _, truth in examples])
+    if choice:
+        sizes = [len(truth) for _, truth in examples]
+        starts = np.cumsum(sizes) - sizes
+        log_odds -= np.repeat(np.logaddexp.reduceat(log_odds, starts), sizes)
+        truth = truth / np.repeat(np.add.reduceat(truth * 1.0, starts), sizes)
+        misfit, chances = -truth @ log_odds, np.exp(log_odds)
+    else:
+        misfit, chances = np.sum(np.logaddexp(0, log_odds) - truth * log_odds), expit(log_odds)
+    return misfit + ridge * weights @ weights / 2, (chances - truth) @ table + ridge * weights
+
+
+def misfit(card, examples, *, choice=False):
+    total = 0.0
+    for cues, truth in examples:
+        log_odds = card["base"] + sum(card[name] * values for name, values in cues.items())
+        if choice:
+            total += logsumexp(log_odds) - log_odds[truth].mean()
+        else:
+            total += np.sum(np.logaddexp(0, log_odds) - truth * log_odds)
+    return total
+
+
+def fitted(question, examples_by_case, *, choice=False):
+    """Fit one card, put it to use, and report on it."""
+    folds = [
+        [each for examples in examples_by_case[start::FOLDS] for each in examples]
+        for start in range(FOLDS)
+    ]
+    everything = [each for fold in folds for each in fold]
+    card = calibration.cards()[question] = fit(everything, choice=choice)
+    held_out = 0.0
+    for fold in folds:
+        rest = [each for other in folds if other is not fold for each in other]
+        held_out += misfit(fit(rest, choice=choice), fold, choice=choice)
+    own = misfit(card, everything, choice=choice)
+    print(f"{question}: loss {own:.0f} as fitted, {held_out:.0f} held out; {card}", flush=True)
+
+
+def fit_cards(cases):
+    for question, examples in [
+        ("object", object_examples),
+        ("glimpsed", glimpsed_examples),
+        ("examined", examined_examples),
+    ]:
+        fitted(question, [list(examples(case)) for case in cases])
+
+
+def read_cases(folder, limit):
+    lines = list(map(json.loads, (folder / "scenes.jsonl").read_text("utf-8").splitlines()))
+    labelled = sorted({each["label"] for line in lines for each in line["objects"]})
+    sample = random.Random(0).sample(lines, min(limit or len(lines), len(lines)))
+    return [Case(folder, line, labelled, line in sample) for line in lines]
+
+
+def remember(owner, name, folder):
+    """Keep on disk what a model's method returns for each text or picture."""
+    method = getattr(owner, name)
+    folder.mkdir(parents=True, exist_ok=True)
+
+    def remembered(model, given):
+        key = given.encode() if isinstance(given, str) else given.tobytes() + b"%a" % (given.shape,)
+        path = folder / hashlib.sha1(key).hexdigest()
+        if not path.exists():
+            path.write_bytes(pickle.dumps(method(model, given)))
+        return pickle.loads(path.read_bytes())
+
+    setattr(owner, name, remembered)
+
+
+def write_cards():
+    lines = [CREDIT.rstrip()]
+    for question, card in calibration.cards().items():
+        lines += ["", f"[{question}]", *(f"{name} = {weight}" for name, weight in card.items())]
+    FILE.write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument("--cache", type=Path, help="a folder that keeps the models' outputs")
+    parser.add_argument("--limit", type=int, help="show SigLIP only this many pictures a folder")
+    args = parser.parse_args()
+    for owner, name in [(OwlVit, "propose"), (OwlVit, "embed"), (Siglip, "see"), (Siglip, "embed")]:
+        if args.cache:
+            remember(owner, name, args.cache / f"{owner.__name__}.{name}")
+    fit_cards([case for folder in args.folders for case in read_cases(folder, args.limit)])
+    write_cards()
+
+
+if __name__ == "__main__":
+    main()
