@@ -4,6 +4,12 @@ import importlib
 import importlib.util
 from types import ModuleType
 
+# The modules that each of the extras that a phrase may call for brings.
+EXTRAS = {
+    "detect": ("torch", "safetensors", "tokenizers", "huggingface_hub"),
+    "ocr": ("rapidocr", "onnxruntime"),
+}
+
 
 class MissingExtraError(ImportError, ValueError):
     """The input needs an optional part of singleout that is not installed."""
@@ -16,6 +22,10 @@ def require(module: str, *, extra: str, purpose: str) -> ModuleType:
     except ModuleNotFoundError as error:
         remedy = f'run pip install ".[{extra}]" in singleout\'s folder'
         raise MissingExtraError(f"{purpose} needs the {extra} extra: {remedy}") from error
+
+
+def has_extra(extra: str) -> bool:
+    return is_installed(*EXTRAS[extra])
 
 
 def is_installed(*modules: str) -> bool:

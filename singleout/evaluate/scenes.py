@@ -9,6 +9,8 @@ from PIL import ImageDraw
 from singleout.evaluate.corpus import Entry, Thing, located
 from singleout.fuzzy import load_vocabulary
 from singleout.scene.entry import analyze, from_attributes, from_boxes
+from singleout.scene.lazy import LazyScene
+from singleout.scene.options import Options
 from singleout.scene.scene import Scene
 from singleout.scene.vocabularies import VocabularySource
 from singleout.vision.measure import measure
@@ -22,8 +24,13 @@ MAX_DRAWING_PX = 4096 * 4096
 POINT_RADIUS_PX = 4
 
 
-def scene_of(entry: Entry, *, vocabulary: VocabularySource = "english") -> Scene:
-    """The scene of an image, a drawing, bare boxes or attributes. Errors name the line."""
+def scene_of(
+    entry: Entry, *, vocabulary: VocabularySource = "english", detect: bool | None = None
+) -> Scene:
+    """The scene of an image, a drawing, bare boxes or attributes. Errors name the line.
+
+    With `detect` None, the pretrained models look at a photograph if its phrases need them.
+    """
     words = load_vocabulary(vocabulary)
     labels = [thing.label for thing in entry.objects]
     with located(entry.place):
@@ -38,7 +45,9 @@ def scene_of(entry: Entry, *, vocabulary: VocabularySource = "english") -> Scene
             return from_attributes(stated, relations=relations, vocabulary=words)
         if entry.kind == "image":
             boxes, masks = _boxes_and_masks(entry)
-            scene = analyze(entry.image, boxes=boxes, masks=masks, labels=labels, vocabulary=words)
+            own = Options(boxes=boxes, masks=masks, labels=labels, vocabulary=words, detect=detect)
+            phrases = (reference.text for reference in entry.references if reference.text)
+            scene = LazyScene(entry.image, own).scene_for(phrases)
         else:
             assert entry.width is not None and entry.height is not None
             boxes = [_corners(thing) for thing in entry.objects]

@@ -1,22 +1,27 @@
 """One picture, looked at in whichever way its pixels and each phrase call for."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from singleout.reg import expression as x
 from singleout.scene.finders import finder_for
-from singleout.scene.nouns import nouns_in
 from singleout.scene.options import Options
 from singleout.scene.resolution import Resolution
 from singleout.scene.scene import Scene
-from singleout.vision.extras import is_installed
+from singleout.vision.extras import has_extra
 from singleout.vision.flat.kind import is_photograph
+from singleout.vision.measurements import NAMED
 from singleout.vision.reading import Picture, read_image
 from singleout.vision.writing import is_screen
+
+# What a phrase may need that no look at the picture supplies.
+BEYOND_MODELS = {"depth", "speaker"}
+# A scene is one of plain shapes when this share of what was found in it surely is one.
+PLAIN_SHARE = 0.8
 
 
 def scene_of(picture: Picture, options: Options) -> Scene:
@@ -34,11 +39,11 @@ def read_picture(image: Any, options: Options) -> Picture:
 class LazyScene:
     """What `find`, the commands, batches and the assertion put their phrases to.
 
-    Each way of looking is tried at most once. The detector looks for the nouns of all `phrases`.
+    Each way of looking is tried at most once.
     """
 
-    def __init__(self, image: Any, options: Options, phrases: Sequence[str] = ()) -> None:
-        self._picture, self._options, self._phrases = read_picture(image, options), options, phrases
+    def __init__(self, image: Any, options: Options, phrases: Iterable[str] = ()) -> None:
+        self._picture, self._options = read_picture(image, options), options
         self._scenes: dict[tuple[bool, bool], Scene | ValueError | OSError] = {}
 
     @property
@@ -47,17 +52,22 @@ class LazyScene:
         return self._scene(text=self._reads_text, detect=self._options.uses_models)
 
     def resolve(self, phrase: str) -> Resolution[Scene]:
-        """Resolve `phrase`, looking again if another finder may explain its unknown words."""
+        """Resolve `phrase`, looking again if another finder would understand it better."""
         found, options = self.scene.resolve(phrase), self._options
-        if not found.unknown_words:
-            return found
-        if options.text is None and not self._reads_text and self._may_be_written(found):
+        unread = options.text is None and not self._reads_text
+        if found.unknown_words and unread and self._may_be_written(found):
             read = self._scene(text=True, detect=options.uses_models).resolve(phrase)
             if not read.unknown_words:
                 return read
-        if options.detect is None and self._models_may_help(found):
+        if self._needs_models(found):
             return self._scene(text=self._reads_text, detect=True).resolve(phrase)
         return found
+
+    def scene_for(self, phrases: Iterable[str]) -> Scene:
+        """One scene for all of `phrases`: with the models, if any of them needs those."""
+        if any(self._needs_models(self.scene.resolve(phrase)) for phrase in phrases):
+            return self._scene(text=self._reads_text, detect=True)
+        return self.scene
 
     @cached_property
     def _reads_text(self) -> bool:
@@ -80,20 +90,13 @@ class LazyScene:
             return True
         return _can_read() and "detector" not in found.needs and not self._is_photograph
 
-    def _models_may_help(self, found: Resolution[Scene]) -> bool:
+    def _needs_models(self, found: Resolution[Scene]) -> bool:
         options = self._options
-        free = not (options.has_own_objects or options.uses_models or options.text)
-        wanted = free and self._is_photograph and bool(self._nouns)
-        return wanted and is_installed("torch", "transformers")
-
-    @cached_property
-    def _nouns(self) -> list[str]:
-        nouns = list(self._options.nouns or ())
-        blank = scene_of(self._picture, Options(boxes=[], vocabulary=self._options.vocabulary))
-        for phrase in self._phrases:
-            with suppress(ValueError):  # `resolve` refuses that phrase alone
-                nouns += nouns_in(phrase, blank.discourse)
-        return sorted({*nouns})
+        if options.detect is not None or options.uses_models or options.text:
+            return False
+        wanted = bool(found.unknown_words) and not found.needs & BEYOND_MODELS
+        wanted = wanted or (not options.has_own_objects and _takes_things_for_shapes(found))
+        return wanted and self._is_photograph and has_extra("detect")
 
     def _scene(self, *, text: bool, detect: bool) -> Scene:
         if (text, detect) not in self._scenes:
@@ -108,11 +111,22 @@ class LazyScene:
 
     def _with(self, text: bool, detect: bool) -> Options:
         options = self._options
-        if detect and (options.detect or options.nouns is None):
-            options = replace(options, nouns=self._nouns or None, detect=bool(self._nouns))
+        if detect:
+            options = replace(options, detect=True)
         screen = text and not (options.has_own_objects or options.uses_models)
         return replace(options, text=text, kind="auto" if screen else options.kind)
 
 
+def _takes_things_for_shapes(found: Resolution[Scene]) -> bool:
+    """Among plain solids "the can" is the cylinder, but on a real table it is a can."""
+    measured, domain = found.scene.measurements, found.scene.discourse.domain
+    nouns = {part.name for part in x.walk(found.expression) if isinstance(part, x.Noun)}
+    if measured is None or measured.is_screen or nouns <= domain.fits.keys():
+        return False
+    presence = np.ones(len(measured)) if measured.confidence is None else measured.confidence
+    plain = np.minimum(measured.best_fits, presence) >= NAMED
+    return not len(measured) or bool(plain.mean() < PLAIN_SHARE)
+
+
 def _can_read() -> bool:
-    return is_installed("rapidocr", "onnxruntime")
+    return has_extra("ocr")
