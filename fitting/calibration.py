@@ -20,7 +20,7 @@ import hashlib
 import json
 import pickle
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -30,6 +30,7 @@ from scipy.special import expit, logsumexp
 
 import singleout
 from singleout.reg import expression as x
+from singleout.reg.meaning.looks import noun_degrees
 from singleout.vision.boxes import iou_table
 from singleout.vision.models import calibration, nouns, objects, qualities
 from singleout.vision.models.everyday import everyday
@@ -46,6 +47,8 @@ CREDIT = """\
 """
 FOLDS = 5
 ABSENT_NOUNS = 2
+# People mostly say what is true: one false look is made up for this many true ones.
+BORROWING = 3
 RIDGE = 0.1
 HIT = 0.5  # intersection over union
 
@@ -81,6 +84,43 @@ class Case:
         given = self.line.get("references", [])
         return [(r["text"], r["matches"] if "matches" in r else [r["target"]]) for r in given]
 
+    @cached_property
+    def given(self):
+        """Its own boxes as the models see them."""
+        options = {"boxes": self.xyxy, "labels": self.labels, "detect": True}
+        return singleout.analyze(self.image, **options)
+
+    @cached_property
+    def looks(self):
+        """What each reference says of its objects that only a model can judge."""
+        found, asked = [], []
+
+        def note(words, head):
+            asked.append((words, head))
+            return np.ones(len(self.labels))
+
+        if not (self.is_examined and self.references):
+            return []
+        deaf = replace(self.given, measurements=replace(self.given.measurements, looks=note))
+        for text, matches in self.references:
+            parts = deaf.resolve(text).expression
+            asked.clear()
+            for part in parts:
+                if isinstance(part, x.Noun):
+                    noun_degrees(part.name, deaf.discourse.domain)
+                elif isinstance(part, x.Look):
+                    note(part.words, part.head)
+            found += [(words, head, matches) for words, head in asked if head]
+        return found
+
+    def contest(self, words, head):
+        """The objects that are examined for a look, their cues, and their chances as a `head`."""
+        looks = self.given.measurements.looks
+        kind = looks.kind(head)
+        chosen = qualities.contenders(looks.sights, kind, qualities.phrased(words, head))
+        cues = qualities.look_cues([looks.sights[index] for index in chosen], words, head)
+        return chosen, cues, kind[chosen]
+
     def nouns(self):
         """Its own labels, and some that none of its objects answers to."""
         present = sorted(set(self.labels))
@@ -88,6 +128,11 @@ class Case:
         absent = [n for n in self.labelled if n not in present and not everyday().kin(n) & names]
         chosen = random.Random(self.line["id"]).sample(absent, min(ABSENT_NOUNS, len(absent)))
         return present + chosen
+
+    def spoken_of(self):
+        """Those of its nouns that are worth SigLIP's time."""
+        targets = {self.labels[r["target"]] for r in self.line.get("references", []) if "target" in r}
+        return sorted(targets) or self.nouns()
 
     def hits(self, xyxy, order, noun=None):
         """Which boxes are the first in `order` on some object, or on one that is a `noun`."""
@@ -122,12 +167,35 @@ def glimpsed_examples(case):
 
 def examined_examples(case):
     sights = objects.likely(case.candidates) if case.is_examined else []
-    for noun in case.nouns() if sights else ():
+    for noun in case.spoken_of() if sights else ():
         xyxy = boxes_of(sights)
         log_odds = calibration.weighed("glimpsed", nouns.glimpse_cues(sights, xyxy, noun))
         if len(chosen := nouns.shortlist(log_odds)):
-            cues = nouns.examined_cues([sights[i] for i in chosen], log_odds[chosen], noun)
-            yield cues, case.hits(xyxy, np.argsort(-log_odds), noun)[chosen]
+            listed = [sights[index] for index in chosen]
+            cues = nouns.examined_cues(listed, xyxy[chosen], log_odds[chosen], noun)
+            order = np.argsort(-cues["glimpsed"] - cues["behind_best"] / 2)
+            yield cues, case.hits(xyxy[chosen], order, noun)
+
+
+def which_examples(case):
+    for words, head, matches in case.looks:
+        chosen, cues, _ = case.contest(words, head)
+        if np.isin(chosen, matches).any():
+            yield cues, np.isin(chosen, matches)
+
+
+def whether_examples(case, cases):
+    """Its own looks hold, unless nothing matches. One borrowed from another picture does not."""
+    said = [(words, head, bool(matches)) for words, head, matches in case.looks]
+    chooser = random.Random(case.line["id"])
+    for words, head, _ in said[::BORROWING]:
+        others = [look for other in cases if other is not case for look in other.looks]
+        if alike := [w for w, h, _ in others if h == head and w != words]:
+            said.append((chooser.choice(alike), head, False))
+    for words, head, holds in said:
+        _, cues, kind = case.contest(words, head)
+        best = (calibration.weighed("which", cues) + np.log(kind)).argmax()
+        yield rows_of(cues, [best]), np.array([holds])
 
 
 def fit(examples, *, choice=False):
@@ -186,6 +254,8 @@ def fit_cards(cases):
         ("examined", examined_examples),
     ]:
         fitted(question, [list(examples(case)) for case in cases])
+    fitted("which", [list(which_examples(case)) for case in cases], choice=True)
+    fitted("whether", [list(whether_examples(case, cases)) for case in cases])
 
 
 def read_cases(folder, limit):

@@ -1,7 +1,6 @@
 """Everyday nouns: what objects are called, and which nouns do not exclude each other."""
 
 import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -57,17 +56,15 @@ class Everyday:
         >>> {"bottle", "container"} <= everyday().kin("mustard bottle")
         True
         """
-        word = next(self._endings(noun), None)
+        word = next((ending for ending in endings(noun) if ending in self.words), None)
         if word is None:
             return set()
-        broader = {kind for kind in self.kinds if word in self.narrower(kind)}
+        broader = {kind for kind, members in self._members.items() if word in members}
         return self.narrower(word) | broader
 
-    def _endings(self, noun: str) -> Iterator[str]:
-        """The listed words that the noun ends in, longest first."""
-        parts = noun.split()
-        endings = (" ".join(parts[start:]) for start in range(len(parts)))
-        return (ending for ending in endings if ending in self.words)
+    @cached_property
+    def _members(self) -> dict[str, set[str]]:
+        return {kind: self.narrower(kind) for kind in self.kinds}
 
 
 @cache
@@ -80,6 +77,16 @@ def everyday() -> Everyday:
         scenery=tuple(tables["scenery"]),
         kinds={word: groups.get(word, []) + kinds.get(word, []) for word in groups | kinds},
     )
+
+
+def endings(noun: str) -> list[str]:
+    """What a compound is a kind of, itself first.
+
+    >>> endings("red wine glass")
+    ['red wine glass', 'wine glass', 'glass']
+    """
+    words = noun.split()
+    return [" ".join(words[start:]) for start in range(len(words))]
 
 
 @lru_cache(maxsize=1024)

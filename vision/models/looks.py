@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from singleout.vision.models import qualities
-from singleout.vision.models.everyday import COLORS, everyday
+from singleout.vision.models.everyday import COLORS, endings, everyday
 from singleout.vision.models.nouns import noun_log_odds
 from singleout.vision.models.sight import Sight
 from singleout.vision.photo.scorecard import chance
@@ -56,10 +56,16 @@ class Looks:
         return self._nouns[noun]
 
     def kind(self, head: str) -> Floats:
-        """The same, but by the user's labels where those bear on it."""
+        """The same, but by the user's labels where there are any."""
         kin = everyday().kin(head) | {head}
-        labelled = [(label or "").casefold() in kin for label in self.labels or ()]
-        return np.array(labelled, float) if any(labelled) else self.chances(head)
+        labels = np.array([(label or "").casefold() for label in self.labels or ()])
+        labelled = np.array([not kin.isdisjoint(endings(label)) for label in labels])
+        if labelled.any():
+            return labelled.astype(float)
+        chances = self.chances(head)
+        if head in everyday().vague or not len(labels) or not labels[chances.argmax()]:
+            return chances
+        return np.asarray(labels == labels[chances.argmax()], float)
 
     def of(self, sights: Sequence[Sight], xyxy: Floats, labels: Labels) -> "Looks":
         """The same judgement of other objects, as in a later frame."""

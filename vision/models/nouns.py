@@ -19,7 +19,7 @@ from singleout.vision.region import Floats, Ints
 # SigLIP's own scale and bias, from a cosine to log odds.
 SHARPNESS, BIAS = 117.3, -12.9
 # Log odds this far behind the best, or this low, are seldom overturned by a closer look.
-BEHIND, HOPELESS = 2.5, -5.0
+BEHIND, HOPELESS = 2.5, -6.0
 MOST_EXAMINED = 8
 # Beyond these, a lead over the other nouns says no more.
 GLIMPSED_LEADS, EXAMINED_LEADS = (-4, 2), (-8, 4)
@@ -29,13 +29,13 @@ def noun_log_odds(sights: Sequence[Sight], xyxy: Floats, noun: str) -> Floats:
     log_odds = weighed("glimpsed", glimpse_cues(sights, xyxy, noun))
     chosen = shortlist(log_odds)
     if len(chosen):
-        cues = examined_cues([sights[i] for i in chosen], log_odds[chosen], noun)
+        cues = examined_cues([sights[i] for i in chosen], xyxy[chosen], log_odds[chosen], noun)
         log_odds[chosen] = weighed("examined", cues)
     return log_odds
 
 
-def shortlist(log_odds: Floats, most: int = MOST_EXAMINED) -> Ints:
-    best_first = np.argsort(-log_odds, kind="stable")[:most]
+def shortlist(log_odds: Floats) -> Ints:
+    best_first = np.argsort(-log_odds, kind="stable")[:MOST_EXAMINED]
     return best_first[log_odds[best_first] > max(min(log_odds.max(), 0) - BEHIND, HOPELESS)]
 
 
@@ -52,15 +52,16 @@ def glimpse_cues(sights: Sequence[Sight], xyxy: Floats, noun: str) -> Cues:
     }
 
 
-def examined_cues(sights: Sequence[Sight], glimpsed: Floats, noun: str) -> Cues:
+def examined_cues(sights: Sequence[Sight], xyxy: Floats, glimpsed: Floats, noun: str) -> Cues:
     models = sights[0].models
     own = examined(sights, models.for_judge(noun))[:, 0]
     scores, lead = _contest(own, examined(sights, models.everyday_for_judge), noun)
     return {
         "glimpsed": glimpsed,
-        "score": scores,
+        "glimpsed_behind_best": glimpsed - glimpsed.max(),
         "behind_best": scores - scores.max(),
         "lead": np.clip(lead, *EXAMINED_LEADS),
+        "overlap_with_better": overlap_with_better(xyxy, glimpsed + scores / 2),
     }
 
 

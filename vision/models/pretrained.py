@@ -86,12 +86,12 @@ def _everyday(model: "OwlVit | Siglip") -> Vectors:
 
 @lru_cache(maxsize=4096)
 def _embedded(model: "OwlVit | Siglip", text: str) -> Vectors:
-    shipped = _shipped(model.network.fingerprint())
+    shipped = shipped_vectors(model.network.fingerprint())
     return shipped[text] if text in shipped else model.embed(PROMPT.format(text))
 
 
 @cache
-def _shipped(fingerprint: str) -> dict[str, Vectors]:
+def shipped_vectors(fingerprint: str) -> dict[str, Vectors]:
     """The common texts' vectors, if they were made with the weights of this fingerprint."""
     with resources.files(__package__).joinpath(SHIPPED).open("rb") as file:
         tables = np.load(file)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from singleout.vision.models.calibration import Cues, weighed
-from singleout.vision.models.everyday import COLORS
+from singleout.vision.models.everyday import COLORS, everyday
 from singleout.vision.models.nouns import examined
 from singleout.vision.models.sight import Sight
 from singleout.vision.photo.scorecard import chance
@@ -66,8 +66,11 @@ def look_cues(sights: Sequence[Sight], words: str, head: str) -> Cues:
 
 
 def phrased(words: str, head: str) -> str:
-    """
+    """The words and their noun as one text.
+
     >>> phrased("striped", "mug"), phrased("wearing glasses", "man")
     ('striped mug', 'man wearing glasses')
     """
+    if words in everyday().narrower(head):
+        return words
     return f"{head} {words}" if " " in words else f"{words} {head}"
