@@ -131,7 +131,9 @@ class Case:
 
     def spoken_of(self):
         """Those of its nouns that are worth SigLIP's time."""
-        targets = {self.labels[r["target"]] for r in self.line.get("references", []) if "target" in r}
+        targets = {
+            self.labels[r["target"]] for r in self.line.get("references", []) if "target" in r
+        }
         return sorted(targets) or self.nouns()
 
     def hits(self, xyxy, order, noun=None):

@@ -7,6 +7,87 @@ import pytest
 from skimage import data
 
 import singleout
+from singleout.vision.boxes import iou
 from singleout.vision.extras import has_extra
 
 pytestmark = pytest.mark.skipif(not has_extra("detect"), reason="needs the detect extra")
+
+
+@pytest.fixture(scope="module")
+def coffee():
+    return singleout.analyze(data.coffee(), detect=True)
+
+
+@pytest.fixture(scope="module")
+def pair():
+    """A cat and an astronaut side by side, in boxes of the user's that have no labels."""
+    image = np.hstack([data.chelsea()[:256, 80:380], data.astronaut()[::2, ::2]])
+    return singleout.analyze(image, boxes=[(0, 0, 300, 256), (310, 5, 490, 256)], detect=True)
+
+
+def test_objects_are_found_without_nouns_and_keep_their_numbers(coffee):
+    boxes = [each.xyxy for each in coffee.objects]
+    cup, spoon = coffee.resolve("the cup"), coffee.resolve("the spoon")
+    assert iou(cup.object.xyxy, (170, 18, 410, 305)) > 0.7
+    assert iou(spoon.object.xyxy, (322, 65, 425, 328)) > 0.7
+    assert [each.xyxy for each in coffee.objects] == boxes
+
+
+def test_a_plain_object_is_nearly_certain_and_an_absent_one_nearly_impossible(coffee):
+    assert coffee.resolve("the cup").degrees.max() > 0.7
+    assert coffee.resolve("the zebra").degrees.max() < 0.1
+
+
+def test_a_description_names_the_thing_and_resolves_back(coffee):
+    spoon = coffee.resolve("the spoon").index
+    assert coffee.describe(spoon, avoid=["color"]).text == "the spoon"
+
+
+def test_the_mask_is_the_outline_and_not_the_box(coffee):
+    cup = coffee.resolve("the cup").object
+    assert cup.covers(290, 140) and not cup.covers(cup.xyxy[0] + 3, cup.xyxy[1] + 3)
+
+
+def test_a_scene_pickles_without_its_models(coffee):
+    pickled = pickle.dumps(coffee)
+    assert len(pickled) < 20e6
+    assert pickle.loads(pickled).resolve("the cup").index == coffee.resolve("the cup").index
+
+
+def test_the_users_boxes_are_kept_and_only_words_are_added(pair):
+    assert [each.label for each in pair.objects] == [None, None]
+    assert pair.resolve("the kitten").index == 0
+    assert pair.resolve("the astronaut").index == 1
+
+
+def test_a_look_has_its_own_column_and_can_be_denied(pair):
+    found = pair.resolve("the furry one")
+    assert found.index == 0 and "furry" in found.explain()
+    assert pair.resolve("the one that is not furry").index == 1
+
+
+def test_nouns_narrow_the_objects_and_a_cat_is_no_bear():
+    scene = singleout.analyze(data.chelsea(), nouns=["cat", "bear"])
+    assert {each.label for each in scene.objects} <= {"cat", "bear"}
+    assert scene.resolve("the cat").object.label == "cat"
+    assert scene.resolve("the bear").verdict == "no_match"
+
+
+def test_tracked_objects_take_their_looks_with_them():
+    image = data.coffee()[100:340]
+    frames = [np.roll(image, 3 * step, axis=1) for step in range(6)]
+    spoons = [each.resolve("the spoon").object for each in singleout.track(frames, detect=True)]
+    assert len({spoon.track_id for spoon in spoons}) == 1
+    assert spoons[-1].centroid[0] - spoons[0].centroid[0] == pytest.approx(15, abs=5)
+
+
+@pytest.mark.parametrize("nouns", ["cup", [], [" "], [3]])
+def test_nouns_must_be_a_list_of_names(nouns):
+    with pytest.raises(ValueError, match="list of names"):
+        singleout.analyze(data.coffee(), nouns=nouns)
+
+
+@pytest.mark.parametrize("options", [{"detect": True}, {"nouns": ["cup"]}])
+def test_a_blank_picture_has_no_cup(options):
+    scene = singleout.analyze(np.full((20, 240, 3), 128, np.uint8), **options)
+    assert scene.resolve("the striped cup").verdict == "no_match"

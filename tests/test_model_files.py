@@ -1,6 +1,5 @@
 """Loading the pretrained models, and what is said when that fails."""
 
-
 from types import SimpleNamespace
 
 import numpy as np

@@ -50,9 +50,7 @@ def separation_px(measured: Measurements, one: int, other: int) -> float:
     canvases = np.zeros((2, end[1] - start[1], end[0] - start[0]), bool)
     for canvas, index, corner, stop in zip(canvases, (one, other), corners, ends, strict=True):
         (x0, y0), (x1, y1) = np.maximum(corner, start), np.minimum(stop, end)
-        own = masks[index][
-            y0 - corner[1] : y1 - corner[1], x0 - corner[0] : x1 - corner[0]
-        ]
+        own = masks[index][y0 - corner[1] : y1 - corner[1], x0 - corner[0] : x1 - corner[0]]
         canvas[y0 - start[1] : y1 - start[1], x0 - start[0] : x1 - start[0]] = own
     distance = cv2.distanceTransform((~canvases[0]).astype(np.uint8), cv2.DIST_L2, 5)
     return max(float(distance[canvases[1]].min(initial=reach)) - 1, 0.0)

@@ -119,7 +119,8 @@ class Carrier:
         self._carried = [each for each, keep in zip(old, kept, strict=True) if keep]
         for each in self._carried:
             each.missed += 1
-        for row, overlap in zip(split(self._found), iou_table(self._found.xyxy, old_xyxy), strict=True):
+        overlaps = iou_table(self._found.xyxy, old_xyxy)
+        for row, overlap in zip(split(self._found), overlaps, strict=True):
             alike = np.array([each.row.labels == row.labels for each in old], bool)
             inside = shared_area(row.xyxy, old_xyxy) >= REMNANT * areas(row.xyxy)
             if (kept & ((overlap >= SAME_OBJECT) | inside & alike)).any():

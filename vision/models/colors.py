@@ -51,7 +51,8 @@ def _gain(image_rgb: Image) -> Floats:
     if len(pale) < LIGHTEST * len(pixels):
         return np.ones(3)
     light = pale[np.argsort(-pale.sum(axis=1))[: 1 + int(LIGHTEST * len(pixels))]].mean(axis=0)
-    return np.asarray((light.max() / light) ** ADAPTATION * np.clip(WHITE / light.max(), 1, MAX_GAIN))
+    exposure = np.clip(WHITE / light.max(), 1, MAX_GAIN)
+    return np.asarray(exposure * (light.max() / light) ** ADAPTATION)
 
 
 def _main_color(pixels: Floats) -> Floats:

@@ -17,7 +17,7 @@ COLORS = (
 
 @dataclass(frozen=True)
 class Everyday:
-    """`kinds` gives, for a word, the words that count as it. `names` are those to call things by."""
+    """`names` are the words to call things by. `kinds` gives those that count as each word."""
 
     names: tuple[str, ...]
     vague: tuple[str, ...]

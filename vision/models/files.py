@@ -1,7 +1,8 @@
 """Where a model's files are: in the user's folder, or in the hub's cache after one download."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from singleout.vision.extras import require
@@ -41,7 +42,7 @@ def folder_of(model: str, names: Sequence[str]) -> Path:
     try:
         fetched = [hub.hf_hub_download(model, name) for name in names]
     except Exception as error:
-        raise unloadable(model, f"the download failed: {first_line(error)}") from error
+        raise unloadable(model, f"the download failed: {type(error).__name__}") from error
     return Path(fetched[0]).parent
 
 
@@ -52,13 +53,17 @@ def existing(folder: Path, name: str) -> str:
     return str(folder / name)
 
 
+@contextmanager
+def reading(folder: Path, name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the readers of weights and vocabularies raise nothing narrower
+        raise damaged(folder, name) from error
+
+
 def unloadable(model: str | Path, why: str) -> OSError:
     return OSError(f"cannot load the model {str(model)!r}: {why}")
 
 
 def damaged(folder: Path, name: str) -> OSError:
     return unloadable(folder, f"{name} is damaged or cut short; download it again")
-
-
-def first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]

@@ -11,6 +11,7 @@ from singleout.vision.extras import require
 from singleout.vision.models import files
 from singleout.vision.models.proposals import Proposals
 from singleout.vision.models.transformer import (
+    TOKENIZER,
     Network,
     Tensor,
     Vectors,
@@ -18,6 +19,7 @@ from singleout.vision.models.transformer import (
     functional,
     pieces,
     read_tensors,
+    read_tokenizer,
     resized,
     tensor,
     unit,
@@ -28,6 +30,9 @@ MEAN_RGB = np.array([122.77, 116.75, 104.09], np.float32)
 SPREAD_RGB = np.array([68.50, 66.63, 70.32], np.float32)
 # How CLIP cuts text into words.
 WORD = r"'s|'t|'re|'ve|'m|'ll|'d|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+"
+VOCABULARY = ("vocab.json", "merges.txt")
+# The last of the merges makes one token of this word, so it shows whether any are missing.
+LAST_WORD = "jekyll"
 START, END = "<|startoftext|>", "<|endoftext|>"
 
 
@@ -38,7 +43,7 @@ class OwlVit:
 
     @classmethod
     def load(cls, model: str) -> "OwlVit":
-        folder = files.folder_of(model, [files.WEIGHTS, "vocab.json", "merges.txt"])
+        folder = files.folder_of(model, [files.WEIGHTS, *VOCABULARY])
         tensors = read_tensors(folder, "owlvit.text_projection.weight", "OWL-ViT")
         return cls(Network(tensors, _quick_gelu, 1e-5), _tokenizer(folder))
 
@@ -98,30 +103,18 @@ def _quick_gelu(x: Tensor) -> Tensor:
 
 
 def _tokenizer(folder: Path) -> Any:
-    """From the hub's two files, or from the one that transformers saves."""
     library = require("tokenizers", extra="detect", purpose=files.PURPOSE)
-    saved = folder / "tokenizer.json"
-    paths = [] if saved.is_file() else [files.existing(folder, n) for n in _VOCABULARY]
-    try:
-        if paths:
-            tokenizer = library.Tokenizer(
-                library.models.BPE.from_file(*paths, end_of_word_suffix="</w>")
-            )
-        else:
-            tokenizer = library.Tokenizer.from_file(str(saved))
-    except Exception as error:  # tokenizers raises nothing narrower
-        raise files.damaged(folder, "its vocabulary") from error
-    if tokenizer.token_to_id(END) != tokenizer.get_vocab_size() - 1 or len(
-        tokenizer.model.tokenize("photo")
-    ) != 1:
-        raise files.damaged(folder, "its vocabulary")
+    if (folder / TOKENIZER).is_file():  # as transformers saves it
+        tokenizer = read_tokenizer(folder)
+    else:
+        paths = [files.existing(folder, name) for name in VOCABULARY]
+        with files.reading(folder, " or ".join(VOCABULARY)):
+            model = library.models.BPE.from_file(*paths, end_of_word_suffix="</w>")
+        tokenizer = library.Tokenizer(model)
     steps = library.pre_tokenizers
     words = steps.Split(library.Regex(WORD), "removed", invert=True)
     tokenizer.normalizer = library.normalizers.Lowercase()
     tokenizer.pre_tokenizer = steps.Sequence([words, steps.ByteLevel(add_prefix_space=False)])
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
+    if len(tokenizer.encode(LAST_WORD, add_special_tokens=False)) != 1:
+        raise files.damaged(folder, "its vocabulary")
     return tokenizer
-
-
-_VOCABULARY = ("vocab.json", "merges.txt")

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from singleout.vision.extras import require
 from singleout.vision.models import files
 from singleout.vision.models.transformer import (
+    TOKENIZER,
     Network,
     Tensor,
     Vectors,
@@ -19,6 +17,7 @@ from singleout.vision.models.transformer import (
     functional,
     pieces,
     read_tensors,
+    read_tokenizer,
     resized,
     unit,
 )
@@ -38,17 +37,9 @@ class Siglip:
 
     @classmethod
     def load(cls, model: str) -> "Siglip":
-        folder = files.folder_of(model, [files.WEIGHTS, "tokenizer.json"])
+        folder = files.folder_of(model, [files.WEIGHTS, TOKENIZER])
         tensors = read_tensors(folder, "vision_model.head.probe", "SigLIP")
-        library = require("tokenizers", extra="detect", purpose=files.PURPOSE)
-        path = files.existing(folder, "tokenizer.json")
-        try:
-            tokenizer = library.Tokenizer.from_file(path)
-        except Exception as error:  # tokenizers raises nothing narrower
-            raise files.damaged(folder, "tokenizer.json") from error
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        return cls(Network(tensors, _gelu, 1e-6), tokenizer)
+        return cls(Network(tensors, _gelu, 1e-6), read_tokenizer(folder))
 
     def see(self, crop_rgb: Image) -> Vectors:
         """The crop as a unit vector."""

@@ -26,6 +26,7 @@ else:
 Tensor = Any
 Vectors = NDArray[np.float32]
 HEAD_WIDTH = 64
+TOKENIZER = "tokenizer.json"
 functional = torch.nn.functional
 
 
@@ -90,13 +91,21 @@ def read_tensors(folder: Path, landmark: str, kind: str) -> dict[str, Tensor]:
     """The folder's weights, which must have the `landmark` tensor of that `kind` of model."""
     reader = require("safetensors.torch", extra="detect", purpose=files.PURPOSE)
     path = files.existing(folder, files.WEIGHTS)
-    try:
+    with files.reading(folder, files.WEIGHTS):
         tensors = reader.load_file(path)
-    except Exception as error:  # safetensors' own error derives from nothing narrower
-        raise files.damaged(folder, files.WEIGHTS) from error
     if landmark not in tensors:
         raise files.unloadable(folder, f"its weights are not those of {kind}")
     return {name: each.to(device(), torch.float32) for name, each in tensors.items()}
+
+
+def read_tokenizer(folder: Path) -> Any:
+    library = require("tokenizers", extra="detect", purpose=files.PURPOSE)
+    path = files.existing(folder, TOKENIZER)
+    with files.reading(folder, TOKENIZER):
+        tokenizer = library.Tokenizer.from_file(path)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
 
 
 def attend(q: Tensor, k: Tensor, v: Tensor, **options: Any) -> Tensor:

@@ -79,5 +79,7 @@ def join(rows: Sequence[Row], like: Measurements) -> Measurements:
     fits = {name: np.array([row.fits.get(name, 0.0) for row in rows]) for name in like.fits}
     own = {name: np.array([row.columns.get(name, 0.0) for row in rows]) for name in like.columns}
     if isinstance(like.looks, Sighted):
-        columns["looks"] = like.looks.of([row.sight for row in rows], columns["xyxy"], columns.get("labels"))
+        columns["looks"] = like.looks.of(
+            [row.sight for row in rows], columns["xyxy"], columns.get("labels")
+        )
     return replace(like, fits=fits, columns=own, **columns)
