@@ -29,9 +29,16 @@ def count(context: Context, node: Node, draft: Draft) -> None:
 
 
 def head(context: Context, node: Node, draft: Draft) -> None:
-    if node.rule == "heads" and draft.count is None:
-        draft.count = x.Count()
-    if garment := node.child("garment"):
+    plural = context.value(node, "NOUNS")
+    if node.rule == "heads" and (
+        plural is None or context.domain.attributes or context.domain.can_name(plural)
+    ):
+        is_some = draft.article == "any" or "some" in context.lattice.words[: node.start]
+        draft.count = draft.count or x.Count(some=is_some)
+    if denied := node.child("kind"):
+        own = context.build(denied, Draft(draft.role))
+        draft.parts += [x.Not(tuple(own.parts))] if own.parts else []
+    elif garment := node.child("garment"):
         said = context.lattice.text(_description_start(context, node), node.end).lower()
         draft.looks = [look for look in draft.looks if look not in said]
         wear(context, garment, draft, draft, f"in {said}")
@@ -50,6 +57,10 @@ def head(context: Context, node: Node, draft: Draft) -> None:
         draft.parts.append(x.Noun("shape"))
     elif context.value(node, "THING") in ("anything", "whatever"):
         draft.article = "any"
+    elif "DIMENSION" in node and not (draft.parts or draft.comparatives or draft.article):
+        context.report(node)  # "the red colour" is a thing, but "colour" alone is not
+    if context.value(node, "THING") in ("thing", "object", "item", "shape"):
+        draft.head = ""  # any kind of thing, where "one" is of the kind last named
 
 
 def _description_start(context: Context, node: Node) -> int:
@@ -66,6 +77,10 @@ def _description_start(context: Context, node: Node) -> int:
 def _compound(context: Context, node: Node, edges: list[int], draft: Draft) -> None:
     """Each noun of "water bottle" or "can of soup" must hold, unless a model takes them whole."""
     domain, senses = context.domain, context.lattice.senses
+    if len(edges) == 1 and domain.looks is None and "WORD" not in node:
+        draft.head = senses[edges[0]].value
+        _noun(context, edges[0], draft)
+        return
     of = next(context.edges(node, "OF"), None)
     before = [e for e in edges if of is None or context.span(e) < context.span(of)]
     draft.head = senses[before[-1]].value
@@ -79,6 +94,8 @@ def _compound(context: Context, node: Node, edges: list[int], draft: Draft) -> N
     for edge in edges:
         name = senses[edge].value
         is_own = edge == labelled[0] if labelled else edge == before[-1]
+        if domain.may_have(name) and not domain.may_have(draft.head):
+            draft.head = name
         twin = labelled and domain.labels_for(name) == domain.labels_for(senses[labelled[0]].value)
         if senses[edge].kind != "WORD" and (is_own or twin or domain.graded_classes(name)):
             _noun(context, edge, draft)
@@ -102,6 +119,10 @@ def _noun(context: Context, edge: int, draft: Draft) -> None:
         context.report(edge, "text")
     else:
         context.report(edge, "detector" if domain.fits or vocabulary.is_thing(name) else "pixels")
+
+
+def kind(context: Context, node: Node, draft: Draft) -> None:
+    _noun(context, next(context.edges(node, "NOUN", "NOUNS")), draft)
 
 
 def shaped(context: Context, node: Node, draft: Draft) -> None:
@@ -144,19 +165,18 @@ def stray(context: Context, node: Node, draft: Draft) -> None:
 
 def collective(context: Context, node: Node, draft: Draft) -> None:
     """ "A cluster of three dots", "the row of squares", "a pair"."""
-    edge = next(context.edges(node, "FORMATION"))
+    edge = next(context.edges(node, "FORMATION", "FIGURE"))
     word = context.text(edge).lower()
     draft.count = x.Count(_NUMBERED.get(word))
     context.build_children(node, draft)
     name = context.lattice.senses[edge].value
-    if "OF" not in node and context.domain.graded_classes(word):
-        context.report(edge)  # "a triangle" is one shape
-    elif context.checks(name, edge):
+    if context.checks(name, edge):
         draft.parts.append(x.Arranged(x.Word(name)))
 
 
 RULES: dict[str, Rule] = {
     "heads": head,
+    "kind": kind,
     "likeness": shaped,
     **{rule.__name__: rule for rule in (determiner, count, head, shaped, caption, titled)},
     **{rule.__name__: rule for rule in (unknown, stray, collective)},
