@@ -41,9 +41,13 @@ class Looks:
         if head is None:
             return as_degrees(self.chances(words))
         head = " ".join(head.casefold().split())
+        kind = self.kind(head)
         if words in COLORS:
-            return qualities.color_degrees(self.sights, self.kind(head), words)
-        return qualities.look_degrees(self.sights, self.kind(head), words, head)
+            degrees = qualities.color_degrees(self.sights, kind, words)
+        else:
+            degrees = qualities.look_degrees(self.sights, kind, words, head)
+        # With no noun to rule it out, a patch of print would be as red a thing as its box.
+        return degrees * as_degrees(kind) if head in everyday().vague else degrees
 
     def chances(self, noun: str) -> Floats:
         """Each object's chance of being a `noun`."""

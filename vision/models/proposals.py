@@ -42,7 +42,10 @@ class Proposals:
         while len(waiting) and len(boxes) < MOST_BOXES:
             overlap = iou(self.xyxy[waiting[0]], self.xyxy)
             votes = np.exp(scores) * (overlap > AGREEING)
-            boxes.append(np.average(self.xyxy, axis=0, weights=votes))
+            box = np.average(self.xyxy, axis=0, weights=votes)
+            # Two boxes that were apart may be voted into the same place.
+            if not boxes or iou(box, boxes).max() < AGREEING:
+                boxes.append(box)
             waiting = waiting[overlap[waiting] < SAME_OBJECT]
         xyxy = np.rint(np.reshape(boxes, (-1, 4)))
         return np.asarray(xyxy[areas(xyxy) > 0])

@@ -41,8 +41,9 @@ def color_degrees(sights: Sequence[Sight], kind: Floats, color: str) -> Floats:
     names = [f"{each} object" for each in COLORS]
     chosen = contenders(sights, kind, f"{color} object")
     scores = examined([sights[index] for index in chosen], sights[0].models.for_judge(*names))
+    behind = scores[:, COLORS.index(color)] - scores.max(axis=1)
     degrees = np.full(len(sights), UNEXAMINED)
-    degrees[chosen] = np.exp(CAUTION * (scores[:, COLORS.index(color)] - scores.max(axis=1)))
+    degrees[chosen] = np.exp(CAUTION * behind)
     return degrees
 
 
