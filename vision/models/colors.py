@@ -65,7 +65,7 @@ def _main_color(pixels: Floats) -> Floats:
     main = votes[votes.sum(axis=1).argmax()]
     if main.mean() < MAIN_SHARE:
         plain = _mean_between(pixels, brightness, WELL_LIT)
-        return np.interp(plain.max() - TINT * (plain.max() - plain), *CONTRAST)
+        return np.asarray(np.interp(plain.max() - TINT * (plain.max() - plain), *CONTRAST))
     vivid = _mean_between(pixels[main > 0], chroma[main > 0], VIVID)
     return np.asarray(vivid * (1 + GLOW * np.ptp(vivid) / vivid.max()))
 

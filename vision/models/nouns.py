@@ -21,6 +21,8 @@ SHARPNESS, BIAS = 117.3, -12.9
 # Log odds this far behind the best, or this low, are seldom overturned by a closer look.
 BEHIND, HOPELESS = 2.5, -6.0
 MOST_EXAMINED = 8
+# An object alone on the shortlist with these log odds is right 24 times in 25, and needs no more.
+CLEAR = 0.5
 # Beyond these, a lead over the other nouns says no more.
 GLIMPSED_LEADS, EXAMINED_LEADS = (-4, 2), (-8, 4)
 
@@ -28,7 +30,8 @@ GLIMPSED_LEADS, EXAMINED_LEADS = (-4, 2), (-8, 4)
 def noun_log_odds(sights: Sequence[Sight], xyxy: Floats, noun: str) -> Floats:
     log_odds = weighed("glimpsed", glimpse_cues(sights, xyxy, noun))
     chosen = shortlist(log_odds)
-    if len(chosen):
+    is_settled = len(chosen) == 1 and log_odds.max() > CLEAR
+    if len(chosen) and not is_settled:
         cues = examined_cues([sights[i] for i in chosen], xyxy[chosen], log_odds[chosen], noun)
         log_odds[chosen] = weighed("examined", cues)
     return log_odds

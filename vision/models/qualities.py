@@ -18,6 +18,8 @@ from singleout.vision.region import Floats, Ints
 # An object is examined if its chance of being the kind is this share of the likeliest one's.
 CONTENDER = 0.1
 MOST_EXAMINED = 12
+# One whose glimpse is this far behind the best, in log odds, would be no rival if it were examined.
+BEHIND = 3.0
 # Odds are raised to this power, so that it takes a lead of six to one to shut a rival out.
 CAUTION = 0.5
 # The degree of an object that was not examined, beside the best: too low for a match.
@@ -48,10 +50,11 @@ def color_degrees(sights: Sequence[Sight], kind: Floats, color: str) -> Floats:
 
 
 def contenders(sights: Sequence[Sight], kind: Floats, text: str) -> Ints:
-    """The objects worth examining: in a crowd, those that the detector takes for `text`."""
+    """The objects worth examining: those of the kind that the detector may take for `text`."""
     likely = np.flatnonzero(kind >= CONTENDER * kind.max())
-    promise = np.log(kind[likely]) + [sights[index].glimpse(text) for index in likely]
-    return likely[np.argsort(-promise, kind="stable")[:MOST_EXAMINED]]
+    promise = np.log(kind[likely]) + [sights[index].glimpse(text) for index in likely.tolist()]
+    best_first = np.argsort(-promise, kind="stable")[:MOST_EXAMINED]
+    return likely[best_first[promise[best_first] > promise.max() - BEHIND]]
 
 
 def look_cues(sights: Sequence[Sight], words: str, head: str) -> Cues:
