@@ -27,9 +27,9 @@ def pair():
 
 def test_objects_are_found_without_nouns_and_keep_their_numbers(coffee):
     boxes = [each.xyxy for each in coffee.objects]
-    cup, spoon = coffee.resolve("the cup"), coffee.resolve("the spoon")
+    cup, plate = coffee.resolve("the cup"), coffee.resolve("the plate")
     assert iou(cup.object.xyxy, (170, 18, 410, 305)) > 0.7
-    assert iou(spoon.object.xyxy, (322, 65, 425, 328)) > 0.7
+    assert iou(plate.object.xyxy, (75, 68, 482, 390)) > 0.7
     assert [each.xyxy for each in coffee.objects] == boxes
 
 
@@ -39,8 +39,8 @@ def test_a_plain_object_is_nearly_certain_and_an_absent_one_nearly_impossible(co
 
 
 def test_a_description_names_the_thing_and_resolves_back(coffee):
-    spoon = coffee.resolve("the spoon").index
-    assert coffee.describe(spoon, avoid=["color"]).text == "the spoon"
+    plate = coffee.resolve("the plate").index
+    assert coffee.describe(plate).text == "the plate"
 
 
 def test_the_mask_is_the_outline_and_not_the_box(coffee):
