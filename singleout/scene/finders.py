@@ -46,11 +46,14 @@ def _segment(kind: str, picture: Picture) -> Measurements:
 
 def _own(options: Options, picture: Picture) -> Measurements:
     from singleout.vision.detections import measure_detections
+    from singleout.vision.detections.libraries import unpacked
+    from singleout.vision.detections.turning import upright
 
-    boxes = options.boxes if options.finder is None else options.finder(picture.rgb)
-    return measure_detections(
-        picture.rgb, boxes=boxes, masks=options.masks, labels=options.labels, kind=options.kind
-    )
+    if options.finder is None:
+        boxes = upright(unpacked(options.boxes, options.masks, options.labels), picture)
+    else:
+        boxes = options.finder(picture.rgb)
+    return measure_detections(picture.rgb, boxes=boxes, kind=options.kind)
 
 
 def _own_with_looks(options: Options, picture: Picture) -> Measurements:
@@ -84,8 +87,8 @@ def _and_depth(finder: Finder, options: Options, picture: Picture) -> Measuremen
     from singleout.vision.depth import locate
 
     found = finder(picture)
-    located = locate(replace(found, masks=rough_masks(found)), options.depth, options.intrinsics)
-    return replace(located, masks=found.masks)
+    roughly = replace(found, masks=rough_masks(found))
+    return replace(locate(roughly, picture.rgb, options.depth, options.sensor), masks=found.masks)
 
 
 def _within(finder: Finder, roi: Sequence[float], picture: Picture) -> Measurements:

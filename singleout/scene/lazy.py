@@ -19,7 +19,7 @@ from singleout.vision.reading import Picture, read_image
 from singleout.vision.writing import is_screen
 
 # What a phrase may need that no look at the picture supplies.
-BEYOND_MODELS = {"depth", "speaker"}
+BEYOND_MODELS = {"depth", "script", "speaker"}
 # A scene is one of plain shapes when this share of what was found in it surely is one.
 PLAIN_SHARE = 0.8
 
