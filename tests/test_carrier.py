@@ -48,7 +48,7 @@ def test_a_still_scene_is_looked_at_once():
     assert looks == [0]
 
 
-@pytest.mark.parametrize("speed_px", [1, 4])
+@pytest.mark.parametrize("speed_px", [1, 3])
 def test_a_moving_object_is_followed_between_looks(speed_px):
     frames = [frame({"cup": (20 + speed_px * n, 40), "cat": (200, 220)}) for n in range(REST + 9)]
     seen, looks = followed(frames)

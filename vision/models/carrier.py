@@ -19,7 +19,9 @@ from singleout.vision.video.rows import Row, join, split
 from singleout.vision.video.template import RIM_POINTS, Template
 
 # The fewest frames between looks, which leaves most of the time for video at 10 frames a second.
-REST = 60
+REST = 90
+# An object with less confidence can be neither a match nor a rival, so it is not worth carrying.
+NEGLIGIBLE = 0.2
 # A look is due when this share of the picture has changed since the last: a small object's worth.
 NEWS = 0.002
 # How far from where it is expected an object is sought, in sides.
@@ -121,6 +123,8 @@ class Carrier:
             each.missed += 1
         overlaps = iou_table(self._found.xyxy, old_xyxy)
         for row, overlap in zip(split(self._found), overlaps, strict=True):
+            if row.confidence is not None and row.confidence < NEGLIGIBLE:
+                continue
             alike = np.array([each.row.labels == row.labels for each in old], bool)
             inside = shared_area(row.xyxy, old_xyxy) >= REMNANT * areas(row.xyxy)
             if (kept & ((overlap >= SAME_OBJECT) | inside & alike)).any():
