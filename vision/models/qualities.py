@@ -16,7 +16,7 @@ from singleout.vision.photo.scorecard import chance
 from singleout.vision.region import Floats, Ints
 
 # An object is examined if its chance of being the kind is this share of the likeliest one's.
-CONTENDER = 0.1
+CONTENDER = 0.2
 MOST_EXAMINED = 12
 # One whose glimpse is this far behind the best, in log odds, would be no rival if it were examined.
 BEHIND = 3.0
