@@ -1,12 +1,18 @@
 """The pretrained models, on scikit-image's sample photographs."""
 
+import json
 import pickle
+from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
+from commands import run
 from skimage import data
 
 import singleout
+from singleout.scene.lazy import LazyScene
+from singleout.scene.options import Options
 from singleout.vision.boxes import iou
 from singleout.vision.extras import has_extra
 
@@ -90,3 +96,20 @@ def test_nouns_must_be_a_list_of_names(nouns):
 def test_a_blank_picture_has_no_cup(options):
     scene = singleout.analyze(np.full((20, 240, 3), 128, np.uint8), **options)
     assert scene.resolve("the striped cup").verdict == "no_match"
+
+
+def test_a_ball_among_plain_solids_needs_no_models_but_one_in_a_real_scene_does():
+    solids = LazyScene(Path(__file__).parent.parent / "fixtures" / "table.jpg", Options())
+    assert not solids.needs_models(["the red ball"])
+    assert solids.needs_models(["the striped ball"])
+    assert LazyScene(data.astronaut(), Options(text=False)).needs_models(["the ball"])
+
+
+def test_watch_turns_to_the_models_for_a_noun(tmp_path):
+    image = cv2.cvtColor(data.coffee()[100:340], cv2.COLOR_RGB2BGR)
+    video = cv2.VideoWriter(tmp_path / "cup.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, (600, 240))
+    for _ in range(3):
+        video.write(image)
+    video.release()
+    result = run("watch", tmp_path / "cup.avi", "the spoon")
+    assert [json.loads(line)["verdict"] for line in result.stdout.splitlines()] == ["unique"] * 3

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from singleout.vision.video.frame import Frame
 
 USUAL_GC_THRESHOLD = 700
+# The options that bear on whether a phrase needs the pretrained models.
+CHOOSING = ("roi", "kind", "vocabulary", "listener", "speaker")
 
 
 @click.command()
@@ -48,6 +51,7 @@ def watch(
     info_topic: str | None,
     out: Path | None,
     nouns: tuple[str, ...],
+    detect: bool,
     **finding: Any,
 ) -> None:
     """Follow a phrase through video, printing a JSON line a frame.
@@ -61,6 +65,8 @@ def watch(
     from singleout.files.records import of_frame
     from singleout.files.video_writer import VideoWriter
     from singleout.files.writing import check_outputs
+    from singleout.scene.lazy import LazyScene
+    from singleout.scene.options import Options
     from singleout.scene.tracking import track
     from singleout.vision.video.bags import read_calibration
     from singleout.vision.video.sources import read_frames
@@ -78,14 +84,19 @@ def watch(
         if depth_topic:
             intrinsics, named = read_calibration(Path(source), info_topic, topic, depth_topic)
             finding["rectified"] = named if finding["rectified"] is None else finding["rectified"]
+        first = list(islice(frames, 1))
+        finding |= {"nouns": nouns or None, "detect": detect or None}
+        if first and not (nouns or detect):
+            alone = Options(**{name: finding[name] for name in CHOOSING}, text=False)
+            finding["detect"] = LazyScene(first[0].rgb, alone).needs_models([phrase]) or None
         frame: Frame
 
         def images() -> Iterator[Any]:
             nonlocal frame
-            for frame in frames:
+            for frame in chain(first, frames):
                 yield frame.rgb if intrinsics is None else (frame.rgb, frame.depth)
 
-        for scene in track(images(), intrinsics=intrinsics, nouns=nouns or None, **finding):
+        for scene in track(images(), intrinsics=intrinsics, **finding):
             found = scene.resolve(phrase)
             ever_unique |= bool(found)
             if video:

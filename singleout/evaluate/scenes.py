@@ -46,7 +46,7 @@ def scene_of(
         if entry.kind == "image":
             boxes, masks = _boxes_and_masks(entry)
             own = Options(boxes=boxes, masks=masks, labels=labels, vocabulary=words, detect=detect)
-            phrases = (reference.text for reference in entry.references if reference.text)
+            phrases = (each.phrase or each.text for each in entry.references)
             scene = LazyScene(entry.image, own).scene_for(phrases)
         else:
             assert entry.width is not None and entry.height is not None

@@ -59,13 +59,17 @@ class LazyScene:
             read = self._scene(text=True, detect=options.uses_models).resolve(phrase)
             if not read.unknown_words:
                 return read
-        if self._needs_models(found):
+        if self._may_use_models and _is_beyond(found):
             return self._scene(text=self._reads_text, detect=True).resolve(phrase)
         return found
 
+    def needs_models(self, phrases: Iterable[str]) -> bool:
+        """Whether `resolve` would turn to the pretrained models for any of `phrases`."""
+        return self._may_use_models and any(_is_beyond(self.scene.resolve(p)) for p in phrases)
+
     def scene_for(self, phrases: Iterable[str]) -> Scene:
         """One scene for all of `phrases`: with the models, if any of them needs those."""
-        if any(self._needs_models(self.scene.resolve(phrase)) for phrase in phrases):
+        if self.needs_models(phrases):
             return self._scene(text=self._reads_text, detect=True)
         return self.scene
 
@@ -90,13 +94,12 @@ class LazyScene:
             return True
         return _can_read() and "detector" not in found.needs and not self._is_photograph
 
-    def _needs_models(self, found: Resolution[Scene]) -> bool:
+    @cached_property
+    def _may_use_models(self) -> bool:
         options = self._options
         if options.detect is not None or options.uses_models or options.text:
             return False
-        wanted = bool(found.unknown_words) and not found.needs & BEYOND_MODELS
-        wanted = wanted or (not options.has_own_objects and _takes_things_for_shapes(found))
-        return wanted and self._is_photograph and has_extra("detect")
+        return has_extra("detect") and self._is_photograph
 
     def _scene(self, *, text: bool, detect: bool) -> Scene:
         if (text, detect) not in self._scenes:
@@ -117,11 +120,18 @@ class LazyScene:
         return replace(options, text=text, kind="auto" if screen else options.kind)
 
 
+def _is_beyond(found: Resolution[Scene]) -> bool:
+    """Whether the phrase asks more of a photograph than was measured without the models."""
+    if found.unknown_words:
+        return not found.needs & BEYOND_MODELS
+    return _takes_things_for_shapes(found)
+
+
 def _takes_things_for_shapes(found: Resolution[Scene]) -> bool:
     """Among plain solids "the can" is the cylinder, but on a real table it is a can."""
     measured, domain = found.scene.measurements, found.scene.discourse.domain
     nouns = {part.name for part in x.walk(found.expression) if isinstance(part, x.Noun)}
-    if measured is None or measured.is_screen or nouns <= domain.fits.keys():
+    if measured is None or measured.is_screen or measured.labels or nouns <= domain.fits.keys():
         return False
     presence = np.ones(len(measured)) if measured.confidence is None else measured.confidence
     plain = np.minimum(measured.best_fits, presence) >= NAMED

@@ -80,7 +80,7 @@ class OwlVit:
         scale = functional.elu(network.linear("class_head.logit_scale", x)) + 1
         meanings = array(scale * unit(network.linear("class_head.dense0", x)))
         offsets = array(scale * network.linear("class_head.logit_shift", x))[:, 0]
-        inside = (xyxy[:, 2:] - xyxy[:, :2] >= 1).all(axis=1)
+        inside = (xyxy[:, 2:] > xyxy[:, :2]).all(axis=1)
         return Proposals(xyxy[inside], meanings[inside], offsets[inside])
 
     def embed(self, text: str) -> Vectors:
