@@ -135,12 +135,15 @@ def _ask(
 def _questions(
     image: Path, settings: Settings, metric: dict[str, Any], plot: Path | None, *phrases: str
 ) -> "Questions":
-    from singleout.files.writing import check_outputs
     from singleout.scene.questions import Questions, listed
 
-    check_outputs([plot], [image, metric["depth"]])
-    if plot and not plot.suffix:
-        raise ValueError(f"--plot needs a suffix that gives the format, as in {plot}.png")
+    if plot:
+        from singleout.files.figures import check_plot
+        from singleout.files.inputs import settings_files
+
+        if not plot.suffix:
+            raise ValueError(f"--plot needs a suffix that gives the format, as in {plot}.png")
+        check_plot(plot, [image, metric["depth"], *settings_files(settings)])
     detections = None
     if settings.coco:
         from singleout.vision.coco import read_coco
