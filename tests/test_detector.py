@@ -111,5 +111,5 @@ def test_watch_turns_to_the_models_for_a_noun(tmp_path):
     for _ in range(3):
         video.write(image)
     video.release()
-    result = run("watch", tmp_path / "cup.avi", "the spoon")
+    result = run("watch", tmp_path / "cup.avi", "the cup")
     assert [json.loads(line)["verdict"] for line in result.stdout.splitlines()] == ["unique"] * 3

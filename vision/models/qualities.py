@@ -54,7 +54,7 @@ def contenders(sights: Sequence[Sight], kind: Floats, text: str) -> Ints:
     likely = np.flatnonzero(kind >= CONTENDER * kind.max())
     promise = np.log(kind[likely]) + [sights[index].glimpse(text) for index in likely.tolist()]
     best_first = np.argsort(-promise, kind="stable")[:MOST_EXAMINED]
-    return likely[best_first[promise[best_first] > promise.max() - BEHIND]]
+    return np.asarray(likely[best_first[promise[best_first] > promise.max() - BEHIND]])
 
 
 def look_cues(sights: Sequence[Sight], words: str, head: str) -> Cues:
