@@ -1,43 +1,115 @@
+"""The pretrained models, on scikit-image's sample photographs."""
+
+import json
+import pickle
+from pathlib import Path
+
+import cv2
 import numpy as np
 import pytest
+from commands import run
 from skimage import data
 
 import singleout
-from singleout.vision import detector
-from singleout.vision.photo.owlvit import Proposals
+from singleout.scene.lazy import LazyScene
+from singleout.scene.options import Options
+from singleout.vision.boxes import iou
+from singleout.vision.extras import has_extra
+
+pytestmark = pytest.mark.skipif(not has_extra("detect"), reason="needs the detect extra")
 
 
 @pytest.fixture(scope="module")
-def transformers():
-    return pytest.importorskip("transformers")
+def coffee():
+    return singleout.analyze(data.coffee(), detect=True)
 
 
-def test_a_noun_is_found_measured_and_told_from_an_absent_one(transformers):
-    scene = singleout.analyze(data.coffee(), nouns=["cup", "spoon", "zebra"])
-    x, y = scene.resolve("the cup").object.centroid
-    assert 170 < x < 410 and 20 < y < 300
-    spoon = scene.objects[scene.resolve("the spoon").ranking[0]]
-    assert spoon.label == "spoon" and spoon.centroid[0] > x
-    assert scene.resolve("the zebra").verdict == "no_match"
+@pytest.fixture(scope="module")
+def pair():
+    """A cat and an astronaut side by side, in boxes of the user's that have no labels."""
+    image = np.hstack([data.chelsea()[:256, 80:380], data.astronaut()[::2, ::2]])
+    return singleout.analyze(image, boxes=[(0, 0, 300, 256), (310, 5, 490, 256)], detect=True)
 
 
-def test_a_cat_is_not_the_best_guess_for_a_dog(transformers):
-    assert singleout.analyze(data.chelsea(), nouns=["dog"]).resolve("the dog").verdict == "no_match"
+def test_objects_are_found_without_nouns_and_keep_their_numbers(coffee):
+    boxes = [each.xyxy for each in coffee.objects]
+    cup, plate = coffee.resolve("the cup"), coffee.resolve("the plate")
+    assert iou(cup.object.xyxy, (170, 18, 410, 305)) > 0.7
+    assert iou(plate.object.xyxy, (75, 68, 482, 390)) > 0.7
+    assert [each.xyxy for each in coffee.objects] == boxes
 
 
-def test_a_folder_without_a_model_is_refused_in_one_line(transformers, tmp_path):
-    with pytest.raises(OSError, match=r"^cannot load the detector .*$"):
-        detector.find_nouns(data.coffee(), ["cup"], model=tmp_path)
+def test_a_plain_object_is_nearly_certain_and_an_absent_one_nearly_impossible(coffee):
+    assert coffee.resolve("the cup").degrees.max() > 0.7
+    assert coffee.resolve("the zebra").degrees.max() < 0.1
 
 
-@pytest.mark.parametrize("nouns", ["cup", [], [" "], [3], None])
+def test_a_description_names_the_thing_and_resolves_back(coffee):
+    plate = coffee.resolve("the plate").index
+    assert coffee.describe(plate).text == "the plate"
+
+
+def test_the_mask_is_the_outline_and_not_the_box(coffee):
+    cup = coffee.resolve("the cup").object
+    assert cup.covers(290, 140) and not cup.covers(cup.xyxy[0] + 3, cup.xyxy[1] + 3)
+
+
+def test_a_scene_pickles_without_its_models(coffee):
+    pickled = pickle.dumps(coffee)
+    assert len(pickled) < 20e6
+    assert pickle.loads(pickled).resolve("the cup").index == coffee.resolve("the cup").index
+
+
+def test_the_users_boxes_are_kept_and_only_words_are_added(pair):
+    assert [each.label for each in pair.objects] == [None, None]
+    assert pair.resolve("the kitten").index == 0
+    assert pair.resolve("the astronaut").index == 1
+
+
+def test_a_look_has_its_own_column(pair):
+    found = pair.resolve("the furry one")
+    assert found.index == 0 and "furry" in found.explain()
+
+
+def test_nouns_narrow_the_objects_and_a_cat_is_no_bear():
+    scene = singleout.analyze(data.chelsea(), nouns=["cat", "bear"])
+    assert {each.label for each in scene.objects} <= {"cat", "bear"}
+    assert scene.resolve("the cat").object.label == "cat"
+    assert scene.resolve("the bear").verdict == "no_match"
+
+
+def test_tracked_objects_take_their_looks_with_them():
+    image = data.coffee()[100:340]
+    frames = [np.roll(image, 3 * step, axis=1) for step in range(6)]
+    spoons = [each.resolve("the spoon").object for each in singleout.track(frames, detect=True)]
+    assert len({spoon.track_id for spoon in spoons}) == 1
+    assert spoons[-1].centroid[0] - spoons[0].centroid[0] == pytest.approx(15, abs=5)
+
+
+@pytest.mark.parametrize("nouns", ["cup", [], [" "], [3]])
 def test_nouns_must_be_a_list_of_names(nouns):
     with pytest.raises(ValueError, match="list of names"):
-        detector.find_nouns(data.coffee(), nouns)
+        singleout.analyze(data.coffee(), nouns=nouns)
 
 
-def test_boxes_on_one_object_vote_and_boxes_apart_stay_apart():
-    xyxy = np.array([[0.1, 0.1, 0.4, 0.4], [0.12, 0.1, 0.42, 0.4], [0.6, 0.6, 0.9, 0.9]])
-    boxes, cues = detector.instances(Proposals(xyxy, np.zeros((3, 1)), np.zeros((3, 1))), 0)
-    assert boxes == pytest.approx(np.array([[0.11, 0.1, 0.41, 0.4], xyxy[2]]))
-    assert cues["behind_best"] == pytest.approx([0, np.log(0.5)])
+@pytest.mark.parametrize("options", [{"detect": True}, {"nouns": ["cup"]}])
+def test_a_blank_picture_has_no_cup(options):
+    scene = singleout.analyze(np.full((20, 240, 3), 128, np.uint8), **options)
+    assert scene.resolve("the striped cup").verdict == "no_match"
+
+
+def test_a_ball_among_plain_solids_needs_no_models_but_one_in_a_real_scene_does():
+    solids = LazyScene(Path(__file__).parent.parent / "fixtures" / "table.jpg", Options())
+    assert not solids.needs_models(["the red ball"])
+    assert solids.needs_models(["the striped ball"])
+    assert LazyScene(data.astronaut(), Options(text=False)).needs_models(["the ball"])
+
+
+def test_watch_turns_to_the_models_for_a_noun(tmp_path):
+    image = cv2.cvtColor(data.coffee()[100:340], cv2.COLOR_RGB2BGR)
+    video = cv2.VideoWriter(tmp_path / "cup.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, (600, 240))
+    for _ in range(3):
+        video.write(image)
+    video.release()
+    result = run("watch", tmp_path / "cup.avi", "the cup")
+    assert [json.loads(line)["verdict"] for line in result.stdout.splitlines()] == ["unique"] * 3
