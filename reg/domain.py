@@ -98,6 +98,12 @@ class Domain:
         pairs = [(index, text) for index, texts in enumerate(each) for text in texts if text]
         return [index for index, _ in pairs], [text for _, text in pairs]
 
+    def drawn_as(self, words: str) -> Degrees:
+        """How surely each object is an icon that people call by these words."""
+        names = (f"icon {meaning}" for meaning in self.vocabulary.icons_named(words))
+        columns = [self.columns[name] for name in names if name in self.columns]
+        return np.minimum(sum(columns, np.zeros(self.count)), 1.0)
+
     def is_role(self, noun: str) -> bool:
         """Whether `noun` names something on a screen, such as a button."""
         vocabulary = self.vocabulary

@@ -69,7 +69,7 @@ def _by_its_contents(part: x.Expression, domain: Domain) -> x.Phrase:
 
 def _as_its_own(part: x.Expression, _: Domain) -> x.Phrase:
     """A widget is one object with what is written or drawn on it."""
-    way = part.ways[0] if isinstance(part, x.Having) else part
+    way = part.relations[0] if isinstance(part, x.Having) else part
     holds = isinstance(way, x.Relation) and (way.name, way.inverse) in HOLDING
     captions = getattr(way, "landmark", ())
     return (

@@ -1,6 +1,6 @@
 """The fitted vocabulary against simulated speakers, so that losing its numbers is noticed.
 
-A speaker names the target's colour and size, but one of the two words may be a little off.
+A speaker names the target's colour, which a rival nearly has too.
 """
 
 import cv2
@@ -10,7 +10,11 @@ from msgspec.structs import replace
 import singleout
 from singleout.fuzzy import load_vocabulary
 
-SHADES = {"red": (215, 30, 30), "green": (30, 160, 50), "blue": (30, 70, 220), "gray": (128,) * 3}
+SHADES = {
+    "red": [(215, 30, 30), (225, 80, 30)],
+    "green": [(30, 160, 50), (30, 150, 140)],
+    "blue": [(30, 70, 220), (95, 50, 210)],
+}
 TRIALS = 60
 
 
@@ -22,12 +26,11 @@ def discs(colors, radii):
 
 
 def trials():
-    """Each has a target that is first, of which the colour is true but the size is not."""
+    """The target is first, and best in colour. The second is of a nearby hue."""
     rng = np.random.default_rng(0)
-    for _ in range(TRIALS):
-        names = rng.permutation(list(SHADES))[:3]
-        colors = [SHADES[name] + rng.normal(0, 8, 3) for name in names]
-        yield discs(colors, [30, 22, 45]), f"the small {names[0]} one"
+    for name in rng.choice(list(SHADES), TRIALS):
+        colors = np.array([*SHADES[name], (40, 40, 40)]) + rng.normal(0, 6, (3, 3))
+        yield discs(colors, [25, 25, 25]), f"the {name} one"
 
 
 def mean_chance(vocabulary):
@@ -35,11 +38,11 @@ def mean_chance(vocabulary):
     return np.mean([scene.score(said, 0).probability for scene, said in scenes])
 
 
-def test_listeners_are_predicted_to_trust_a_colour_over_a_size():
-    assert 0.9 < mean_chance("english") < 0.995
+def test_listeners_are_predicted_to_take_the_better_example_of_a_colour():
+    assert 0.85 < mean_chance("english") < 0.95
 
 
 def test_that_rests_on_the_fitted_weights():
     fitted = load_vocabulary()
     flat = replace(fitted, terms={n: replace(t, weight=1.0) for n, t in fitted.terms.items()})
-    assert mean_chance(flat) < 0.9
+    assert mean_chance(flat) < 0.85

@@ -66,7 +66,7 @@ def caption_degrees(caption: x.Caption, within: Reading) -> Degrees:
             degrees, is_control * _written(caption.text, domain, eligible, loosely=True)
         )
     if caption.may_be_icon:
-        drawn = _with_wholes(drawn_as(caption.text, domain), domain)
+        drawn = _with_wholes(domain.drawn_as(caption.text), domain)
         if "icon" in roles and (drawn[eligible] >= GOOD_FIT).any():
             degrees = np.maximum(drawn, OUTRANKED * degrees)
         else:
@@ -136,12 +136,6 @@ def _written(
     degrees = np.zeros(domain.count)
     np.maximum.at(degrees, owners, captions.caption_degrees(text, texts, fitting, loosely=loosely))
     return _with_wholes(degrees, domain)
-
-
-def drawn_as(words: str, domain: Domain) -> Degrees:
-    meanings = domain.vocabulary.icons_named(words)
-    columns = [domain.columns[f"icon {m}"] for m in meanings if f"icon {m}" in domain.columns]
-    return np.minimum(sum(columns, np.zeros(domain.count)), 1.0)
 
 
 def _wholes(domain: Domain) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

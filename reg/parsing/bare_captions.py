@@ -9,7 +9,6 @@ from functools import lru_cache
 from itertools import pairwise
 
 from singleout.reg.domain import Domain
-from singleout.reg.meaning.screens import drawn_as
 from singleout.reg.parsing.captions import caption_degrees
 from singleout.reg.parsing.lexicon import Lexicon, Sense, key
 from singleout.reg.parsing.tokens import Lattice, Tokens
@@ -94,7 +93,7 @@ class _Finder:
             return None
         if self._domain.is_screen and self._domain.vocabulary.icons_named(text):
             before_role = end < len(self._typed) and self._is_role[end]
-            if is_verb and not points and drawn_as(text, self._domain).max(initial=0) >= GOOD_FIT:
+            if is_verb and not points and self._domain.drawn_as(text).max(initial=0) >= GOOD_FIT:
                 return MARKED
             if named:
                 return MARKED
