@@ -106,10 +106,10 @@ def test_a_ball_among_plain_solids_needs_no_models_but_one_in_a_real_scene_does(
 
 
 def test_watch_turns_to_the_models_for_a_noun(tmp_path):
-    image = cv2.cvtColor(data.coffee()[100:340], cv2.COLOR_RGB2BGR)
-    video = cv2.VideoWriter(tmp_path / "cup.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, (600, 240))
+    image = cv2.cvtColor(data.chelsea()[:, :450], cv2.COLOR_RGB2BGR)
+    video = cv2.VideoWriter(tmp_path / "cat.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, (450, 300))
     for _ in range(3):
         video.write(image)
     video.release()
-    result = run("watch", tmp_path / "cup.avi", "the cup")
+    result = run("watch", tmp_path / "cat.avi", "the cat")
     assert [json.loads(line)["verdict"] for line in result.stdout.splitlines()] == ["unique"] * 3
