@@ -26,6 +26,8 @@ IDEAL = 1.003
 NOUN_WEIGHT = 1.5
 # People read, so a text that only resembles a caption is hardly ever taken for it.
 CAPTION_WEIGHT = 4.0
+# A model's degrees are flattened for caution, so each step in them is much more evidence.
+JUDGED_WEIGHT = 5.0
 # The odds of the least conspicuous thing in a picture, beside the most.
 UNOBTRUSIVE = 0.01
 # How well a speaker can always do by saying more than one plain colour word.
@@ -135,6 +137,8 @@ class Listener:
     def _weight(self, part: x.Expression) -> float:
         domain, tuning = self.evaluator.domain, self._vocabulary.tuning
         match part:
+            case x.Noun() | x.Look() if domain.looks is not None:
+                return JUDGED_WEIGHT
             case x.Word(name):
                 return domain.term(name).weight
             case x.Relation(name) if name not in domain.links:

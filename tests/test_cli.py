@@ -11,9 +11,7 @@ import pytest
 from commands import HOSTILE, PROGRAM, draw_shapes, run
 from PIL import Image
 
-import singleout
 from singleout import __version__
-from singleout.scene.nouns import nouns_in
 
 FORM = Path(__file__).parent.parent / "fixtures" / "screens" / "form-light.png"
 
@@ -163,21 +161,6 @@ def test_text_is_read_when_the_phrase_needs_it():
     save = str(answer("find", FORM, "the Save button")["index"])
     assert answer("describe", FORM, "--target", save)["objects"][0]["text"] == "Save"
     assert run("score", FORM, "the Save button", "--target", save).exit_code == 0
-
-
-@pytest.mark.parametrize(
-    ("phrase", "nouns"),
-    [
-        ("the man holding a frisbee", ["man", "frisbee"]),
-        ("the fluffy llama on the left", ["llama"]),
-        ("the orange", ["orange"]),
-        ("the orange cup", ["cup"]),
-        ("the cup that is orange", ["cup"]),
-        ("the red one", []),
-    ],
-)
-def test_the_detector_is_asked_for_nouns_alone(phrase, nouns):
-    assert nouns_in(phrase, singleout.from_boxes([], size=(1, 1)).discourse) == nouns
 
 
 @pytest.mark.parametrize("text", HOSTILE)

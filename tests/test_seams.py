@@ -115,7 +115,7 @@ def test_find_answers_on_a_render_a_photograph_and_a_screen():
 
 
 def test_find_turns_to_the_models_for_a_noun_in_a_photograph():
-    pytest.importorskip("transformers")
+    pytest.importorskip("torch")
     assert singleout.find(data.chelsea(), "the cat").verdict == "unique"
     assert singleout.find(data.chelsea(), "the cat", detect=False).verdict == "not_understood"
 

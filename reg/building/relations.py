@@ -43,6 +43,9 @@ def related(context: Context, node: Node, draft: Draft) -> None:
     if draft.role is Role.MEMBER and (is_pronoun(ground) or "other" in context.text(ground)):
         link(context, node, draft)
         return
+    if _is_worn(context, node, ground, draft):
+        draft.looks.append(context.text(node).lower())
+        return
     reported = len(context.unknown)
     landmark = context.phrase(ground)
     if not landmark and len(context.unknown) > reported:
@@ -63,6 +66,23 @@ def related(context: Context, node: Node, draft: Draft) -> None:
         draft.parts.append(x.Among(landmark))
     else:
         draft.parts += _relate(context, node, landmark, False)
+
+
+def _is_worn(context: Context, node: Node, ground: Node, draft: Draft) -> bool:
+    """For the models, a person "in a bikini" has a look, but one "in the boat" has a place."""
+    domain, head = context.domain, draft.head or ""
+    is_person = "person" in (
+        head,
+        *domain.vocabulary.wider.get(head, ()),
+        *domain.vocabulary.broader.get(head, ()),
+    )
+    is_in = context.lattice.words[node.start : ground.start] == ["in"]
+    return (
+        domain.looks is not None
+        and is_person
+        and is_in
+        and context.lattice.words[ground.start] != "the"
+    )
 
 
 def _own_places(context: Context, node: Node, landmark: x.Phrase) -> list[x.Expression]:
@@ -168,6 +188,10 @@ def turned_round(context: Context, node: Node, draft: Draft) -> None:
 
 
 def companion(context: Context, node: Node, draft: Draft) -> None:
+    said = context.text(node).lower()
+    if context.domain.looks is not None and said.startswith("with ") and said.endswith(" on it"):
+        draft.looks.append(said)  # it is as likely printed there as standing there
+        return
     parts: list[x.Expression] = []
     links: list[Node | None] = [*node.all("link")] or [None]
     for neighbor, where in zip(node.all("neighbor"), links, strict=True):

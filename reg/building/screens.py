@@ -88,7 +88,9 @@ def purposeful(context: Context, sentence: Node, draft: Draft) -> None:
 def preferred(context: Context, verb: str | None, draft: Draft) -> None:
     """A verb says what kind of widget it is done to."""
     roles = [role for role, verbs in context.domain.vocabulary.verbs.items() if verb in verbs]
-    is_idle = "button" in roles and draft.nouns  # anything that is named can be clicked
+    # Anything can be clicked, so that verb only chooses among things that say the same.
+    is_said = any(isinstance(part, x.Caption) for part in draft.parts)
+    is_idle = "button" in roles and (draft.nouns or not is_said)
     if roles and context.domain.is_screen and not (draft.count or is_idle):
         draft.parts.append(x.Prefer(tuple(roles)))
 

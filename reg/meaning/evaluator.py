@@ -13,7 +13,7 @@ from singleout.reg import expression as x
 from singleout.reg.domain import Domain
 from singleout.reg.meaning import relations, screens
 from singleout.reg.meaning.groups import Groups, find_groups
-from singleout.reg.meaning.looks import look_degrees, noun_degrees
+from singleout.reg.meaning.looks import color_degrees, look_degrees, noun_degrees
 from singleout.reg.meaning.pairs import Pairs
 from singleout.reg.meaning.reading import Reading
 from singleout.reg.verdict import GOOD_FIT
@@ -182,6 +182,8 @@ class Evaluator:
     def _word(self, name: str, within: Reading) -> Degrees:
         """Partly absolute fit, and partly being ahead of the rivals."""
         term = self.domain.term(name)
+        if term.kind == "color" and self.domain.looks is not None:
+            return color_degrees(name, self.absolute(name), within)
         if not (term.relative or term.by_class):
             return self.absolute(name)
         kin = within.up_to(x.ABSOLUTE) if term.by_class else self._root

@@ -22,6 +22,7 @@ HELD, ABREAST = 0.8, 0.4
 SAME_TABLE = 0.1
 # The roles whose labels people shorten: "the email field" for "Email address".
 LABELLED = ("field", "text area", "checkbox", "radio", "switch", "slider", "dropdown")
+MARKS = ("bar", "slice", "point", "pin")
 TOGGLES = ("checkbox", "radio", "switch")
 CONTROLS = (*TOGGLES, "dropdown", "button", "link", "tab", "menu item")
 # The roles that go by what is written anywhere in them, smallest first.
@@ -31,8 +32,7 @@ HOLDERS = ("row", "card", "banner", "dialog", "table")
 def role_degrees(noun: x.Noun, domain: Domain) -> Degrees:
     """A word for several roles or shapes, such as "box", fits any of them."""
     names = domain.graded_classes(noun.name)
-    roles = [name for name in names if name in domain.vocabulary.roles]
-    degrees = _any_role(roles, domain)
+    degrees = _any_role([name for name in names if name in MARKS], domain)
     if degrees.max(initial=0) < GOOD_FIT:  # beside a chart's bars, a rectangle is no bar
         degrees = _any_role(names, domain)
     if "header" in names and "heading" in domain.columns:  # a table's is one too

@@ -77,7 +77,14 @@ class _Finder:
         opens = start == 0 or "STOP" in self._kinds[start - 1]
         named = self._capital[start] and not opens
         if text in _SIGNS or (len(text) == 1 and text.isalnum()):
-            return MARKED if named or start - 1 in self.sorts() else UNMARKED - (not kinds[0])
+            # "A black 3" ends as no count does.
+            is_one = text.isdigit() and any("A" in own for own in self._kinds[:start])
+            is_one &= all(own & _PUNCTUATION for own in self._kinds[end:])
+            return (
+                MARKED
+                if named or is_one or start - 1 in self.sorts()
+                else UNMARKED - (not kinds[0])
+            )
         if kinds[0] & _PUNCTUATION or (kinds[-1] & _PUNCTUATION and text[-1] not in "-)"):
             return None
         # An app's own instruction, read back whole, is not the thing to tap.

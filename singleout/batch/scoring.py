@@ -23,11 +23,9 @@ def results_of(job: Job) -> list[Result]:
         try:
             if case.problem:
                 raise ValueError(case.problem)
-            phrases = (each.phrase for each in job.cases if each.phrase)
             questions = questions or Questions(
                 case.path,
                 job.settings,
-                phrases=phrases,
                 detections=job.detections,
                 vocabulary=_vocabulary(job.settings.vocabulary, job.run.partition("-")[0]),
             )

@@ -60,7 +60,11 @@ nouns = option(
     metavar="NOUN,...",
     help="Find these things with the detector.",
 )
-detect = option("--detect", is_flag=True, help="Find and judge things with pretrained models.")
+detect = option(
+    "--detect/--no-detect",
+    default=None,
+    help="Use pretrained models. By default, where a photograph and a phrase need them.",
+)
 model = option("--model", metavar="NAME", help="The detector: an OWL-ViT hub name or folder.")
 coco = option("--coco", metavar="FILE", help="Take the objects from COCO JSON.")
 text = option(

@@ -116,7 +116,7 @@ def _ask(
     as_json: bool,
     plot: Path | None,
 ) -> None:
-    answer = _questions(image, settings, metric, plot, phrase).ask(phrase, target)
+    answer = _questions(image, settings, metric, plot).ask(phrase, target)
     if plot:
         from singleout.plots import draw_resolution
 
@@ -133,7 +133,7 @@ def _ask(
 
 
 def _questions(
-    image: Path, settings: Settings, metric: dict[str, Any], plot: Path | None, *phrases: str
+    image: Path, settings: Settings, metric: dict[str, Any], plot: Path | None
 ) -> "Questions":
     from singleout.scene.questions import Questions, listed
 
@@ -149,4 +149,4 @@ def _questions(
         from singleout.vision.coco import read_coco
 
         detections = listed(image, read_coco(settings.coco))
-    return Questions(image, settings, phrases=phrases, detections=detections, **metric)
+    return Questions(image, settings, detections=detections, **metric)

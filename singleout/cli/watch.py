@@ -51,7 +51,7 @@ def watch(
     info_topic: str | None,
     out: Path | None,
     nouns: tuple[str, ...],
-    detect: bool,
+    detect: bool | None,
     **finding: Any,
 ) -> None:
     """Follow a phrase through video, printing a JSON line a frame.
@@ -85,8 +85,8 @@ def watch(
             intrinsics, named = read_calibration(Path(source), info_topic, topic, depth_topic)
             finding["rectified"] = named if finding["rectified"] is None else finding["rectified"]
         first = list(islice(frames, 1))
-        finding |= {"nouns": nouns or None, "detect": detect or None}
-        if first and not (nouns or detect):
+        finding |= {"nouns": nouns or None, "detect": detect}
+        if first and not nouns and detect is None:
             alone = Options(**{name: finding[name] for name in CHOOSING}, text=False)
             finding["detect"] = LazyScene(first[0].rgb, alone).needs_models([phrase]) or None
         frame: Frame

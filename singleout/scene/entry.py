@@ -34,7 +34,7 @@ def find(image: Any, phrase: str, **options: Any) -> Resolution[Scene]:
     >>> find(image, "the blue square").object.centroid
     (70.0, 20.0)
     """
-    return LazyScene(image, Options(**options), [phrase]).resolve(phrase)
+    return LazyScene(image, Options(**options)).resolve(phrase)
 
 
 def analyze(

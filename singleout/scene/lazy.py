@@ -42,7 +42,7 @@ class LazyScene:
     Each way of looking is tried at most once.
     """
 
-    def __init__(self, image: Any, options: Options, phrases: Iterable[str] = ()) -> None:
+    def __init__(self, image: Any, options: Options) -> None:
         self._picture, self._options = read_picture(image, options), options
         self._scenes: dict[tuple[bool, bool], Scene | ValueError | OSError] = {}
 

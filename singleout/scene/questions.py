@@ -1,6 +1,6 @@
 """Putting phrases to one picture under some settings: what the commands and batches share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -25,7 +25,7 @@ MAX_DESCRIBED = 1000
 class Questions:
     """One picture, to which phrases are put under some `settings`.
 
-    `phrases` are all that will be asked. `detections` are the picture's own from `settings.coco`,
+    `detections` are the picture's own from `settings.coco`,
     and `vocabulary` is `settings.vocabulary` if the caller has it loaded already. `metric` holds
     this picture's `depth` and what goes with it, as `analyze` names them.
     """
@@ -35,7 +35,6 @@ class Questions:
         image: Any,
         settings: Settings,
         *,
-        phrases: Iterable[str] = (),
         detections: "Detections | None" = None,
         vocabulary: Vocabulary | None = None,
         **metric: Any,
@@ -45,7 +44,7 @@ class Questions:
         loaded = vocabulary or load_vocabulary(settings.vocabulary)
         self.settings = settings
         options = replace(settings.options(detections), vocabulary=loaded, **metric)
-        self._lazy = LazyScene(image, options, list(phrases))
+        self._lazy = LazyScene(image, options)
 
     @cached_property
     def scene(self) -> Scene:

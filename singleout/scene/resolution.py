@@ -19,6 +19,7 @@ from singleout.reg.misses import near_miss
 from singleout.reg.verdict import SURE, Verdict
 from singleout.scene.objects import Contents, SceneObject
 from singleout.scene.text import aligned
+from singleout.vision.extras import has_extra
 
 if TYPE_CHECKING:
     from singleout.reg.dialogue import Question
@@ -27,14 +28,21 @@ if TYPE_CHECKING:
 SceneT = TypeVar("SceneT", bound=Contents, default=Contents, covariant=True)
 
 HINTS = {
-    "text": 'Captions and widgets need text=True (--text) and the ocr extra: pip install ".[ocr]"',
-    "detector": "Nouns for things need labels, or nouns=[...] (--detect) with the detect extra: "
-    'pip install ".[detect]"',
+    "text": "Captions and widgets need text=True (--text)",
+    "detector": "Nouns for things need labels, or detect=True (--detect)",
     "pixels": "This scene has no measurements to check that against",
     "script": "Text in Cyrillic, Greek, Hebrew or Arabic cannot be read",
     "speaker": "Say where the speaker stands, with speaker= (--speaker)",
     "depth": "A candidate has no depth reading",
 }
+EXTRAS = {"text": "ocr", "detector": "detect"}
+
+
+def _hint(need: str) -> str:
+    extra = EXTRAS.get(need)
+    if extra is None or has_extra(extra):
+        return HINTS[need]
+    return f'{HINTS[need]} and the {extra} extra: pip install ".[{extra}]"'
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -146,7 +154,7 @@ class Resolution(Generic[SceneT]):
         """What would make the unknown words checkable, or how a phrase just misses."""
         if self.verdict == "no_match" and not self._answers:
             return near_miss(self.expression, self._discourse.evaluator)
-        return ". ".join(HINTS[need] for need in sorted(self.needs)) or None
+        return ". ".join(map(_hint, sorted(self.needs))) or None
 
     @cached_property
     def probabilities(self) -> Degrees:

@@ -10,13 +10,14 @@ from singleout.scene.options import Options
 class Settings:
     """Most fields are `analyze`'s and `Scene.score`'s options.
 
-    `detect` asks the detector for each phrase's nouns. `coco` is a COCO JSON file that lists the
+    With `detect` None, the models look at a photograph if a phrase needs them.
+    `coco` is a COCO JSON file that lists the
     objects. With `text` None, text is read on any screen. `cvd` adds the accessibility
     checks. Targets, `roi` and click points are in units of `scale` pixels.
     """
 
     nouns: tuple[str, ...] = ()
-    detect: bool = False
+    detect: bool | None = None
     model: str | None = None
     coco: str | None = None
     text: bool | None = None
@@ -42,7 +43,7 @@ class Settings:
         return Options(
             boxes=boxes,
             nouns=self.nouns or None,
-            detect=self.detect or None,
+            detect=self.detect,
             model=self.model,
             text=self.text,
             roi=self.roi and [value * self.scale for value in self.roi],

@@ -44,10 +44,7 @@ def trials_from(
     for number, (source, cases) in enumerate(by_picture.items()):
         case, picture = cases[0], None
         try:
-            phrases = [each.phrase for each in cases if each.phrase]
-            questions = Questions(
-                source, settings, phrases=phrases, detections=listed(source, coco)
-            )
+            questions = Questions(source, settings, detections=listed(source, coco))
             for case in cases:
                 ask = _described if case.phrase is None else _asked
                 for score in ask(case, questions, notes):
