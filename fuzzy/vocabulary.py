@@ -101,7 +101,8 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
 
     def icons_named(self, words: str) -> list[str]:
         """The meanings of the icons that people call by these words."""
-        return self._icons_by_word.get(" ".join(words.casefold().replace("-", " ").split()), [])
+        spaced = " ".join(words.casefold().replace("-", " ").split())
+        return self._icons_by_word.get(spaced or words, [])
 
     @cached_property
     def _icons_by_word(self) -> dict[str, list[str]]:

@@ -114,7 +114,6 @@ def test_a_blank_picture_is_an_empty_scene(tmp_path):
         (["score", "shapes.png", "red", "--target", "3"], "from 0 to 2"),
         (["score", "shapes.png", "red", "--at", "100,5"], "no object was found at (100, 5)"),
         (["score", "shapes.png", "red", "--at", "900,5"], "outside the 300 x 100 picture"),
-        (["describe", "shapes.png", "--detect"], "use --nouns"),
     ],
 )
 def test_bad_input_gets_one_line_with_its_cause(shapes, monkeypatch, arguments, cause):

@@ -78,7 +78,8 @@ def test_a_supervision_result_brings_its_masks_names_and_ids(image, masks):
 def ultralytics_result(image, boxes, masks=None):
     """Boxes are rows of x0, y0, x1, y1, track id, score and class."""
     torch = pytest.importorskip("torch")
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, np.printoptions():
+        patch.setattr(PIL.Image, "open", PIL.Image.open)  # it replaces this, and NumPy's format
         # It notes torchvision's version on import, but its results do not use that library.
         real = importlib.metadata.version
         patch.setattr(

@@ -118,7 +118,7 @@ def test_a_failure_names_the_rivals_suggests_a_phrase_and_saves_a_picture():
     assert_singles_out(CANVAS, re.search("Try: (.*)", message)[1], at=(70, 100))
     [picture] = Path("singleout-failures").iterdir()
     assert message.endswith(str(picture.absolute()))
-    assert Image.open(io.BytesIO(picture.read_bytes())).width > 360
+    assert Image.open(io.BytesIO(picture.read_bytes())).size == (360, 320)
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,9 @@ class Talk:
         for child in sentence.children:
             if child.rule not in _BESIDE_THE_OBJECT:
                 context.build(child, draft)
-        screens.preferred(context, context.value(sentence, "ACT", "MOVE", "ENTER"), draft)
+        screens.preferred(
+            context, context.value(sentence, "ACT", "MOVE", "ENTER", "ON_CHANGE"), draft
+        )
         if sentence.rule == "bidden" and context.domain.is_screen:
             context.report(next(context.edges(sentence, "WORD", "DOING", "NOUN", "DIMENSION")))
         for delivery in sentence.all("delivery"):

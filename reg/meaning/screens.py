@@ -23,8 +23,7 @@ SAME_TABLE = 0.1
 # The roles whose labels people shorten: "the email field" for "Email address".
 LABELLED = ("field", "text area", "checkbox", "radio", "switch", "slider", "dropdown")
 MARKS = ("bar", "slice", "point", "pin")
-TOGGLES = ("checkbox", "radio", "switch")
-CONTROLS = (*TOGGLES, "dropdown", "button", "link", "tab", "menu item")
+CONTROLS = ("checkbox", "radio", "switch", "dropdown", "button", "link", "tab", "menu item")
 # The roles that go by what is written anywhere in them, smallest first.
 HOLDERS = ("row", "card", "banner", "dialog", "table")
 
@@ -59,7 +58,10 @@ def caption_degrees(caption: x.Caption, within: Reading) -> Degrees:
     roles = {role for noun in nouns for role in domain.graded_classes(noun)}
     if roles and roles <= {*HOLDERS}:
         return _holding(_written(caption.text, domain, None, loosely=True), eligible, domain)
-    degrees = _written(caption.text, domain, eligible, loosely=not roles.isdisjoint(LABELLED))
+    # What only passes for the role does not hide a looser match that has it.
+    surely = within.degrees > PASSES
+    rivals = surely if roles and surely.any() else eligible
+    degrees = _written(caption.text, domain, rivals, loosely=not roles.isdisjoint(LABELLED))
     if caption.in_part:
         is_control = _any_role(list(CONTROLS), domain) >= GOOD_FIT
         degrees = np.maximum(
@@ -72,6 +74,10 @@ def caption_degrees(caption: x.Caption, within: Reading) -> Degrees:
         else:
             is_written = (degrees[eligible] >= GOOD_FIT).any()
             degrees = np.maximum(degrees, drawn * (OUTRANKED if is_written else 1))
+    if not roles:  # a panel goes by its title only when it is called a panel
+        is_panel = _any_role([*CONTROLS, *LABELLED, *MARKS, "icon"], domain) < GOOD_FIT
+        is_panel &= ~np.array(domain.texts, bool) & domain.is_screen
+        degrees = np.where(is_panel, 0.0, degrees)
     if not (roles or caption.of_control):
         degrees = _labels_first(degrees, domain)
     return _wholes_first(degrees, domain, eligible)
@@ -174,12 +180,11 @@ def _wholes_first(
 
 
 def _labels_first(degrees: Degrees, domain: Domain) -> Degrees:
-    """Words alone, with no role and no verb such as "tick", mean the label beside a toggle."""
+    """Words alone, with no role and no verb such as "tick", mean the label beside a control."""
     assert domain.layout is not None
     (parts, wholes), boxes = _wholes(domain), domain.layout.xyxy
     middles = (boxes[parts, :2] + boxes[parts, 2:]) / 2
     beside = ((middles < boxes[wholes, :2]) | (middles > boxes[wholes, 2:])).any(axis=1)
-    beside &= _any_role(list(TOGGLES), domain)[wholes] >= GOOD_FIT
     lowered = degrees.copy()
     lowered[wholes[beside & (degrees[parts] >= GOOD_FIT)]] *= OUTRANKED * GOOD_FIT
     return lowered

@@ -102,8 +102,8 @@ class _Finder:
             before_role = end < len(self._typed) and self._is_role[end]
             if is_verb and not points and self._domain.drawn_as(text).max(initial=0) >= GOOD_FIT:
                 return MARKED
-            if named:
-                return MARKED
+            if named or (opens and points):
+                return MARKED if named else UNMARKED
             if plain and not before_role and len(kinds) == 1:
                 return UNMARKED if kinds[0] & _STRUCTURAL or "NOUN" not in kinds[0] else EVEN + 1
             return UNMARKED if plain and kinds[0] & {"SIDE", "COLOR"} and len(kinds) == 1 else EVEN
