@@ -44,6 +44,7 @@ LAMP_BIN, DESK_BIN, SOFA_BIN, BELL = (764, 485), (764, 525), (764, 565), (865, 2
         ("Open the Reports page", (45, 194)),
         ("Click Customers in the sidebar", (55, 155)),
         ("the blue button in the Delivery card", SEND),
+        ("Open Reports using the sidebar", (45, 194)),
         ("Tick the Gift checkbox", WRAP),
     ],
 )

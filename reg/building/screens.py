@@ -8,6 +8,7 @@ from singleout.reg.parsing.chart import Node
 
 # The scripts that the reader of text does not know, as ranges of code points.
 UNREADABLE = ((0x370, 0x52F), (0x590, 0x6FF))
+PLACES = ("legend", "sidebar", "toolbar", "header", "dialog")
 
 
 def caption(context: Context, node: Node, draft: Draft) -> None:
@@ -81,8 +82,13 @@ def purposeful(context: Context, sentence: Node, draft: Draft) -> None:
         context.build_children(means, draft)
         for edge in context.edges(means, "DOING", "WORD"):
             preferred(context, context.text(edge).lower().removesuffix("ing"), draft)
-    if patient is not None:
-        _add_mention(context, context.build_children(patient, Draft(Role.LANDMARK)), draft)
+    if patient is None:
+        return
+    own = context.build_children(patient, Draft(Role.LANDMARK))
+    if means is not None and draft.head in PLACES:  # "Hide Sales using the legend" says where
+        draft.parts = [*own.parts, x.Relation("inside", context.close(context, draft))]
+    else:
+        _add_mention(context, own, draft)
 
 
 def preferred(context: Context, verb: str | None, draft: Draft) -> None:

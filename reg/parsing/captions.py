@@ -28,7 +28,10 @@ MIN_SLIPPED_LETTERS = 4
 # A label that is matched in part has at most this many other words.
 MORE_WORDS = 6
 
-_DENIALS = frozenset({"no", "not", "don", "never", "without", "cancel", "undo", "stop"})
+# The words that make another act of a caption: "Don't save", "Save as", "Delete all".
+_CHANGING = frozenset(
+    ["no", "not", "don", "never", "without", "cancel", "undo", "stop", "as", "all", "out", "off"]
+)
 _COUNT = re.compile(r"\s*[(\[]\d+\+?[)\]]$")
 _LOOKALIKES = str.maketrans("1i|0", "lllo")
 # Signs and decimal points belong to their numbers, and "C++" and "C#" are not "C".
@@ -80,7 +83,7 @@ def _degree(caption: str, text: str, loosely: bool) -> float:
         return BUT_FOR_COUNT
     if (
         loosely
-        and _DENIALS.isdisjoint({*read} - {*wanted})
+        and _CHANGING.isdisjoint({*read} - {*wanted})
         and len(read) <= len(wanted) + MORE_WORDS
         and f" {' '.join(wanted)} " in f" {' '.join(read)} "
     ):
