@@ -211,7 +211,7 @@ def test_arrows_in_a_row_are_neither_cut_up_nor_taken_for_text():
     canvas = Canvas(360, 300)
     for x, color in ((80, RED), (180, BLUE), (280, GREEN)):
         canvas.add(arrow, x, 150, 45, color)
-    assert names(look(canvas)) == ["object"] * 3
+    assert names(look(canvas)) == ["arrow"] * 3
 
 
 @pytest.mark.parametrize("size", [12, 22, 44])

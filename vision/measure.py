@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -23,10 +25,20 @@ def measure(image_rgb: Image, regions: Sequence[Region]) -> Measurements:
         contacts=[region.contact for region in regions],
     )
     rgb = np.array([_color(image_rgb, region) for region in regions]).reshape(-1, 3)
-    return tabulate(regions, silhouettes, rgb)
+    measured = tabulate(regions, silhouettes, rgb, {})
+    known = {index: region.fits for index, region in enumerate(regions) if region.fits is not None}
+    if not known:
+        return measured
+    names = dict.fromkeys(chain(measured.fits, *known.values()))
+    fits = {name: measured.fits.get(name, np.zeros(len(regions))) for name in names}
+    for name, column in fits.items():
+        column[list(known)] = [own.get(name, 0) for own in known.values()]
+    return replace(measured, fits=fits)
 
 
-def tabulate(regions: Sequence[Region], silhouettes: Silhouettes, rgb: Floats) -> Measurements:
+def tabulate(
+    regions: Sequence[Region], silhouettes: Silhouettes, rgb: Floats, columns: dict[str, Floats]
+) -> Measurements:
     """Measure regions whose outlines are traced already, and whose colours are known."""
     moments = silhouettes.moments
     return Measurements(
@@ -37,6 +49,7 @@ def tabulate(regions: Sequence[Region], silhouettes: Silhouettes, rgb: Floats) -
         rgb=rgb,
         masks=[region.mask for region in regions],
         fits=ShapeFits(silhouettes),
+        columns=columns,
     )
 
 
@@ -50,8 +63,7 @@ def _cover(region: Region) -> Image:
 def _color(image_rgb: Image, region: Region) -> Sequence[float]:
     """The mean away from the edge, where pixels are blends, unless that leaves too few."""
     x0, y0, x1, y1 = region.xyxy
-    painted = region.paint is not None and region.paint.any()
-    paint = np.asarray(region.paint if painted else region.mask, np.uint8)
+    paint = np.asarray(region.painted, np.uint8)
     inner = cv2.erode(paint, np.ones((3, 3), np.uint8), borderValue=(0,))
     chosen = inner if 5 * cv2.countNonZero(inner) > cv2.countNonZero(paint) else paint
     return cv2.mean(image_rgb[y0:y1, x0:x1], chosen if chosen.any() else None)[:3]

@@ -1,5 +1,6 @@
 """What every segmenter yields."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,8 @@ class Region:
     `cover` and `contact` are one pixel larger than `mask` on each side. `cover` is how much of each
     pixel the object fills, from 0 to 255, for measures finer than a pixel. `contact` marks where
     its edge meets another object, which may hide the rest of it.
+
+    `fits` replaces the outline's fits to shapes, where the finder knows better, as of a drawn cube.
     """
 
     xyxy: Box
@@ -31,3 +34,9 @@ class Region:
     paint: Mask | None = None
     cover: Image | None = None
     contact: Mask | None = None
+    fits: Mapping[str, float] | None = None
+
+    @property
+    def painted(self) -> Mask:
+        """The pixels that show the object's colour."""
+        return self.paint if self.paint is not None and self.paint.any() else self.mask

@@ -6,11 +6,14 @@ from typing import cast
 import cv2
 import numpy as np
 
+from singleout.vision.flat.hollows import OPEN
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats
+from singleout.vision.shapes.orientation import POINTED, Pose, pose_of
 
 Group = dict[str, Floats]
 EM = 1.35  # type size over the height of a capital
+MAYBE_POINTED = 0.3  # the fit to a pointed shape from which its point is sought
 LUMA = np.array([0.299, 0.587, 0.114])
 
 
@@ -107,6 +110,44 @@ def _depth(measured: Measurements) -> Group:
     return {"depth": np.log(_filled(measured.position_m[:, 2]))}
 
 
+def _poses(measured: Measurements) -> Group:
+    assert measured.masks is not None
+    shapes: list[str | None] = [None] * len(measured)
+    pointedness = np.zeros(len(measured))
+    if _has_outlines(measured):
+        names = list(POINTED)
+        fits = np.array([measured.fits[name] for name in names])
+        pointedness = fits.max(axis=0)
+        for index in np.flatnonzero(pointedness >= MAYBE_POINTED):
+            shapes[index] = names[fits[:, index].argmax()]
+    poses = np.reshape(list(map(pose_of, measured.masks, shapes)), (-1, len(Pose._fields)))
+    columns = dict(zip(Pose._fields, poses.T.astype(float), strict=True))
+    return columns | {"pointedness": pointedness * (pointedness >= MAYBE_POINTED)}
+
+
+def _has_outlines(measured: Measurements) -> bool:
+    """Whether the objects are known by their outlines. A person's says nothing of where they face."""
+    return measured.labels is None and all(name in measured.fits for name in POINTED)
+
+
+def _hollowness(measured: Measurements) -> Group:
+    return {"hollowness": measured.columns[OPEN]}
+
+
+def _lacking(measured: Measurements) -> list[str]:
+    """The built-in columns that these measurements cannot supply."""
+    # A model that judges looks is left to judge poses too.
+    has_poses = measured.masks is not None and measured.looks is None
+    available = {
+        GROUPS[_color]: measured.rgb is not None,
+        GROUPS[_depth]: measured.position_m is not None,
+        GROUPS[_poses]: has_poses,
+        "rightward upward pointedness": _has_outlines(measured),
+        GROUPS[_hollowness]: OPEN in measured.columns,
+    }
+    return [name for names, present in available.items() if not present for name in names.split()]
+
+
 GROUPS: dict[Callable[[Measurements], Group], str] = {
     _color: "hue saturation brightness chroma lightness red green blue",
     _place: "x y base",
@@ -116,6 +157,8 @@ GROUPS: dict[Callable[[Measurements], Group], str] = {
     _isolation: "isolation",
     _peers: "peers",
     _depth: "depth",
+    _poses: "rightward upward pointedness axis oblongness lean tilt",
+    _hollowness: "hollowness",
 }
 MAKERS = {name: group for group, names in GROUPS.items() for name in names.split()}
 
@@ -126,8 +169,7 @@ class Columns(Mapping[str, Floats]):
     def __init__(self, measured: Measurements, added: Mapping[str, Callable[[], Floats]]) -> None:
         self._measured, self._added = measured, added
         self._made: Group = dict(measured.columns)
-        lacking = (measured.rgb is None and _color, measured.position_m is None and _depth)
-        self._names = {name for name, maker in MAKERS.items() if maker not in lacking}
+        self._names = MAKERS.keys() - _lacking(measured)
         self._names.update(added, measured.columns)
         if taken := MAKERS.keys() & measured.columns.keys():
             raise ValueError(f"{min(taken)!r} is a built-in column; give yours another name")

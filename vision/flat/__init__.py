@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -9,11 +10,16 @@ import numpy as np
 from singleout.vision.color import block_means, distance
 from singleout.vision.flat.clutter import is_clutter
 from singleout.vision.flat.crossings import uncross
+from singleout.vision.flat.dashes import dashed_shapes
 from singleout.vision.flat.edges import EdgeMap, map_edges
-from singleout.vision.flat.kind import is_photograph
+from singleout.vision.flat.fading import with_fading_shapes
+from singleout.vision.flat.hollows import OPEN, open_shares
+from singleout.vision.flat.kind import is_photograph, shows_cutouts
 from singleout.vision.flat.limits import SMALLEST_SIDE_PX, check_count
 from singleout.vision.flat.overlaps import separate
 from singleout.vision.flat.plain import find_plain
+from singleout.vision.flat.severed import rejoin
+from singleout.vision.flat.solids import join_faces
 from singleout.vision.flat.stacking import split_clump
 from singleout.vision.masks import around, contours, fill
 from singleout.vision.measure import measure, reading_order
@@ -29,19 +35,41 @@ CAMOUFLAGE = 24  # a colour this near the backdrop would be hard to find on it
 
 
 def find_shapes(picture: Picture, *, force: bool = False) -> Measurements | None:
-    """The objects of flat art in reading order; None for a photograph, unless `force`."""
+    """The objects of flat art in reading order; None for a photograph, unless `force`.
+
+    A photograph of paper shapes is searched as flat art, and its light is discounted.
+    """
     image = _on_backdrop(picture)
     if (plain := find_plain(image)) is not None:
         return plain
-    if not force and is_photograph(image):
+    lit = not force and is_photograph(image)
+    if lit and not shows_cutouts(image):
         return None
+    regions, found = _objects(image)
+    check_count(len(regions))
+    assert found.rgb is not None
+    found = replace(found, columns={OPEN: open_shares(image, regions, found.rgb)})
+    if not lit:
+        return found
+    from singleout.vision.photo.appearance import measure_photo
+
+    return replace(found, rgb=measure_photo(image, regions).rgb)
+
+
+def _objects(image: Image) -> tuple[list[Region], Measurements]:
+    """Pieces of one object are joined, clutter is dropped, and clumps are parted."""
     regions, marks = _segment(image)
     found = measure(image, regions)
-    clutter = is_clutter(regions, found, marks)
-    kept = separate(image, regions, found, skip=clutter)
-    check_count(len(kept))
-    unchanged = len(kept) == len(regions) and not clutter.any()
-    return found if unchanged else measure(image, _in_order(kept))
+
+    def without_clutter(_: Image, regions: list[Region], found: Measurements) -> list[Region]:
+        return list(compress(regions, ~is_clutter(regions, found, marks)))
+
+    for step in (join_faces, rejoin, without_clutter, separate):
+        revised = step(image, regions, found)
+        if list(map(id, revised)) != list(map(id, regions)):
+            regions = _in_order(revised)
+            found = measure(image, regions)
+    return regions, found
 
 
 def _segment(image: Image) -> tuple[list[Region], list[Box]]:
@@ -52,8 +80,10 @@ def _segment(image: Image) -> tuple[list[Region], list[Box]]:
         regions, marks = _segment(block_means(image, step))
         boxes = [(x0 * step, y0 * step, x1 * step, y1 * step) for x0, y0, x1, y1 in marks]
         return [_enlarged(region, step) for region in regions], boxes
-    edge_map = map_edges(image)
-    regions, marks = _split_clumps(edge_map)
+    edge_map = with_fading_shapes(map_edges(image))
+    dashed, ground = dashed_shapes(edge_map)
+    regions, marks = _split_clumps(replace(edge_map, ground=ground))
+    regions += dashed
     if not regions and len(contours(edge_map.ground)) > 1:  # bare panels are themselves the objects
         regions, marks = _split_clumps(replace(edge_map, ground=np.zeros_like(edge_map.ground)))
     return _in_order(regions), marks

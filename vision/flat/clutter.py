@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from singleout.vision.boxes import overlap_sides
 from singleout.vision.flat.limits import PANEL_SPAN
 from singleout.vision.masks import shrink, slenderness
 from singleout.vision.measurements import NAMED, Measurements
@@ -15,6 +16,8 @@ LETTER_GAP = 0.4  # of a letter's height: the widest gap within a word
 SMALL_PRINT_PX = 16
 INK_SPREAD = 80  # between the colours of large letters in one word
 LINE_PX = 3.5  # what is long and no wider than this is a line
+COLORED = 60  # levels between its channels
+CONNECTOR, THICK_LINE_PX = 7, 12  # the least length over width of a connector, and its most width
 
 
 def is_clutter(regions: list[Region], found: Measurements, marks: list[Box]) -> Mask:
@@ -27,7 +30,22 @@ def is_clutter(regions: list[Region], found: Measurements, marks: list[Box]) -> 
         clutter[index] |= _is_hairline(regions[index])
     if marks or not named.all():
         clutter |= _is_text(regions, found, named, marks)
-    return clutter
+    clutter |= _is_connector(regions, found)
+    return clutter & np.array([region.fits is None for region in regions], bool)
+
+
+def _is_connector(regions: list[Region], found: Measurements) -> Mask:
+    """A thick line that meets a shape of its own colour."""
+    assert found.rgb is not None
+    length = np.hypot(*(found.xyxy[:, 2:] - found.xyxy[:, :2]).T)
+    meets = np.array([region.contact is not None for region in regions], bool)
+    lines = meets & (found.area_px < np.minimum(length / CONNECTOR, THICK_LINE_PX) * length)
+    plump = ~lines
+    for index in np.flatnonzero(lines):
+        near = (overlap_sides(found.xyxy, found.xyxy[index]) >= -2).all(axis=1)
+        alike = np.abs(found.rgb - found.rgb[index]).max(axis=1) < INK_SPREAD
+        lines[index] = (near & alike & plump).any()
+    return np.asarray(lines)
 
 
 def _is_hairline(region: Region) -> bool:
@@ -37,17 +55,21 @@ def _is_hairline(region: Region) -> bool:
 
 
 def _is_panel(found: Measurements) -> Mask:
-    """An upright box that spans the picture and holds other things."""
+    """An upright box that spans the picture, and holds other things."""
+    assert found.rgb is not None
     sides = found.xyxy[:, 2:] - found.xyxy[:, :2]
     spans = (sides >= PANEL_SPAN * np.array(found.size)).any(axis=1)
     boxes = spans & (found.area_px > 0.93 * sides.prod(axis=1))
     panels = np.zeros(len(found), bool)
     for index in np.flatnonzero(boxes):
-        panels[index] = np.count_nonzero(_within(found.xyxy, *found.xyxy[index].reshape(2, 2))) > 1
-    for index in np.flatnonzero(panels):  # an empty panel is known by its twins
-        alike = (np.abs(sides - sides[index]) <= 2).all(axis=1)
-        if found.rgb is not None:
-            panels |= boxes & alike & (np.abs(found.rgb - found.rgb[index]).max(axis=1) < 8)
+        held = np.count_nonzero(_within(found.xyxy, *found.xyxy[index].reshape(2, 2))) - 1
+        twins = boxes & (np.abs(sides - sides[index]) <= 2).all(axis=1)
+        twins &= np.abs(found.rgb - found.rgb[index]).max(axis=1) < 8
+        # A page or a card is pale, grey or dark. What has a colour and holds little is a shape.
+        is_colored = np.ptp(found.rgb[index]) > COLORED
+        is_square = found.fits["square"][index] >= NAMED and twins.sum() == 1
+        if held > 2 or (held and not is_colored and not is_square):
+            panels |= twins  # an empty panel is known by its twins
     return panels
 
 

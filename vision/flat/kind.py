@@ -1,10 +1,13 @@
 """Flat art or photograph, from a thumbnail."""
 
+from typing import Any
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from singleout.vision.color import block_means, distance
-from singleout.vision.flat.edges import grain, slope_of
+from singleout.vision.flat.edges import SAMPLE_ROWS, grain, slope_of
 from singleout.vision.masks import grow, pieces, shrink
 from singleout.vision.region import Image, Mask
 
@@ -20,13 +23,15 @@ TABLE_SHARE = (0.5, 0.88)  # with more bare table, things are too small here to 
 CREASES = 0.1  # the share of edges that may lie inside things, not around them
 FACE_PX = 12
 OPEN_SHARE = 0.08  # with less room than this between its edges, a picture is all texture
+FINE_PAGE, INK = 0.45, 80  # the page's share of a fine pattern, and the contrast of its ink
+SENSOR_NOISE = 0.7  # in levels
+SOFT = 0.52  # the share of an edge that its steepest pixel takes; a drawn edge's takes over half
 
 
 def is_photograph(image: Image) -> bool:
     """Whether the picture has the shading or texture of a photograph or of a 3D render."""
-    height, width = image.shape[:2]
-    step = max(1, round((height * width / THUMBNAIL_PX) ** 0.5))
-    if min(height, width) // step <= 4 * CLEARANCE_PX:
+    step = _step(image)
+    if min(image.shape[:2]) // step <= 4 * CLEARANCE_PX:
         return False
     small = block_means(image, step)
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY).astype(np.float32)
@@ -37,21 +42,25 @@ def is_photograph(image: Image) -> bool:
         # Only a photograph set on a page leaves a wide area that is nowhere even.
         inset = shrink(~page, CLEARANCE_PX)
         even = np.abs(grey - smooth) < EVEN + noise / 2
-        return bool(inset.mean() > 0.05 and even[inset].mean() < 0.3)
-    edges = slope_of(small) > np.hypot(PAGE_SPREAD, 5 * noise)
-    clear = ~grow(edges, CLEARANCE_PX)
+        if inset.mean() > 0.05 and even[inset].mean() < 0.3:
+            return True
+    clear = ~grow(_edges(small, noise), CLEARANCE_PX)
     clear[:CLEARANCE_PX] = clear[-CLEARANCE_PX:] = False
     clear[:, :CLEARANCE_PX] = clear[:, -CLEARANCE_PX:] = False
+    if clear.mean() < OPEN_SHARE:
+        return page is None and not _is_fine_print(image)
     bent = np.abs(smooth - cv2.blur(smooth, (9, 9))) > np.hypot(SHADING, 0.36 * noise)
-    shaded = clear.mean() < OPEN_SHARE or bent[clear].mean() > SHADED_SHARE
-    return bool(shaded) and not _are_cutouts(edges)
+    if page is None and bent[clear].mean() > SHADED_SHARE:
+        return True
+    # An even table shows no shading, but a camera leaves its own marks. A drawing may have one.
+    marks = int(noise * step >= SENSOR_NOISE) + _falls_off(smooth, clear)
+    return marks == 2 or (marks == 1 and _is_soft(image))
 
 
-def _are_cutouts(edges: Mask) -> bool:
-    """Whether several things lie apart on one surface, each showing a single even face.
-
-    A photograph of paper shapes is flat art too, though the light on the table is uneven.
-    """
+def shows_cutouts(image: Image) -> bool:
+    """Whether several things lie apart on one surface, each showing a single even face."""
+    step = _step(image)
+    edges = _edges(block_means(image, step), grain(image) / step)
     labels, rects = pieces(~edges, connectivity=4)
     areas = rects[1:, cv2.CC_STAT_AREA]
     if not len(areas) or not TABLE_SHARE[0] < areas.max() / edges.size < TABLE_SHARE[1]:
@@ -61,6 +70,56 @@ def _are_cutouts(edges: Mask) -> bool:
     faces = np.count_nonzero(areas >= FACE_PX) - 1
     creases = np.count_nonzero(edges & ~grow(table, 3)) / max(int(edges.sum()), 1)
     return bool(things >= CUTOUTS and 0.75 < faces / things < 1.6 and creases < CREASES)
+
+
+def _step(image: Image) -> int:
+    return max(1, round((image.shape[0] * image.shape[1] / THUMBNAIL_PX) ** 0.5))
+
+
+def _edges(small: Image, noise: float) -> Mask:
+    return np.asarray(slope_of(small) > np.hypot(PAGE_SPREAD, 5 * noise))
+
+
+def _rows(image: Image) -> Image:
+    """Some rows at full size, at steps that no regular pattern follows."""
+    return image[np.unique((np.arange(SAMPLE_ROWS) * 0.618034 % 1 * len(image)).astype(int))]
+
+
+def _is_fine_print(image: Image) -> bool:
+    """Whether a picture too busy for its thumbnail is ink on a page, with few tones between."""
+    rows = _rows(image)
+    away = distance(rows, np.median(rows[:, ::3].reshape(-1, 3), axis=0))
+    page, ink = np.mean(away <= 2 * PAGE_SPREAD), np.mean(away > INK)
+    return bool(page > FINE_PAGE and ink > 1 - page - ink)
+
+
+def _falls_off(grey: NDArray[Any], clear: Mask) -> bool:
+    """Whether the ground's brightness curves smoothly, as under a lens or a lamp."""
+    y, x = np.nonzero(clear[::4, ::4])
+    levels = grey[::4, ::4][y, x]
+    if len(levels) < 20:
+        return False
+    usual = np.sort(levels)[len(levels) // 2]
+    ground = np.abs(levels - usual) <= 0.2 * usual
+    x, y, levels = x[ground] / grey.shape[1], y[ground] / grey.shape[0], levels[ground]
+    terms = np.column_stack([np.ones(len(x)), x, y, x * x, x * y, y * y])
+    straight, curved = (
+        np.mean(np.abs(levels - part @ np.linalg.lstsq(part, levels)[0]))
+        for part in (terms[:, :3], terms)
+    )
+    return bool(straight > SHADING + 2 * curved)
+
+
+def _is_soft(image: Image) -> bool:
+    """Whether even the sharper edges are spread over several pixels."""
+    rows = cv2.cvtColor(_rows(image), cv2.COLOR_RGB2GRAY).astype(np.float32)
+    steps = np.abs(np.diff(rows, axis=1))
+    rises = np.abs(rows[:, 7:] - rows[:, :-7])
+    steepest = steps[:, 3:-3]
+    on_edge = (rises > max(2 * PAGE_SPREAD, rises.max() / 3)) & (
+        steepest == cv2.dilate(steps, np.ones((1, 7), np.uint8))[:, 3:-3]
+    )
+    return bool(on_edge.any() and np.quantile(steepest[on_edge] / rises[on_edge], 0.75) < SOFT)
 
 
 def _page(small: Image) -> Mask | None:

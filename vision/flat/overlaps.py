@@ -1,55 +1,109 @@
 """Parting shapes of one colour that touch or overlap, at the notches where they meet."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import cv2
 import numpy as np
 
+from singleout.vision.flat.clumps import possible_shapes
+from singleout.vision.flat.connectors import without_lines
 from singleout.vision.flat.limits import SMALLEST_AREA_PX
 from singleout.vision.masks import contours, grow
 from singleout.vision.measure import measure
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Mask, Region
+from singleout.vision.shapes import ShapeFits
+from singleout.vision.shapes.notches import Notch
 
 CONVINCING = 0.7  # the fit that a region needs to be left whole, and that each piece must reach
+WAIST = 1.08  # each piece is this much wider than the cut, which the stem of a T is not
+# Without a waist, any blob is two halves of something: only these are too plain to be chance.
+TWINS = ("circle", "square", "triangle", "pentagon", "hexagon")
+SMALLEST_CLUMP_PX = 150  # in area: the dents of anything smaller say nothing
 NOTCHES = 8
 CUTS = 3  # tried for each region, the shortest first
 MOST_TRIES = 150  # in one picture, since each takes milliseconds
 
 
-def separate(image: Image, regions: list[Region], found: Measurements, skip: Mask) -> list[Region]:
-    """The regions not skipped, each shapeless one replaced by the shapes that make it up."""
-    cutter = _Cutter(image)
-    return [
-        piece
-        for region, fit, skipped in zip(regions, found.best_fits, skip, strict=True)
-        if not skipped
-        for piece in (fit < CONVINCING and cutter.pieces(region)) or [region]
-    ]
+def separate(image: Image, regions: list[Region], found: Measurements) -> list[Region]:
+    """The regions, each clump replaced by the shapes that make it up, or else marked as doubtful."""
+    dented = _dents(image, regions, found)
+    cutter, fits, kept = _Cutter(image), found.best_fits, []
+    for index, region in enumerate(regions):
+        if region.fits is not None or (fits[index] >= CONVINCING and index not in dented):
+            kept.append(region)
+        elif pieces := cutter.freed(region) or cutter.pieces(region, dented.get(index, [])):
+            kept += pieces
+        elif index in dented and found.area_px[index] > SMALLEST_CLUMP_PX:
+            own = {name: float(column[index]) for name, column in found.fits.items()}
+            possible = possible_shapes(region.mask).items()
+            doubts = {name: fit for name, fit in possible if fit > own[name]}
+            kept.append(replace(region, fits=own | doubts) if doubts else region)
+        else:
+            kept.append(region)
+    return kept
+
+
+def _dents(image: Image, regions: list[Region], found: Measurements) -> dict[int, list[Notch]]:
+    """The notches that neither a region's shape nor a neighbour accounts for."""
+    fits = found.fits
+    if not isinstance(fits, ShapeFits):
+        fits = measure(image, [replace(region, fits=None) for region in regions]).fits
+    assert isinstance(fits, ShapeFits)
+    dents = {}
+    for index, notches in fits.dented.items():
+        if (contact := regions[index].contact) is not None:
+            near = grow(contact, 2)
+            notches = [n for n in notches if not near[int(n.deepest.imag), int(n.deepest.real)]]
+        if notches:
+            dents[index] = notches
+    return dents
 
 
 class _Cutter:
     def __init__(self, image: Image) -> None:
         self.image, self.tries = image, MOST_TRIES
 
-    def pieces(self, region: Region) -> list[Region] | None:
+    def freed(self, region: Region) -> list[Region] | None:
+        """Named shapes that lines of their own colour join, or None."""
+        if self.tries <= 0 or not (shapes := without_lines(self.image, region)):
+            return None
+        self.tries -= 1
+        fits = measure(self.image, shapes).best_fits
+        return shapes if np.mean(fits >= CONVINCING) > 0.5 else None
+
+    def pieces(self, region: Region, dents: list[Notch]) -> list[Region] | None:
         """Named shapes that together make the region, or None if no cuts give any."""
         if self.tries <= 0:
             return None
         for start, end in _cuts(region)[:CUTS]:
-            halves = _cut(region, start, end)
+            halves = _cut(region, start, end, WAIST)
             if halves is None or self.tries <= 0:
                 continue
             self.tries -= 1
             fits = measure(self.image, halves).best_fits
             pieces: list[Region] = []
             for half, fit in zip(halves, fits, strict=True):
-                if not (found := [half] if fit >= CONVINCING else self.pieces(half)):
+                if not (found := [half] if fit >= CONVINCING else self.pieces(half, [])):
                     break
                 pieces += found
             else:
                 return pieces
-        return None
+        return self._twins(region, dents)
+
+    def _twins(self, region: Region, dents: list[Notch]) -> list[Region] | None:
+        """Two of one shape that overlap so far that there is no waist between them."""
+        if len(dents) < 2 or any(dent.depth_px > dents[1].depth_px / 2 for dent in dents[2:]):
+            return None
+        start, end = (np.array([dent.deepest.real, dent.deepest.imag]) for dent in dents[:2])
+        if (halves := _cut(region, start, end, 0)) is None:
+            return None
+        self.tries -= 1
+        found = measure(self.image, halves)
+        alike = found.shape(0) == found.shape(1) and found.shape(0) in TWINS
+        even = found.area_px.max() < 2 * found.area_px.min()
+        return halves if alike and even and found.best_fits.min() >= CONVINCING else None
 
 
 def _cuts(region: Region) -> list[tuple[Floats, Floats]]:
@@ -63,13 +117,15 @@ def _cuts(region: Region) -> list[tuple[Floats, Floats]]:
     return sorted(combinations(notches, 2), key=lambda pair: float(np.hypot(*(pair[0] - pair[1]))))
 
 
-def _cut(region: Region, start: Floats, end: Floats) -> list[Region] | None:
-    """The two sides of a cut, if each is wider than the cut: an arrow's shaft is not."""
+def _cut(region: Region, start: Floats, end: Floats, waist: float) -> list[Region] | None:
+    """The two sides of a cut, if each is `waist` times as wide as the cut."""
     mask = np.pad(region.mask, 1)
     length = float(np.hypot(*(end - start)))
     along = (end - start) / length if length else np.array([1.0, 0.0])
     blade = np.zeros(mask.shape, np.uint8)
-    tip, heel = (np.round(point).astype(int).tolist() for point in (start - along, end + along))
+    tip, heel = (
+        np.round(point).astype(int).tolist() for point in (start - 2 * along, end + 2 * along)
+    )
     cv2.line(blade, tip, heel, (1,))
     seam = blade.view(bool)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(
@@ -83,7 +139,7 @@ def _cut(region: Region, start: Floats, end: Floats) -> list[Region] | None:
     halves = []
     for label in sides:
         side = labels == label
-        if np.ptp(np.argwhere(side)[:, ::-1] @ along) < 1.08 * length + 1:
+        if np.ptp(np.argwhere(side)[:, ::-1] @ along) < waist * length + 1:
             return None
         halves.append(_piece(region, side, grow(seam, 1)))
     return halves

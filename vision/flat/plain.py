@@ -6,12 +6,15 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from singleout.vision.flat.dashes import FEWEST, THICKEST_PX
+from singleout.vision.flat.hollows import OPEN
 from singleout.vision.flat.limits import FAINTEST, PANEL_SPAN, SMALLEST_SIDE_PX, check_count
 from singleout.vision.masks import fill, trimmed
 from singleout.vision.measure import reading_order, tabulate
-from singleout.vision.measurements import Measurements
+from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.region import MAX_OBJECTS, Image
 from singleout.vision.shapes import ShapeFits, Silhouettes
+from singleout.vision.shapes.matching import SQUARE_AS_RECTANGLE
 
 _BAND_PX = 1 << 20  # traced at a time, so that they stay in the cache
 _MOST_RUNS = 500_000  # of ink along the rows of a band
@@ -71,9 +74,24 @@ def find_plain(image: Image) -> Measurements | None:
         for box, cover, level in zip(boxes, covers, core[:, 0].tolist(), strict=True)
     ]
     rgb = image[core[:, 4], core[:, 3]].astype(float)
-    found = tabulate(regions, silhouettes, rgb)
+    found = tabulate(regions, silhouettes, rgb, {OPEN: np.zeros(len(regions))})
     # What matches no template may be text, or two shapes of one colour.
-    return found if isinstance(found.fits, ShapeFits) and found.fits.all_whole else None
+    fits = found.fits
+    if not isinstance(fits, ShapeFits) or not fits.all_whole or fits.dented or _are_pieces(found):
+        return None
+    return found
+
+
+def _are_pieces(found: Measurements) -> bool:
+    """Whether some shapes may be the halves of a circle, or the dashes of an outline."""
+    if np.count_nonzero(found.fits["semicircle"] > NAMED) > 1:
+        return True
+    if len(found) < FEWEST:
+        return False
+    thin = found.area_px < THICKEST_PX * (found.xyxy[:, 2:] - found.xyxy[:, :2]).max(axis=1)
+    if np.count_nonzero(thin) < FEWEST:
+        return False
+    return bool(np.count_nonzero(found.fits["rectangle"][thin] > SQUARE_AS_RECTANGLE) >= FEWEST)
 
 
 def _trace(ink: Image) -> list[NDArray[Any]]:

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from singleout.vision.flat.edges import EdgeMap
+from singleout.vision.flat.fading import boldest
 from singleout.vision.flat.limits import SMALLEST_SIDE_PX
 from singleout.vision.flat.parts import Part, find_parts
 from singleout.vision.flat.patches import find_patches
@@ -48,6 +49,8 @@ def split_clump(
             touching = rivals[top[part.window]] & ~part.mask
             contact = grow(touching, 1 + edge_map.rough + part.line_px) & grow(part.mask)
         paint = part.line if hollow[index] and part.line is not None else part.paint
+        if not hollow[index] and part.color is not None and len(grounds) and not holders[index]:
+            paint = boldest(edge_map.image[part.window], paint, grounds[0])
         if region := _region(part, paint, contact, corner):
             regions.append(region)
     x0, y0 = corner

@@ -8,8 +8,10 @@ import numpy as np
 
 from singleout.vision.measurements import NAMED
 from singleout.vision.region import Floats, Ints
+from singleout.vision.shapes.arrows import arrow_heading
 from singleout.vision.shapes.completion import complete
-from singleout.vision.shapes.matching import SHAPES, Match
+from singleout.vision.shapes.matching import FAMILIES, SHAPES, Match
+from singleout.vision.shapes.notches import Notch, notches_of
 from singleout.vision.shapes.silhouettes import Silhouettes, Singles
 from singleout.vision.shapes.templates import POLYGONS
 
@@ -19,12 +21,16 @@ SMALLEST_PX = 12  # in area: fewer pixels have no shape
 HIDDEN_SHARE = (0.04, 0.7)  # of an outline: less changes nothing, and more leaves too little
 MOST_COMPLETIONS = 400  # each takes milliseconds, so in a larger crowd only the largest get one
 EXACT_PX = 0.12  # an outline this close to a template needs no other explanation
+LOOSE_PX = 0.45  # an outline this far from every template may be something else
+NOTCH_PX = 0.6  # a shallower dent is the pixel grid
+LOOSE_STAR = 0.05  # of the radius: shapes with notches of their own are drawn more freely
 CORNER_DEG = 32  # a gentler turn is part of a curve
 IRREGULAR = 0.8  # the fit of a polygon with the right number of unequal sides
 
 _ROWS = {name: row for row, name in enumerate(SHAPES)}
 # What a straight cut makes of a circle or a triangle.
 _OFFCUTS = [_ROWS["semicircle"], _ROWS["trapezoid"]]
+_NOTCHED = [list(FAMILIES).index(name) for name in ("star", "cross", "heart")]
 
 
 class ShapeFits(Mapping[str, Floats]):
@@ -58,6 +64,31 @@ class ShapeFits(Mapping[str, Floats]):
         return not len(self._unmatched)
 
     @cached_property
+    def dented(self) -> dict[int, list[Notch]]:
+        """The notches, in its own crop, of each outline whose best template does not explain them."""
+        dented = {}
+        for index in self._loose:
+            error_px, area = self._whole.errors_px[index], self._silhouettes.moments.area[index]
+            families = self._whole.families[:, index]
+            has_own = families.argmax() in _NOTCHED and families.max() >= NAMED
+            if index in self._arrows or (has_own and error_px < LOOSE_STAR * (area / np.pi) ** 0.5):
+                continue
+            if notches := notches_of(self._silhouettes.outlines.points(index), NOTCH_PX):
+                dented[index] = notches
+        return dented
+
+    @cached_property
+    def _loose(self) -> list[int]:
+        if not len(self._silhouettes):
+            return []
+        loose = np.flatnonzero(self._whole.errors_px > LOOSE_PX).tolist()
+        return sorted({*loose, *self._unmatched.tolist()})
+
+    @cached_property
+    def _arrows(self) -> list[int]:
+        return [i for i in self._loose if arrow_heading(self._silhouettes.outlines.points(i))]
+
+    @cached_property
     def _whole(self) -> Match:
         return Match(self._silhouettes)
 
@@ -73,7 +104,7 @@ class ShapeFits(Mapping[str, Floats]):
         if not len(silhouettes):
             return {}
         doubtful, area = silhouettes.maybe_hidden(), silhouettes.moments.area
-        if self.all_whole and not len(doubtful):
+        if self.all_whole and not len(doubtful) and not self._arrows:
             return {}
         table = np.array([self._whole.degrees(name) for name in SHAPES]).T
         for index in doubtful[np.argsort(-area[doubtful], kind="stable")[:MOST_COMPLETIONS]]:
@@ -85,7 +116,9 @@ class ShapeFits(Mapping[str, Floats]):
             elif table[index].max() < NAMED:
                 name = _irregular_polygon(silhouettes.outlines.points(index))
                 table[index, [_ROWS[name]] if name else []] = IRREGULAR
-        return {index: table[index] for index in {*doubtful.tolist(), *self._unmatched.tolist()}}
+        table[self._arrows] = np.equal(SHAPES, "arrow")
+        revised = {*doubtful.tolist(), *self._unmatched.tolist(), *self._arrows}
+        return {index: table[index] for index in revised}
 
     def _reconsider(self, index: int, whole: Floats) -> Floats:
         """An outline that touches something is whole, unless part of a shape explains it better."""
@@ -93,7 +126,7 @@ class ShapeFits(Mapping[str, Floats]):
         if not HIDDEN_SHARE[0] < hidden.mean() < HIDDEN_SHARE[1]:
             return whole
         offcut = whole.argmax() in _OFFCUTS and hidden.mean() > 0.15
-        error_px = self._whole.error_px(index) if whole.max() > 0.9 and not offcut else np.inf
+        error_px = self._whole.errors_px[index] if whole.max() > 0.9 and not offcut else np.inf
         if error_px < EXACT_PX:
             return whole
         points = self._silhouettes.outlines.points(index)

@@ -11,7 +11,7 @@ from singleout.vision.shapes.silhouettes import Silhouettes, Singles
 
 SHAPES = (
     *("circle", "ellipse", "square", "rectangle", "diamond", "triangle", "pentagon", "hexagon"),
-    *("heptagon", "octagon", "semicircle", "trapezoid", "star", "cross", "heart"),
+    *("heptagon", "octagon", "semicircle", "trapezoid", "star", "cross", "heart", "arrow"),
 )
 
 # Distances are root-mean-square shares of the radius. For each family, in the templates' order:
@@ -64,15 +64,18 @@ class Match:
         self._distance2[self._elongation > LONGEST] = 1
         self.families = contest(self._distance2, SLACK, handicap2, self._radius_px)
 
-    def error_px(self, index: int) -> float:
-        """How far an outline lies from its best template."""
-        return float(self._distance2[:, index].min() ** 0.5 * self._radius_px[index])
+    @cached_property
+    def errors_px(self) -> Floats:
+        """How far each outline lies from its best template."""
+        return np.asarray(np.sqrt(np.minimum.reduce(self._distance2)) * self._radius_px)
 
     def degrees(self, shape: str) -> Floats:
         if shape in ("circle", "ellipse"):
             even = np.interp(self._elongation, EQUAL_SIDES, (1, 0))
             share = even if shape == "circle" else np.maximum(1 - even, CIRCLE_AS_ELLIPSE)
             return np.asarray(self.families[0] * share)
+        if shape == "arrow":  # which has no template, since its proportions vary so
+            return np.zeros(len(self._radii))
         if shape in _FAMILY_ROWS:
             return np.array(self.families[_FAMILY_ROWS[shape]])
         return np.asarray(self.families[1] * self._parallelograms[shape])

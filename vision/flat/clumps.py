@@ -1,0 +1,45 @@
+"""What a clump that could not be parted may hold, so that it is a rival for those shapes."""
+
+import cv2
+import numpy as np
+
+from singleout.vision.masks import contours
+from singleout.vision.region import Mask
+
+POSSIBLE = 0.45  # too little to be named so, and enough to keep any other from being unique
+SHOWN = 0.3  # the share of a disc's edge that must show
+# The inner angles, in degrees, that give each polygon away, and how many of them must show.
+CORNERS = {
+    ("triangle",): (25, 78, 3),
+    ("square", "rectangle", "diamond"): (82, 98, 4),
+    ("pentagon",): (102, 114, 4),
+    ("hexagon",): (114, 126, 4),
+}
+
+
+def possible_shapes(mask: Mask) -> dict[str, float]:
+    """A fit for each shape whose curve or corners show in the mask's outline."""
+    padded = np.pad(mask, 1)
+    outline = max(contours(padded), key=len)
+    names = ["circle"] * _shows_a_disc(padded, outline[:, 0] @ np.array([1, 1j]))
+    corners = cv2.approxPolyDP(outline, max(1.5, len(outline) / 250), True)[:, 0] @ [1, 1j]
+    sides = np.roll(corners, -1) - corners
+    angles = 180 + np.angle(sides * np.roll(sides, 1).conj(), deg=True)
+    for polygons, (least, most, count) in CORNERS.items():
+        if np.count_nonzero((angles > least) & (angles < most)) >= count:
+            names += polygons
+    return dict.fromkeys(names, POSSIBLE)
+
+
+def _shows_a_disc(mask: Mask, outline: np.ndarray) -> bool:
+    """Whether some disc within the mask has much of its edge on the outline."""
+    inset = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    # A disc's centre is further from the outline than the pixels around it, in most directions.
+    ridge = (inset - cv2.blur(inset, (5, 5))) * (inset > max(0.4 * inset.max(), 5))
+    rows, columns = np.unravel_index(np.argsort(-ridge, axis=None)[:40], ridge.shape)
+    radii = inset[rows, columns][:, None]
+    on_edge = np.abs(outline - (columns + 1j * rows)[:, None]) < radii + 0.5
+    # A straight side stays that near a disc for a short way too.
+    touching = 2 * (2 * radii[:, 0]) ** 0.5
+    shown = (on_edge.sum(axis=1) - touching) / (5.7 * radii[:, 0] + 1)
+    return bool(((shown > SHOWN) & (ridge[rows, columns] > 0)).any())
