@@ -1,4 +1,18 @@
-"""Photographs with boxed objects, for fitting: public data sets and our own ray-traced scenes."""
+"""Photographs with boxed objects, for fitting: public data sets and our own rendered scenes.
+
+Each public set is a folder, named as below, whose scenes.jsonl has one picture to a line:
+
+    {"id": "a", "image": "images/a.jpg", "objects": [{"bbox": [x, y, w, h], "shape": "cube"}]}
+
+`shape` is optional. CLEVR's objects have `point` (x, y), `size` and `shape` in place of a box, and
+COCO's have a `label`.
+
+- clevr: CLEVR v1.0 training images (Johnson et al., 2017)
+- solids: photographs of cubes, cylinders and balls by Sanjula Weerasekara
+- sweets: github.com/JeppeRonnow/mm-detection-study
+- white_parts: github.com/namdiep-239/cube_detection_training
+- coco_val100: a hundred pictures of COCO val2017 (Lin et al., 2014), as examples of clutter
+"""
 
 import json
 import zlib
@@ -7,6 +21,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from household import render
 
 from singleout.vision.photo.view import WORKING_AREA_PX
 from singleout.vision.reading import read_image
@@ -69,6 +84,15 @@ def published(data: Path, source: str):
             [annotation.get("shape") for annotation in objects],
             [annotation.get("label") for annotation in objects],
         )
+
+
+def rendered(seed):
+    image, owners = render(seed, (384, 288))
+    masks = [mask for owner in range(1, owners.max() + 1) if (mask := owners == owner).sum() >= 36]
+    boxes = np.reshape([cv2.boundingRect(mask.view(np.uint8)) for mask in masks], (-1, 4))
+    boxes[:, 2:] += boxes[:, :2]
+    areas = [int(mask.sum()) for mask in masks]
+    return Case("household", f"household-{seed}", image, boxes, [None] * len(masks), areas=areas)
 
 
 def traced(seed, scene):

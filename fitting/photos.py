@@ -1,9 +1,10 @@
 """Refit the scorecards that find objects in photographs and name their solid shape.
 
-    python fitting/photos.py DATA [--traced CACHE] [--only objects|solids]
+    python fitting/photos.py DATA [--generated CACHE] [--only objects|solids]
 
-DATA holds the public sets named in photo_cases.py. A third of the pictures is never fitted to, and
-figures are printed for both parts. It takes about five minutes, half of it ray tracing.
+DATA holds the public sets, which photo_cases.py lists with their format. A third of the pictures
+is never fitted to, and figures are printed for that part. Every curve starts flat. Run it again
+after photo_network.py, whose maps are among the cues. It takes about five minutes.
 """
 
 import argparse
@@ -12,30 +13,35 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from photo_cases import CLUTTERED_SET, SURFACE_SETS, published, traced
+from photo_cases import CLUTTERED_SET, SURFACE_SETS, published, rendered, traced
 from scorecards import fit_card, pooled, write_cards
 from tabletop import FLAT, KINDS, TOOLS, random_scene
 
 from singleout.vision import photo
 from singleout.vision.boxes import iou_table
-from singleout.vision.photo.candidates import propose
-from singleout.vision.photo.cues import outline_cues
+from singleout.vision.photo.cues import examine
 from singleout.vision.photo.foreground import foreground
 from singleout.vision.photo.outlines import area, bounds
 from singleout.vision.photo.patches import Patches
 from singleout.vision.photo.scorecard import scorecards
 from singleout.vision.photo.segment import segment
-from singleout.vision.photo.selection import is_slender, judge_alone, rival_cues
+from singleout.vision.photo.selection import card_rows, judge_alone, rival_cues
 from singleout.vision.photo.solids import SOLIDS, solid_cues
 from singleout.vision.photo.view import View
 from singleout.vision.region import Region
 
 # Sets with few objects count for more, so that no one set decides.
 WEIGHTS = {"clevr": 1, "solids": 2, "sweets": 0.4, "white_parts": 1.5, "traced": 0.8}
+WEIGHTS["household"] = 0.8
 WEIGHTS[CLUTTERED_SET] = 0.5
+HOUSEHOLD_SEEDS = range(10_000, 10_150)  # which the network never saw
+# The public sets' objects are all plain, so cues of colour would count print against an object.
+LEARNED_CUES = {"object_inside", "object_outside", "core_inside", "core_along", "border_along"}
+LEARNED_CUES |= {"weakest_border", "border_inside", "best_agreement", "usual_agreement"}
+LEARNED_CUES |= {"share_on_frame", "size", "mean_edge", "hollowness"}
 CREDIT = """
 Each cue adds log-odds to its card's base, read off the line through its points (at, adds).
-Written by fitting/photos.py. Fitted to our own ray-traced scenes and to pictures from CLEVR
+Written by fitting/photos.py. Fitted to our own rendered scenes and to pictures from CLEVR
 (Johnson et al., 2017), COCO (Lin et al., 2014), Sanjula Weerasekara, Jeppe (JeppeRonnow) and
 namdiep-239."""
 
@@ -47,7 +53,9 @@ def outline_targets(case, found, cues, view):
     overlaps = iou_table(boxes, case.boxes)
     weights = np.full(len(found), float(WEIGHTS[case.source]))
     if case.source == CLUTTERED_SET:
-        return np.zeros(len(found)), weights * (overlaps.max(axis=1, initial=0) < 0.4)
+        # What the network outlines there is often a real thing that nobody boxed.
+        is_patch = (overlaps.max(axis=1, initial=0) < 0.4) & ~found.learned
+        return np.zeros(len(found)), weights * is_patch
     if case.source == "sweets":
         # Its red pegs are objects that nobody boxed.
         weights[(overlaps.max(axis=1) == 0) & (cues["chroma"] > 3.3)] = 0
@@ -65,14 +73,15 @@ def fit_objects(cases):
     seen = []
     for case in cases:
         view = View.of(case.image)
-        if len(found := propose(view)):
-            cues, colors = outline_cues(found, view)
+        found, cues, colors = examine(view)
+        if len(found):
             seen.append((cues, *outline_targets(case, found, cues, view), found.points, colors))
     cues, targets, weights = pooled(seen)
-    cards = {
-        name: fit_card({k: v[rows] for k, v in cues.items()}, targets[rows], weights[rows])
-        for name, rows in (("compact", ~is_slender(cues)), ("slender", is_slender(cues)))
-    }
+    cards = {}
+    for title, rows in card_rows(cues).items():
+        names = LEARNED_CUES if title == "learned" else cues.keys() - {"learned"}
+        own = {name: cue[rows] for name, cue in cues.items() if name in names}
+        cards[title] = fit_card(own, targets[rows], weights[rows])
     again = []
     for cues, targets, weights, points, colors in seen:
         rows, log_odds = judge_alone(cues, cards)
@@ -118,10 +127,10 @@ def fit_solids(cases):
 def report(cases):
     tallies = defaultdict(lambda: defaultdict(list))
     for case in cases:
-        tally = tallies[case.source, "held out" if case.held_out else "fitted"]
+        tally = tallies[case.source]
         measured = photo.find_objects(case.image)
         if case.source == CLUTTERED_SET:
-            tally["pictures with a confident object"].append((measured.confidence >= 0.4).any())
+            tally["pictures with a confident object"].append((measured.confidence >= 0.5).any())
             continue
         hits = iou_table(measured.xyxy, case.boxes) >= 0.5
         tally["found"] += list(hits.any(axis=0))
@@ -131,40 +140,41 @@ def report(cases):
                 tally["solids named"].append(measured.shape(index) == shape)
             elif shape in ("paper", "coin"):
                 tally[f"{shape} called flat"].append(measured.shape(index) not in SOLIDS)
-    for part, tally in sorted(tallies.items()):
-        print(*part, *(f" {name} {np.mean(values):.3f}" for name, values in tally.items()))
+    for source, tally in sorted(tallies.items()):
+        print(source, *(f" {name} {np.mean(values):.3f}" for name, values in tally.items()))
 
 
-def traced_cases(cache):
+def generated_cases(cache):
     if cache and cache.exists():
-        scenes = pickle.loads(cache.read_bytes())
-    else:
-        scenes = [random_scene(seed, KINDS, (0.22, 1.3)) for seed in range(400)]
-        scenes += [random_scene(seed, TOOLS, (0.6, 1.7)) for seed in range(400, 530)]
-        scenes += [random_scene(seed, FLAT, (0.4, 1.2)) for seed in range(530, 660)]
-        scenes += [
-            random_scene(seed, KINDS | TOOLS, (0.6, 1.6), marked=True) for seed in range(660, 840)
-        ]
-        if cache:
-            cache.write_bytes(pickle.dumps(scenes))
-    return [traced(seed, scene) for seed, scene in enumerate(scenes)]
+        return pickle.loads(cache.read_bytes())
+    scenes = [random_scene(seed, KINDS, (0.22, 1.3)) for seed in range(130)]
+    scenes += [random_scene(seed, TOOLS, (0.6, 1.7)) for seed in range(400, 440)]
+    scenes += [random_scene(seed, FLAT, (0.4, 1.2)) for seed in range(530, 580)]
+    scenes += [
+        random_scene(seed, KINDS | TOOLS, (0.6, 1.6), marked=True) for seed in range(660, 700)
+    ]
+    cases = [traced(number, scene) for number, scene in enumerate(scenes)]
+    cases += map(rendered, HOUSEHOLD_SEEDS)
+    if cache:
+        cache.write_bytes(pickle.dumps(cases))
+    return cases
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
-    parser.add_argument("--traced", type=Path, help="a file that keeps the ray-traced scenes")
+    parser.add_argument("--generated", type=Path, help="a file that keeps the generated scenes")
     parser.add_argument("--only", choices=["objects", "solids"])
     args = parser.parse_args()
     real = [case for name in (*SURFACE_SETS, CLUTTERED_SET) for case in published(args.data, name)]
-    cases = real + traced_cases(args.traced)
+    cases = real + generated_cases(args.generated)
     fitted = [case for case in cases if not case.held_out]
     fitted += [case.varied() for case in real if not case.held_out]
     for name, fit in (("objects", fit_objects), ("solids", fit_solids)):
         if args.only in (None, name):
             fit(fitted)
             scorecards.cache_clear()
-    report(cases)
+    report([case for case in cases if case.held_out])
 
 
 if __name__ == "__main__":

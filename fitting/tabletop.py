@@ -14,6 +14,8 @@ import cv2
 import numpy as np
 
 UP = np.array([0.0, 0.0, 1.0])
+FIELD = 0.62  # the picture's height over the focal length
+UNIT_M = 0.07  # which puts the camera 0.77 m from the middle of the table
 # How many of each kind there are in thirty objects.
 KINDS = {"cube": 5, "cylinder": 5, "sphere": 4, "egg": 2, "banana": 1, "hammer": 2, "wrench": 2}
 KINDS |= {"rod": 1, "slab": 1, "coin": 2, "paper": 4, "star": 1}
@@ -212,17 +214,25 @@ def _trace(things, origins, directions):
     return nearest, owner, normals
 
 
-def photograph(things, rng, *, surface=_surface, elevation_deg=60, size=(480, 360), gain=1.0):
-    """The picture as sRGB, and each pixel's index into `things` (-1 on the table)."""
+def _look(things, elevation_deg, size):
+    """For each pixel: its offset, its line of sight, and the point, thing and normal seen."""
     width, height = size
     tilt = np.radians(elevation_deg)
     back = np.array([0, -np.cos(tilt), np.sin(tilt)])
     right = np.array([1.0, 0, 0])
     u, v = np.meshgrid(np.arange(width) - width / 2, height / 2 - np.arange(height))
-    spread = 0.62 / height * (u.reshape(-1, 1) * right + v.reshape(-1, 1) * np.cross(back, right))
+    spread = FIELD / height * (u.reshape(-1, 1) * right + v.reshape(-1, 1) * np.cross(back, right))
     rays, eye = _unit(spread - back), 11 * back
     distance, owner, normals = _trace(things, eye, rays)
     points = eye + rays * np.where(owner < 0, -eye[2] / rays[:, 2], distance)[:, None]
+    return spread, points - eye, points, owner, normals
+
+
+def photograph(things, rng, *, surface=_surface, elevation_deg=60, size=(480, 360), gain=1.0):
+    """The picture as sRGB, and each pixel's index into `things` (-1 on the table)."""
+    width, height = size
+    spread, sights, points, owner, normals = _look(things, elevation_deg, size)
+    rays = _unit(sights)
     sheet = points.reshape(height, width, 3)
     albedo = surface(rng, sheet[..., :2])[0].reshape(-1, 3)
     speckle = _noise(rng, sheet[..., :2] + sheet[..., 2:], rng.uniform(4, 16)).reshape(-1, 1)
@@ -290,6 +300,34 @@ def random_scene(seed, kinds, radii, *, marked=False):
         if thing.kind != "plate" and w * h >= 36:
             objects.append((thing.kind, (x, y, x + w, y + h), int(np.sum(owner == index))))
     return image, objects
+
+
+def rgbd_scene(seed, size=(480, 360)):
+    """Solids of the table's own colour: the picture, depth in metres, its rays and boxes.
+
+    The depth has a camera's noise, whole millimetres, and holes here and there and along edges.
+    """
+    rng = np.random.default_rng(seed)
+    albedo, kinds = _paint(rng, 0.5, (0.1, 0.6)), {"cube": 3, "cylinder": 3, "sphere": 2, "egg": 1}
+    scattered = _scatter(rng, np.full(3, 9.0), kinds, (0.45, 0.9), marked=False)
+    things = [
+        Thing(thing.kind, thing.parts, albedo) for thing in scattered if thing.kind != "plate"
+    ]
+    elevation_deg = rng.uniform(40, 90)
+
+    def surface(_, xy):
+        return np.tile(albedo, (*xy.shape[:2], 1)), None
+
+    image, owner = photograph(things, rng, surface=surface, elevation_deg=elevation_deg, size=size)
+    spread, sights, *_ = _look(things, elevation_deg, size)
+    along_axis = np.linalg.norm(sights, axis=1) / np.sqrt(1 + np.sum(spread**2, axis=1))
+    depth_m = UNIT_M * along_axis.reshape(owner.shape)
+    edges = cv2.morphologyEx(depth_m, cv2.MORPH_GRADIENT, np.ones((2, 2))) > 0.02
+    depth_m = np.round(depth_m + 0.0025 * depth_m**2 * rng.normal(size=owner.shape), 3)
+    depth_m[rng.random(owner.shape) < 0.01 + 0.5 * edges] = np.nan
+    rects = [cv2.boundingRect((owner == index).view(np.uint8)) for index in range(len(things))]
+    boxes = np.array([(x, y, x + w, y + h) for x, y, w, h in rects if w * h >= 36])
+    return image, depth_m, lambda xy: (xy - np.divide(size, 2)) * FIELD / size[1], boxes
 
 
 if __name__ == "__main__":

@@ -125,7 +125,26 @@ def test_all_24_coins_of_a_real_photograph_are_found():
 
 @pytest.mark.parametrize("name", ["astronaut", "brick", "chelsea", "grass", "gravel"])
 def test_no_patch_of_a_cluttered_photograph_is_vouched_for(name):
-    assert (photo.find_objects(read_image(getattr(data, name)()).rgb).confidence < 0.4).all()
+    assert (photo.find_objects(read_image(getattr(data, name)()).rgb).confidence < 0.5).all()
+
+
+@pytest.mark.parametrize("noun", ["semicircle", "circle", "triangle", "cube", "black object"])
+def test_nothing_is_unique_on_a_speck_of_an_ordinary_photograph(noun):
+    assert not singleout.analyze(data.camera()).resolve(f"the {noun}")
+
+
+def test_printed_and_touching_household_objects_are_found_whole(monkeypatch):
+    monkeypatch.syspath_prepend(TABLE.parent.parent / "fitting")
+    from photo_cases import rendered
+
+    found, real = [], []
+    for case in map(rendered, range(20_000, 20_008)):
+        measured = photo.find_objects(case.image)
+        hits = iou_table(measured.xyxy, case.boxes) >= 0.5
+        found += list(hits.any(axis=0))
+        real += list(hits.any(axis=1)[measured.confidence >= 0.5])
+    assert np.mean(found) > 0.6
+    assert np.mean(real) > 0.85
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)

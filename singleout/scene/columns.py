@@ -126,8 +126,9 @@ def _poses(measured: Measurements) -> Group:
 
 
 def _has_outlines(measured: Measurements) -> bool:
-    """Whether the objects are known by their outlines. A person's says nothing of where they face."""
-    return measured.labels is None and all(name in measured.fits for name in POINTED)
+    """Whether objects are known by their outlines. A person's does not say where they face."""
+    has_names = measured.labels is not None or measured.is_screen
+    return not has_names and all(name in measured.fits for name in POINTED)
 
 
 def _hollowness(measured: Measurements) -> Group:

@@ -7,6 +7,7 @@ from singleout.vision.masks import contours
 from singleout.vision.region import Mask
 
 POSSIBLE = 0.45  # too little to be named so, and enough to keep any other from being unique
+SMALLEST_RADIUS_PX = 8  # any corner is as round as a smaller disc
 SHOWN = 0.3  # the share of a disc's edge that must show
 # The inner angles, in degrees, that give each polygon away, and how many of them must show.
 CORNERS = {
@@ -35,7 +36,7 @@ def _shows_a_disc(mask: Mask, outline: np.ndarray) -> bool:
     """Whether some disc within the mask has much of its edge on the outline."""
     inset = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     # A disc's centre is further from the outline than the pixels around it, in most directions.
-    ridge = (inset - cv2.blur(inset, (5, 5))) * (inset > max(0.4 * inset.max(), 5))
+    ridge = (inset - cv2.blur(inset, (5, 5))) * (inset > max(0.4 * inset.max(), SMALLEST_RADIUS_PX))
     rows, columns = np.unravel_index(np.argsort(-ridge, axis=None)[:40], ridge.shape)
     radii = inset[rows, columns][:, None]
     on_edge = np.abs(outline - (columns + 1j * rows)[:, None]) < radii + 0.5

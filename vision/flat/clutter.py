@@ -31,7 +31,8 @@ def is_clutter(regions: list[Region], found: Measurements, marks: list[Box]) -> 
     if marks or not named.all():
         clutter |= _is_text(regions, found, named, marks)
     clutter |= _is_connector(regions, found)
-    return clutter & np.array([region.fits is None for region in regions], bool)
+    clutter[[region.fits is not None for region in regions]] = False  # a solid is no letter
+    return clutter
 
 
 def _is_connector(regions: list[Region], found: Measurements) -> Mask:

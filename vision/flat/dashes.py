@@ -57,7 +57,7 @@ def _outlined(crop: Image, dashes: Mask, corner: tuple[int, int]) -> Region | No
     inset = cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
     rim = mask & (inset < 2)
     is_ring = inset[ink].max() <= min(THICKEST_PX + 1, inset.max() / 3)
-    if not is_ring or grow(ink)[rim].mean() < INKED or _has_a_bare_side(hull, grow(ink, 2)):
+    if not is_ring or grow(ink)[rim].mean() < INKED or _has_a_bare_side(mask, grow(ink, 2)):
         return None
     x, y, width, height = cv2.boundingRect(hull)
     tight = window((x, y, x + width, y + height))
@@ -65,8 +65,8 @@ def _outlined(crop: Image, dashes: Mask, corner: tuple[int, int]) -> Region | No
     return Region(box, mask[tight], (ink & (contrast > 0.8 * boldest))[tight])
 
 
-def _has_a_bare_side(hull: Ints, ink: Mask) -> bool:
-    """Whether some stretch of the hull has no dash, as the open side of a dashed curve has not."""
-    x, y = contours(fill(hull, ink.shape))[0][:, 0].T
+def _has_a_bare_side(mask: Mask, ink: Mask) -> bool:
+    """Whether some stretch of the edge has no dash, as the open side of a dashed curve has not."""
+    x, y = contours(mask)[0][:, 0].T
     inked = np.flatnonzero(ink[y, x])
     return bool(np.diff(inked, append=inked[0] + len(x)).max() > 3 * REACHES_PX[-1])

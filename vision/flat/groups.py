@@ -1,6 +1,6 @@
 """Neighbouring regions that may be pieces of one object, and the region that they make."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -12,13 +12,12 @@ from singleout.vision.region import Box, Ints, Mask, Region
 MOST_PIECES = 1500  # they are compared in pairs
 
 
-def near_pairs(regions: Sequence[Region], among: Ints, gap_px: int) -> Iterator[tuple[int, int]]:
+def near_pairs(regions: Sequence[Region], among: Ints, gap_px: int) -> list[tuple[int, int]]:
     """The pairs `among` the regions whose boxes are no further apart than the gap."""
     among = among[:MOST_PIECES]
     boxes = np.reshape([regions[index].xyxy for index in among], (-1, 4))
     near = (overlap_sides(boxes[:, None], boxes) >= -gap_px).all(axis=2)
-    for one, other in among[np.argwhere(np.triu(near, 1))].tolist():
-        yield one, other
+    return [(one, other) for one, other in among[np.argwhere(np.triu(near, 1))].tolist()]
 
 
 def pasted(region: Region, mask: Mask, box: Box) -> Mask:

@@ -10,14 +10,15 @@ from singleout.vision.masks import framed, grow
 from singleout.vision.region import Floats, Image, Region
 
 OPEN = "open_share"  # the column's name
-SURELY_FILLED = 0.85  # the share of a shape in its own colour from which the rest is its edge
+RIM_PX = 2  # a filled shape's edge is a blend, and so not of its own colour, for this far in
 
 
 def open_shares(image: Image, regions: Sequence[Region], rgb: Floats) -> Floats:
     """The share of each region that has the colour around it rather than its own, `rgb`."""
     shares = np.zeros(len(regions))
     for index, region in enumerate(regions):
-        if np.count_nonzero(region.painted) > SURELY_FILLED * np.count_nonzero(region.mask):
+        unpainted = np.count_nonzero(region.mask) - np.count_nonzero(region.painted)
+        if unpainted <= RIM_PX * 1.5 * sum(region.mask.shape):
             continue
         box, mask = framed(region, 3, image.shape)
         crop, around = image[window(box)], ~grow(mask)

@@ -24,6 +24,8 @@ CREASES = 0.1  # the share of edges that may lie inside things, not around them
 FACE_PX = 12
 OPEN_SHARE = 0.08  # with less room than this between its edges, a picture is all texture
 FINE_PAGE, INK = 0.45, 80  # the page's share of a fine pattern, and the contrast of its ink
+FINE_MARKS = 7  # that a row of pixels crosses in such a pattern
+GOLDEN = 0.618034
 SENSOR_NOISE = 0.7  # in levels
 SOFT = 0.52  # the share of an edge that its steepest pixel takes; a drawn edge's takes over half
 
@@ -44,6 +46,8 @@ def is_photograph(image: Image) -> bool:
         even = np.abs(grey - smooth) < EVEN + noise / 2
         if inset.mean() > 0.05 and even[inset].mean() < 0.3:
             return True
+        if not (noise or _is_soft(image)):
+            return False
     clear = ~grow(_edges(small, noise), CLEARANCE_PX)
     clear[:CLEARANCE_PX] = clear[-CLEARANCE_PX:] = False
     clear[:, :CLEARANCE_PX] = clear[:, -CLEARANCE_PX:] = False
@@ -82,7 +86,8 @@ def _edges(small: Image, noise: float) -> Mask:
 
 def _rows(image: Image) -> Image:
     """Some rows at full size, at steps that no regular pattern follows."""
-    return image[np.unique((np.arange(SAMPLE_ROWS) * 0.618034 % 1 * len(image)).astype(int))]
+    shares = np.arange(SAMPLE_ROWS) * GOLDEN % 1
+    return image.take((shares * len(image)).astype(int), axis=0)
 
 
 def _is_fine_print(image: Image) -> bool:
@@ -90,7 +95,8 @@ def _is_fine_print(image: Image) -> bool:
     rows = _rows(image)
     away = distance(rows, np.median(rows[:, ::3].reshape(-1, 3), axis=0))
     page, ink = np.mean(away <= 2 * PAGE_SPREAD), np.mean(away > INK)
-    return bool(page > FINE_PAGE and ink > 1 - page - ink)
+    marks = np.diff(away > INK, axis=1).sum(axis=1).mean() / 2
+    return bool(page > FINE_PAGE and ink > 1 - page - ink and marks >= FINE_MARKS)
 
 
 def _falls_off(grey: NDArray[Any], clear: Mask) -> bool:

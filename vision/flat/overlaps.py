@@ -27,7 +27,7 @@ MOST_TRIES = 150  # in one picture, since each takes milliseconds
 
 
 def separate(image: Image, regions: list[Region], found: Measurements) -> list[Region]:
-    """The regions, each clump replaced by the shapes that make it up, or else marked as doubtful."""
+    """The regions, each clump replaced by the shapes that make it up, or else made their rival."""
     dented = _dents(image, regions, found)
     cutter, fits, kept = _Cutter(image), found.best_fits, []
     for index, region in enumerate(regions):

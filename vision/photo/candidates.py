@@ -40,36 +40,40 @@ _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
 class Candidates:
     """`points` holds POINTS of each of `contours`, moved onto the nearest edge.
 
-    `cuts` is how many times a larger outline was cut to give this one.
+    `cuts` is how many times a larger outline was cut to give this one. `learned` marks the
+    network's own outlines.
     """
 
     contours: list[Array]
     points: Array
     cuts: Array
+    learned: Array
 
     def __len__(self) -> int:
         return len(self.points)
 
     def take(self, rows: Array) -> "Candidates":
         contours = [self.contours[row] for row in rows.tolist()]
-        return Candidates(contours, self.points[rows], self.cuts[rows])
+        return Candidates(contours, self.points[rows], self.cuts[rows], self.learned[rows])
 
 
-def propose(view: View) -> Candidates:
-    """Outlines from thresholds of colour and of edge strength, from watersheds, and from cuts."""
+def propose(view: View, learned: list[Array]) -> Candidates:
+    """The network's contours, and finer ones: from thresholds, from watersheds, and from cuts."""
     fine = [contour for mask in _fine_masks(view) for contour in _contours(mask)]
     coarse = [2 * contour for mask in _coarse_masks(view) for contour in _contours(mask)]
     near_edges = cv2.dilate(view.edges, _SQUARE)
     whole = _distinct([(contour, 0) for contour in fine + coarse], near_edges)
     pieces = [piece for contour in _worth_cutting(whole, near_edges) for piece in _pieces(contour)]
     cut = _distinct(pieces, near_edges)
-    points = np.concatenate([whole.points, cut.points])
+    own = _distinct([(contour, 0) for contour in learned], near_edges, min_edge=0)
+    points = np.concatenate([whole.points, cut.points, own.points])
     if not len(points):
         return whole
     found = Candidates(
-        whole.contours + cut.contours,
+        whole.contours + cut.contours + own.contours,
         snap(points, view.edges, reach=2),
-        np.concatenate([whole.cuts, cut.cuts]),
+        np.concatenate([whole.cuts, cut.cuts, own.cuts]),
+        np.arange(len(points)) >= len(points) - len(own),
     )
     return found.take(np.flatnonzero(area(found.points) >= MIN_AREA_PX))
 
@@ -134,25 +138,29 @@ def _contours(mask: Array) -> list[Array]:
     ]
 
 
-def _distinct(outlines: list[tuple[Array, int]], edges: Array) -> Candidates:
+def _distinct(
+    outlines: list[tuple[Array, int]], edges: Array, min_edge: float = MIN_EDGE
+) -> Candidates:
     """Of (contour, cuts) with about the same box and area, the one on the strongest edges.
 
     They come strongest first.
     """
     if not outlines:
-        return Candidates([], np.empty((0, POINTS), np.complex64), np.empty(0))
+        return Candidates([], np.empty((0, POINTS), np.complex64), np.empty(0), np.empty(0, bool))
     contours = [contour for contour, _ in outlines]
     points = resample(contours, POINTS)
     strength, areas = np.log1p(sample(edges, points)).mean(axis=1), area(points)
     rows = np.argsort(-strength, kind="stable")[:MAX_OUTLINES]
-    rows = rows[(areas[rows] >= MIN_AREA_PX) & (strength[rows] > math.log1p(MIN_EDGE))]
+    rows = rows[(areas[rows] >= MIN_AREA_PX) & (strength[rows] > math.log1p(min_edge))]
     half_octaves = np.round(2 * np.log2(areas[rows]))
     cell_px = np.maximum(2, 2 ** (half_octaves / 4) / 8)
     cells = np.c_[half_octaves, bounds(points)[rows] // cell_px[:, None]].astype(np.int64)
     _, first = np.unique(cells @ 4096 ** np.arange(5), return_index=True)
     rows = rows[np.sort(first)]
     cuts = np.array([outlines[row][1] for row in rows.tolist()])
-    return Candidates([contours[row] for row in rows.tolist()], points[rows], cuts)
+    return Candidates(
+        [contours[row] for row in rows.tolist()], points[rows], cuts, np.zeros(len(rows), bool)
+    )
 
 
 def _worth_cutting(found: Candidates, edges: Array) -> list[Array]:

@@ -7,17 +7,39 @@ points changes little. Most are logarithms, so that a difference of two is a rat
 import cv2
 import numpy as np
 
-from singleout.vision.photo.candidates import POINTS, Candidates
-from singleout.vision.photo.outlines import ahead, area, normals, solidity
+from singleout.vision.boxes import iou_table
+from singleout.vision.photo.candidates import POINTS, Candidates, propose
+from singleout.vision.photo.network import object_maps, partitions
+from singleout.vision.photo.outlines import (
+    ahead,
+    area,
+    bounds,
+    normals,
+    resample,
+    share_on_frame,
+    solidity,
+)
 from singleout.vision.photo.scorecard import Cues
 from singleout.vision.photo.view import NEUTRAL, PLAIN_EDGE, Array, View, sample
 
 QUARTER, HALF = POINTS // 4, POINTS // 2
+OUTSIDE_PX = 5  # clear of the network's own blur
 # How far in the core is sampled, point by point, in girths.
 _CORE_DEPTHS = np.tile(np.array([0.75, 0.35, 0.55, 0.3], np.float32), QUARTER)
 
 
-def outline_cues(found: Candidates, view: View) -> tuple[Cues, Array]:
+def examine(view: View) -> tuple[Candidates, Cues, Array]:
+    """The candidates, their cues, and their colours; no cues if there are no candidates."""
+    maps = object_maps(view.rgb)
+    ways = partitions(maps, view.size)
+    found = propose(view, [contour for contours in ways for contour in contours])
+    if not len(found):
+        return found, {}, np.empty(0)
+    cues, colors = _outline_cues(found, view)
+    return found, cues | _network_cues(found, view, maps, ways), colors
+
+
+def _outline_cues(found: Candidates, view: View) -> tuple[Cues, Array]:
     """The cues, and each candidate's typical colour as red-green + i yellow-blue."""
     points, outward = found.points, normals(found.points, 2)
     areas, perimeters = area(points), np.abs(ahead(points, 1) - points).sum(axis=1)
@@ -65,6 +87,35 @@ def outline_cues(found: Candidates, view: View) -> tuple[Cues, Array]:
         "scene_variety": np.full(len(found), rarity[scene_cells].mean()),
     }
     return cues, (tone[0, :, 0] - NEUTRAL) + 1j * (tone[1, :, 0] - NEUTRAL)
+
+
+def _network_cues(found: Candidates, view: View, maps: Array, ways: list[list[Array]]) -> Cues:
+    """What the network makes of each outline, and how nearly its `ways` of parting agree."""
+    points, outward = found.points, normals(found.points, 2)
+    girths = (2 * area(points) / np.abs(ahead(points, 1) - points).sum(axis=1))[:, None]
+    maps = cv2.resize(maps, view.size)
+    inner, on, outer = (
+        np.sort(sample(maps, at), axis=1)
+        for at in (points - girths * _CORE_DEPTHS * outward, points, points + OUTSIDE_PX * outward)
+    )
+    boxes = bounds(points)
+    agreement = np.zeros((len(ways), len(found)))
+    for row, contours in zip(agreement, ways, strict=True):
+        if contours:
+            row[:] = iou_table(boxes, bounds(resample(contours, POINTS))).max(axis=1)
+    return {
+        "learned": found.learned.astype(float),
+        "share_on_frame": share_on_frame(points, view.size),
+        "object_inside": inner[..., 0].mean(axis=1),
+        "object_outside": outer[..., 0].mean(axis=1),
+        "border_along": on[..., 1].mean(axis=1),
+        "weakest_border": on[:, 3, 1],
+        "border_inside": inner[:, -4, 1],
+        "core_inside": inner[..., 2].mean(axis=1),
+        "core_along": on[:, -4, 2],
+        "best_agreement": agreement.max(axis=0),
+        "usual_agreement": agreement.mean(axis=0),
+    }
 
 
 def _form(points: Array, areas: Array, perimeters: Array) -> Cues:

@@ -7,6 +7,7 @@ import numpy as np
 
 from singleout.vision.photo.view import Array, sample
 
+FRAME_PX = 2.5  # snapping moves a point this far in
 _OFFSETS_PX = np.arange(-2, 3, dtype=np.float32)
 
 
@@ -38,6 +39,14 @@ def bounds(points: Array) -> Array:
     # NumPy reduces across rows much faster than along short ones.
     x, y = np.ascontiguousarray(points.real.T), np.ascontiguousarray(points.imag.T)
     return np.asarray(np.stack([x.min(0), y.min(0), x.max(0), y.max(0)], axis=1) + 0.5)
+
+
+def share_on_frame(points: Array, size: tuple[int, int]) -> Array:
+    """How much of each outline runs along the edge of a picture of this size."""
+    xy = as_xy(points)
+    return np.asarray(
+        ((xy < FRAME_PX) | (xy > np.subtract(size, 1 + FRAME_PX))).any(axis=2).mean(axis=1)
+    )
 
 
 def as_xy(points: Array) -> Array:

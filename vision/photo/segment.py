@@ -8,11 +8,11 @@ import numpy as np
 from singleout.vision.measure import reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.photo.appearance import measure_photo
-from singleout.vision.photo.candidates import propose
-from singleout.vision.photo.cues import outline_cues
+from singleout.vision.photo.cues import examine
 from singleout.vision.photo.outlines import as_xy, bounds, normals, resample, smooth, snap
 from singleout.vision.photo.scorecard import chance, scorecards
-from singleout.vision.photo.selection import MIN_CHANCE, disjoint, judge_alone, rival_cues
+from singleout.vision.photo.selection import MIN_CHANCE, credible, disjoint, judge_alone, rival_cues
+from singleout.vision.photo.standing import Rays, with_depth
 from singleout.vision.photo.view import PLAIN_EDGE, Array, View
 from singleout.vision.region import Floats, Image, Region
 
@@ -24,7 +24,8 @@ SURE_CHANCE = 0.7
 TIDY, CLUTTERED = 0.12, 0.17
 # In clutter an outline may be a patch of anything, so only one this likely is vouched for.
 CHANCES_IN_CLUTTER = (0.8, 0.92)
-DOUBTFUL = 0.35
+# Too little to be a match, and enough to be a rival.
+DOUBTFUL = 0.42
 # A narrower picture has no room for an object and a surface around it.
 MIN_SIDE_PX = 8
 OUTLINE_POINTS = 96
@@ -33,16 +34,25 @@ INLET_SHARE = 0.4
 _SUBPIXEL_BITS = 4
 
 
-def find_objects(image_rgb: Image) -> Measurements:
-    """Find and measure the objects that lie on a surface, in reading order."""
-    regions, confidence = segment(image_rgb)
+def find_objects(
+    image_rgb: Image, depth_m: Array | None = None, rays: Rays | None = None
+) -> Measurements:
+    """Find and measure the objects that lie on a surface, in reading order.
+
+    `depth_m` is aligned with the picture and has NaN for holes. `rays` is the camera's geometry.
+    """
+    regions, confidence = segment(image_rgb, depth_m, rays)
     return replace(measure_photo(image_rgb, regions), confidence=confidence)
 
 
-def segment(image_rgb: Image) -> tuple[list[Region], Floats]:
+def segment(
+    image_rgb: Image, depth_m: Array | None = None, rays: Rays | None = None
+) -> tuple[list[Region], Floats]:
     """The objects' regions in reading order, and how surely each is an object."""
     view = View.of(image_rgb)
     contours, confidence = _find(view)
+    if depth_m is not None and rays is not None and min(view.size) >= MIN_SIDE_PX:
+        contours, confidence = with_depth(contours, confidence, depth_m, rays, view.size)
     if not contours:
         return [], confidence
     outlines = smooth(resample([_mended(contour) for contour in contours], OUTLINE_POINTS))
@@ -55,16 +65,16 @@ def segment(image_rgb: Image) -> tuple[list[Region], Floats]:
 def _find(view: View) -> tuple[list[Array], Floats]:
     if min(view.size) < MIN_SIDE_PX:
         return [], np.empty(0)
-    found, cards = propose(view), scorecards("objects")
+    (found, cues, colors), cards = examine(view), scorecards("objects")
     if not len(found):
         return [], np.empty(0)
-    cues, colors = outline_cues(found, view)
     rows, log_odds = judge_alone(cues, cards)
     if not len(rows):
         return [], np.empty(0)
     found, cues = found.take(rows), {name: cue[rows] for name, cue in cues.items()}
-    chances = chance(cards["among_rivals"](rival_cues(found.points, colors[rows], cues, log_odds)))
-    rows = disjoint(found, chances, view.size)
+    rivalry = rival_cues(found.points, colors[rows], cues, log_odds)
+    chances = chance(cards["among_rivals"](rivalry))
+    rows = disjoint(found, chances * credible(chances, cues | rivalry), view.size)
     contours = found.take(rows).contours
     return contours, _confidence(chances[rows], _clutter(view, contours))
 
@@ -80,7 +90,7 @@ def _confidence(chances: Floats, clutter: float) -> Floats:
         np.interp(clutter, [TIDY, CLUTTERED], [1, DOUBTFUL]),
         np.interp(chances, CHANCES_IN_CLUTTER, [DOUBTFUL, 1]),
     )
-    return np.minimum(np.interp(chances, [MIN_CHANCE, SURE_CHANCE], [MIN_CHANCE, 1]), ceiling)
+    return np.interp(chances, [MIN_CHANCE, SURE_CHANCE], [MIN_CHANCE, 1]).clip(DOUBTFUL, ceiling)
 
 
 def _mended(contour: Array) -> Array:

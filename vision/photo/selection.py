@@ -17,20 +17,37 @@ HOPELESS = -4.0
 MAX_CONTENDERS = 2000
 # Less likely outlines are left out.
 MIN_CHANCE = 0.3
+# What reaches in from outside the picture is mostly a hand, a gripper or the room.
+MIN_CHANCE_ON_FRAME = 0.5
+# In a heap no one outline is likely, though the network is sure that something is there. One that
+# is not much smaller than the likely objects (as the log of a ratio of widths) is kept as a rival.
+RIVAL_CHANCE, RIVAL_OBJECT, RIVAL_SIZE = 0.03, 0.88, -0.5
 # Objects hide each other but share no pixels. An outline is refused if this share of it is taken,
 MAX_SHARE_TAKEN = 0.35
 # or if it would swallow this share of a likelier one, as a plate would.
 MAX_SHARE_SWALLOWED = 0.6
+KEPT_CUES = (
+    "size",
+    "elongation",
+    "hollowness",
+    "scene_variety",
+    "learned",
+    "usual_agreement",
+    "share_on_frame",
+)
 
 
-def is_slender(cues: Cues) -> Array:
-    """Tools and stalks, under half as compact as a disc, are judged by a card of their own."""
-    return cues["slenderness"] > 0
+def card_rows(cues: Cues) -> dict[str, Array]:
+    """Which card judges each candidate. Tools and stalks are under half as compact as a disc."""
+    learned, slender = cues["learned"] > 0, cues["slenderness"] > 0
+    return {"learned": learned, "slender": slender & ~learned, "compact": ~slender & ~learned}
 
 
 def judge_alone(cues: Cues, cards: Mapping[str, Scorecard]) -> tuple[Array, Array]:
     """The rows that are worth a second look, and their log-odds."""
-    log_odds = np.where(is_slender(cues), cards["slender"](cues), cards["compact"](cues))
+    log_odds = np.zeros(len(cues["size"]))
+    for title, own in card_rows(cues).items():
+        log_odds[own] = cards[title]({name: cue[own] for name, cue in cues.items()})
     rows = np.argsort(-log_odds, kind="stable")[:MAX_CONTENDERS]
     rows = rows[log_odds[rows] > HOPELESS]
     return rows, log_odds[rows]
@@ -83,16 +100,25 @@ def rival_cues(points: Array, colors: Array, cues: Cues, log_odds: Array) -> Cue
         "edge_beside_others": beside_others("weakest_edge"),
         "rarity_beside_others": beside_others("rarity"),
         "scene_objects": np.full(count, np.log1p(np.sum(likely**2))),
-    } | {name: cues[name] for name in ("size", "elongation", "hollowness", "scene_variety")}
+    } | {name: cues[name] for name in KEPT_CUES}
+
+
+def credible(chances: Array, cues: Cues) -> Array:
+    """Which candidates may be objects, from their own cues and their rival cues."""
+    is_rival = (cues["learned"] > 0) & (cues["object_inside"] > RIVAL_OBJECT)
+    is_rival &= cues["size_beside_others"] > RIVAL_SIZE
+    least = np.where(is_rival, RIVAL_CHANCE, MIN_CHANCE)
+    least[cues["share_on_frame"] > 0] = MIN_CHANCE_ON_FRAME
+    return np.asarray(chances >= least)
 
 
 def disjoint(found: Candidates, chances: Array, size: tuple[int, int]) -> Array:
-    """The rows of the likeliest candidates that do not overlap."""
+    """The rows of the likeliest candidates that do not overlap, and have any chance."""
     owner = np.zeros(size[::-1], np.int16)
     corners = np.rint(as_xy(found.points)).astype(np.int32)
     kept: list[int] = []
     areas = np.full(len(found) + 1, np.inf)
-    for row in np.argsort(-chances, kind="stable")[: np.sum(chances >= MIN_CHANCE)].tolist():
+    for row in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)].tolist():
         x, y, w, h = cv2.boundingRect(found.contours[row])
         mask = np.zeros((h, w), np.uint8)
         cv2.fillPoly(mask, [corners[row]], 1, offset=(-x, -y))

@@ -23,14 +23,15 @@ MOST_COMPLETIONS = 400  # each takes milliseconds, so in a larger crowd only the
 EXACT_PX = 0.12  # an outline this close to a template needs no other explanation
 LOOSE_PX = 0.45  # an outline this far from every template may be something else
 NOTCH_PX = 0.6  # a shallower dent is the pixel grid
-LOOSE_STAR = 0.05  # of the radius: shapes with notches of their own are drawn more freely
+NOTCHED = ("star", "cross", "heart", "arrow")
+PLAINLY = 0.8  # the fit to one of those from which its notches are its own
 CORNER_DEG = 32  # a gentler turn is part of a curve
 IRREGULAR = 0.8  # the fit of a polygon with the right number of unequal sides
 
 _ROWS = {name: row for row, name in enumerate(SHAPES)}
 # What a straight cut makes of a circle or a triangle.
 _OFFCUTS = [_ROWS["semicircle"], _ROWS["trapezoid"]]
-_NOTCHED = [list(FAMILIES).index(name) for name in ("star", "cross", "heart")]
+_NOTCHED_FAMILIES = [row for row, name in enumerate(FAMILIES) if name in NOTCHED]
 
 
 class ShapeFits(Mapping[str, Floats]):
@@ -65,13 +66,10 @@ class ShapeFits(Mapping[str, Floats]):
 
     @cached_property
     def dented(self) -> dict[int, list[Notch]]:
-        """The notches, in its own crop, of each outline whose best template does not explain them."""
+        """The notches, in its own crop, of each outline whose shape does not explain them."""
         dented = {}
         for index in self._loose:
-            error_px, area = self._whole.errors_px[index], self._silhouettes.moments.area[index]
-            families = self._whole.families[:, index]
-            has_own = families.argmax() in _NOTCHED and families.max() >= NAMED
-            if index in self._arrows or (has_own and error_px < LOOSE_STAR * (area / np.pi) ** 0.5):
+            if max(self[name][index] for name in NOTCHED) >= PLAINLY:
                 continue
             if notches := notches_of(self._silhouettes.outlines.points(index), NOTCH_PX):
                 dented[index] = notches
@@ -79,10 +77,12 @@ class ShapeFits(Mapping[str, Floats]):
 
     @cached_property
     def _loose(self) -> list[int]:
+        """The outlines that no template follows closely, plain stars and their like apart."""
         if not len(self._silhouettes):
             return []
         loose = np.flatnonzero(self._whole.errors_px > LOOSE_PX).tolist()
-        return sorted({*loose, *self._unmatched.tolist()})
+        indices = sorted({*loose, *self._unmatched.tolist()})
+        return [i for i in indices if self._whole.families[_NOTCHED_FAMILIES, i].max() < PLAINLY]
 
     @cached_property
     def _arrows(self) -> list[int]:
