@@ -20,6 +20,7 @@ from singleout.reg.parsing.lexicon import key
 YES = frozenset(
     {"yes", "y", "yeah", "yep", "yup", "sure", "correct", "exactly", "ok", "okay", "it is"}
     | {"yes please", "yes it is", "thats right", "thats it", "that one", "yes that one"}
+    | {"all right", "alright"}
 )
 NO = frozenset(
     {"no", "n", "nope", "nah", "wrong", "it isnt", "it is not", "its not", "not that one"}

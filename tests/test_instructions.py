@@ -45,6 +45,7 @@ LAMP_BIN, DESK_BIN, SOFA_BIN, BELL = (764, 485), (764, 525), (764, 565), (865, 2
         ("Click Customers in the sidebar", (55, 155)),
         ("the blue button in the Delivery card", SEND),
         ("Open Reports using the sidebar", (45, 194)),
+        ("Delete right of Derby", DESK_BIN),
         ("Tick the Gift checkbox", WRAP),
     ],
 )

@@ -47,6 +47,9 @@ def _add_mention(context: Context, own: Draft, draft: Draft) -> None:
     """A thing that is only mentioned, as in "Pause the song", says nothing about the control."""
     if own.parts or own.looks:
         whose = context.close(context, own)
+        if all(isinstance(part, x.Relation | x.Word) for part in whose) and not own.head:
+            draft.parts += whose  # "Open right of Desk" names no second thing
+            return
         is_mention = all(_is_common(part) or x.is_noun(part) for part in whose)
         draft.parts.append(x.Belongs(whose, aside=is_mention))
 

@@ -29,6 +29,7 @@ FLANKERS = 8
 # Over the degrees by which a direction is off the nearest axis.
 SQUARELY, ASKEW_STEP_DEG = Ramp(30, 10), 8.0
 CLOSE = Ramp(0.25, 0.0)
+ABREAST = 0.4  # the share of a height that two things in one row have in common
 
 
 def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:
@@ -107,6 +108,9 @@ def next_along(name: str, degrees: Degrees, pairs: Pairs, rivals: Rivals) -> Deg
     if name in ("above", "below", "left of", "right of"):
         askew = np.abs((pairs.direction + 45) % 90 - 45)
         among = rivals.is_core[:, None] & (degrees >= GOOD_FIT)
+        abreast = pairs.same_row if name.endswith(" of") else pairs.same_column
+        if (among & (abreast >= ABREAST)).any():  # then what is out of line is not meant
+            degrees = degrees * (abreast > 0)
         degrees = degrees * SQUARELY(askew) * _least(askew / ASKEW_STEP_DEG, among, pairs)
     return next_of(degrees, pairs, rivals)
 

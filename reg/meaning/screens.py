@@ -8,6 +8,7 @@ from singleout.reg import expression as x
 from singleout.reg.domain import Domain
 from singleout.reg.meaning.pairs import Pairs
 from singleout.reg.meaning.reading import Reading
+from singleout.reg.meaning.relations import ABREAST
 from singleout.reg.verdict import GOOD_FIT
 
 # What is left of a degree when something of a better kind fits too: too little to be a rival.
@@ -16,8 +17,7 @@ OUTRANKED = 0.3
 CLEAR_LEAD = 0.35
 # How well a role fits a widget that only passes for it.
 PASSES = 0.6
-# The share of a box that lies in its container, and of a height that two in a row share.
-HELD, ABREAST = 0.8, 0.4
+HELD = 0.8  # the share of a box that lies in its container
 # Rows of one table start and end within this share of their width of each other.
 SAME_TABLE = 0.1
 # The roles whose labels people shorten: "the email field" for "Email address".

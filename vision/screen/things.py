@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from statistics import median
 
+import numpy as np
+
 from singleout.vision.region import Image
 from singleout.vision.screen import ink, loose
 from singleout.vision.screen.charts import find_areas
 from singleout.vision.screen.controls import SOLID, absorb, find_controls
+from singleout.vision.screen.labels import Text
 from singleout.vision.screen.lines import read_lines
 from singleout.vision.screen.marks import find_marks
 from singleout.vision.screen.panels import Panel, find_panels
@@ -28,6 +31,8 @@ MAX_BLANK_UNIT_PX = 20
 MIN_UNIT_PX = 8
 # Fewer characters side by side may be two pieces of a game.
 MIN_WORD = 3
+# A line that holds another, and is this many times its height, is the frame round it.
+FRAME = 2
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ def find_things(image_rgb: Image) -> Things:
     faces, icons = sight.faces(), sight.icons()
     pictures = [box for box in icons if sight.ink(box)["icon"] > LIKELY]
     pictures += [face for face in faces if _is_solid(sight.face(face))]
-    lines = read_lines(image_rgb, sight, pictures)
+    lines = _without_frames(read_lines(image_rgb, sight, pictures))
     written = [line.region.xyxy for line in lines]
     unit = _unit([line.height for line in lines], min(image_rgb.shape[:2]))
     panels, bare = find_panels(image_rgb, written, unit)
@@ -74,6 +79,18 @@ def find_things(image_rgb: Image) -> Things:
     shapes = loose.shape_widgets(panels, controls + areas + others, unit)
     others = absorb(of_kind(shapes, "button"), others)
     return Things(controls + areas + shapes + others, panels, steps, unit)
+
+
+def _without_frames(lines: list[Text]) -> list[Text]:
+    """A whole button may be read as one line, round the real line that it holds."""
+    boxes, heights = [line.region.xyxy for line in lines], np.array([line.height for line in lines])
+    return [
+        line
+        for line in lines
+        if not (
+            np.asarray(are_within(boxes, line.region.xyxy)) & (FRAME * heights < line.height)
+        ).any()
+    ]
 
 
 def _is_solid(face: dict[str, float]) -> bool:
