@@ -21,11 +21,14 @@ from singleout.vision.region import Floats, Image, Region
 SURE_CHANCE = 0.7
 # The share of a picture that is plain edges, the objects' own apart: at most the first on a table,
 # above the second in a street or a room.
-TIDY, CLUTTERED = 0.12, 0.17
+TIDY, CLUTTERED = 0.12, 0.16
+OWN_EDGE_PX = 3
 # In clutter an outline may be a patch of anything, so only one this likely is vouched for.
 CHANCES_IN_CLUTTER = (0.8, 0.92)
 # Too little to be a match, and enough to be a rival.
 DOUBTFUL = 0.42
+# An outline that likely parts fill this far, with a notch of so many radians, may be a clump.
+CLUMP_PARTS, CLUMP_NOTCH = 0.5, 1.4
 # A narrower picture has no room for an object and a surface around it.
 MIN_SIDE_PX = 8
 OUTLINE_POINTS = 96
@@ -74,14 +77,18 @@ def _find(view: View) -> tuple[list[Array], Floats]:
     found, cues = found.take(rows), {name: cue[rows] for name, cue in cues.items()}
     rivalry = rival_cues(found.points, colors[rows], cues, log_odds)
     chances = chance(cards["among_rivals"](rivalry))
-    rows = disjoint(found, chances * credible(chances, cues | rivalry), view.size)
+    rows, chances = disjoint(found, chances * credible(chances, cues | rivalry), view.size)
     contours = found.take(rows).contours
-    return contours, _confidence(chances[rows], _clutter(view, contours))
+    confidence = _confidence(chances, _clutter(view, contours))
+    is_clump = (rivalry["share_in_parts"] > CLUMP_PARTS) & (cues["sharpest_notch"] > CLUMP_NOTCH)
+    confidence[is_clump[rows]] = DOUBTFUL
+    return contours, confidence
 
 
 def _clutter(view: View, contours: list[Array]) -> float:
     unexplained = (view.edges > PLAIN_EDGE).view(np.uint8)
     cv2.drawContours(unexplained, contours, -1, 0, cv2.FILLED)
+    cv2.drawContours(unexplained, contours, -1, 0, OWN_EDGE_PX)
     return cv2.countNonZero(unexplained) / unexplained.size
 
 

@@ -26,6 +26,10 @@ RIVAL_CHANCE, RIVAL_OBJECT, RIVAL_SIZE = 0.03, 0.88, -0.5
 MAX_SHARE_TAKEN = 0.35
 # or if it would swallow this share of a likelier one, as a plate would.
 MAX_SHARE_SWALLOWED = 0.6
+# A whole replaces the one part that it holds, if this much of it is left over,
+MIN_SHARE_HELD, MAX_SHARE_OF_OTHERS, MIN_SHARE_LEFT = 0.8, 0.1, 0.35
+# and it has this share of the part's chance.
+WHOLE_ODDS = 0.1
 KEPT_CUES = (
     "size",
     "elongation",
@@ -112,22 +116,39 @@ def credible(chances: Array, cues: Cues) -> Array:
     return np.asarray(chances >= least)
 
 
-def disjoint(found: Candidates, chances: Array, size: tuple[int, int]) -> Array:
-    """The rows of the likeliest candidates that do not overlap, and have any chance."""
+def disjoint(found: Candidates, chances: Array, size: tuple[int, int]) -> tuple[Array, Array]:
+    """The rows of the likeliest candidates that do not overlap, and the chance of each object."""
     owner = np.zeros(size[::-1], np.int16)
     corners = np.rint(as_xy(found.points)).astype(np.int32)
     kept: list[int] = []
     areas = np.full(len(found) + 1, np.inf)
+    refused = []
     for row in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)].tolist():
         x, y, w, h = cv2.boundingRect(found.contours[row])
         mask = np.zeros((h, w), np.uint8)
         cv2.fillPoly(mask, [corners[row]], 1, offset=(-x, -y))
         inside, window = mask.view(bool), owner[y : y + h, x : x + w]
-        owners = window[inside]
-        if np.count_nonzero(owners) >= MAX_SHARE_TAKEN * len(owners):
+        shared = np.bincount(window[inside], minlength=1)
+        is_taken = shared[1:].sum() >= MAX_SHARE_TAKEN * shared.sum()
+        if is_taken or (shared / areas[: len(shared)]).max() >= MAX_SHARE_SWALLOWED:
+            refused.append((row, inside, window))
             continue
-        shared = np.bincount(owners)
-        if (shared / areas[: len(shared)]).max() < MAX_SHARE_SWALLOWED:
-            kept.append(row)
-            areas[len(kept)], window[inside] = len(owners), len(kept)
-    return np.array(kept, np.intp)
+        kept.append(row)
+        areas[len(kept)], window[inside] = shared.sum(), len(kept)
+    likeliest = chances[kept]
+    # A label is likelier than its bottle, but leaves the rest of the bottle unexplained.
+    for row, inside, window in refused:
+        part = _sole_part(window[inside], areas)
+        if part and chances[row] > WHOLE_ODDS * likeliest[part - 1]:
+            kept[part - 1] = row
+            areas[part], window[inside] = np.count_nonzero(inside), part
+    return np.array(kept, np.intp), likeliest
+
+
+def _sole_part(owners: Array, areas: Array) -> int:
+    """The one kept outline that these pixels hold with much to spare, from 1; or else 0."""
+    shared = np.bincount(owners, minlength=2)
+    part = int(shared[1:].argmax()) + 1
+    is_alone = shared[1:].sum() - shared[part] < MAX_SHARE_OF_OTHERS * len(owners)
+    is_held = shared[part] > MIN_SHARE_HELD * areas[part]
+    return part * bool(is_alone and is_held and shared[0] > MIN_SHARE_LEFT * len(owners))

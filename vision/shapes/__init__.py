@@ -24,6 +24,7 @@ EXACT_PX = 0.12  # an outline this close to a template needs no other explanatio
 LOOSE_PX = 0.45  # an outline this far from every template may be something else
 NOTCH_PX = 0.6  # a shallower dent is the pixel grid
 NOTCHED = ("star", "cross", "heart", "arrow")
+PERFECT = 0.97  # a fat arrow comes close to being a star
 PLAINLY = 0.8  # the fit to one of those from which its notches are its own
 CORNER_DEG = 32  # a gentler turn is part of a curve
 IRREGULAR = 0.8  # the fit of a polygon with the right number of unequal sides
@@ -82,7 +83,7 @@ class ShapeFits(Mapping[str, Floats]):
             return []
         loose = np.flatnonzero(self._whole.errors_px > LOOSE_PX).tolist()
         indices = sorted({*loose, *self._unmatched.tolist()})
-        return [i for i in indices if self._whole.families[_NOTCHED_FAMILIES, i].max() < PLAINLY]
+        return [i for i in indices if self._whole.families[_NOTCHED_FAMILIES, i].max() < PERFECT]
 
     @cached_property
     def _arrows(self) -> list[int]:
