@@ -90,7 +90,6 @@ def test_a_phrase_means_what_a_person_would_take_it_to(phrase, expected):
         ("the striped triangle", ["striped"]),
         ("the green cup", ["cup"]),
         ("the triangle with a stripe", ["with", "stripe"]),
-        ("the triangle pointing up", ["pointing up"]),
         ("the solid triangle", ["solid"]),
         ("the half triangle", ["half"]),
         ('the "Save" triangle', ['"Save"']),

@@ -57,6 +57,11 @@ def locate(measured: Measurements, image_rgb: Image, depth: Any, sensor: Sensor)
     )
 
 
+def in_metres(depth: Any, size: tuple[int, int], sensor: Sensor) -> Floats:
+    """The depth of a picture of this size, with NaN for holes."""
+    return _metres(*_checked_depth(depth, size, sensor.depth_unit))
+
+
 def _surface_point(
     measured: Measurements, index: int, image_rgb: Image, depth: NDArray[Any], unit: float
 ) -> tuple[float, ...]:

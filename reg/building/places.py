@@ -12,6 +12,9 @@ _WAYS = ("SIDE", "SUPERLATIVE_SIDE", "UPDOWN")
 _COUNTING = {"down": "top", "up": "bottom"}
 _AS_SIDES = {"above": "top", "below": "bottom"}
 
+# "The up triangle" is not "the upper triangle".
+POINTING = ("pointing up", "pointing down")
+
 
 def directions(context: Context, node: Node) -> list[str]:
     """The plain directions that the node names, as the picture has them."""
@@ -45,6 +48,10 @@ def place(context: Context, node: Node, draft: Draft) -> None:
         return
     hedge = context.senses(node, "HEDGE")[-1].value if "HEDGE" in node else None
     graded = "MOST" in node or "SUPERLATIVE_SIDE" in node or "FARTHEST" in node or "MORE" in node
+    pointing = f"pointing {context.text(node).lower()}"
+    if node.rule == "side" and pointing in POINTING and context.domain.can_check(pointing):
+        draft.parts.append(x.Word(pointing))
+        return
     sides = _terms(context, node)
     if draft.role is Role.MEMBER or graded:
         draft.parts += [x.Extreme(name) for name in sides if context.checks(name, node)]

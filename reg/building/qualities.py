@@ -9,6 +9,7 @@ from singleout.reg.parsing.lexicon import GRADABLE
 from singleout.reg.viewpoint import turned
 
 SHAPE = "shape"
+LOOKS = ("orientation", "fill")  # kinds of term that a model judges where no outline can
 
 
 def quality(context: Context, node: Node, draft: Draft) -> None:
@@ -18,6 +19,8 @@ def quality(context: Context, node: Node, draft: Draft) -> None:
         name = senses[edge].value
         if domain.attributes and (stated := context.stated(domain.term(name).kind, [name])):
             words.append(stated)
+        elif domain.looks and domain.term(name).kind in LOOKS and not domain.can_check(name):
+            draft.looks.append(context.text(edge).lower())
         elif context.checks(name, edge):
             words.append(x.Word(name))
     if not words:

@@ -49,7 +49,8 @@ def related(context: Context, node: Node, draft: Draft) -> None:
     reported = len(context.unknown)
     landmark = context.phrase(ground)
     if not landmark and len(context.unknown) > reported:
-        return  # a landmark that was lost to unknown words would fit anything
+        draft.parts += _sides(context, node)
+        return
     if len(context.unknown) > reported and (places := _own_places(context, node, landmark)):
         draft.parts += places
     elif options:
@@ -83,6 +84,13 @@ def _is_worn(context: Context, node: Node, ground: Node, draft: Draft) -> bool:
         and is_in
         and context.lattice.words[ground.start] != "the"
     )
+
+
+def _sides(context: Context, node: Node) -> list[x.Expression]:
+    """A landmark that was lost to unknown words would fit anything, but its side still ranks."""
+    if "SIDE" not in node or (node.children and "SIDE" in node.children[-1]):
+        return []
+    return [x.Word(side) for side in directions(context, node) if context.domain.can_check(side)]
 
 
 def _own_places(context: Context, node: Node, landmark: x.Phrase) -> list[x.Expression]:
@@ -195,6 +203,7 @@ def companion(context: Context, node: Node, draft: Draft) -> None:
     parts: list[x.Expression] = []
     links: list[Node | None] = [*node.all("link")] or [None]
     for neighbor, where in zip(node.all("neighbor"), links, strict=True):
+        reported = len(context.unknown)
         own = context.build(neighbor, Draft(Role.LANDMARK))
         for aside in node.children if neighbor is node.child("neighbor") else ():
             if aside.rule not in ("neighbor", "link"):
@@ -202,6 +211,8 @@ def companion(context: Context, node: Node, draft: Draft) -> None:
         other = context.close(context, own)
         if where is None:
             parts += _had(context, node, other)
+        elif not other and len(context.unknown) > reported:
+            parts += [] if where.kinds & {"IT", "ITS", "THEM"} else _sides(context, where)
         else:
             parts += _relate(context, where, other, True)
             distances = {"NEAR": "near", '"close"': "near", "FAR": "far from"}

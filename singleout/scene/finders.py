@@ -25,10 +25,13 @@ def finder_for(options: Options) -> Finder:
         finder = partial(_own_with_looks if options.detect else _own, options)
     elif options.uses_models:
         finder = partial(_detect, options)
-    if options.text and (options.has_own_objects or options.uses_models):
+    is_given = options.has_own_objects or options.uses_models
+    if options.text and is_given:
         finder = partial(_and_text, finder)
     elif options.text:
         finder = _screen
+    elif options.depth is not None and options.kind != "flat" and not is_given:
+        return partial(_and_depth, partial(_standing, options), options)
     if options.roi is not None:
         finder = partial(_within, finder, options.roi)
     if options.depth is not None:
@@ -42,6 +45,24 @@ def _segment(kind: str, picture: Picture) -> Measurements:
     from singleout.vision import photo
 
     return photo.find_objects(picture.rgb)
+
+
+def _standing(options: Options, picture: Picture) -> Measurements:
+    """What stands on the table, in the part of the picture that the options name."""
+    from singleout.vision import photo
+    from singleout.vision.camera import camera_of
+    from singleout.vision.depth import in_metres
+
+    size, sensor = picture.rgb.shape[1::-1], options.sensor
+    box = (0, 0, *size) if options.roi is None else _checked_roi(options.roi, *size)
+    depth_m = in_metres(options.depth, size, sensor)[window(box)]
+    camera = camera_of(sensor.intrinsics, size, sensor.rectified)
+    crop = np.ascontiguousarray(picture.rgb[window(box)])
+    found = photo.find_objects(crop, depth_m, lambda points: camera.rays(points + box[:2]))
+    drawn = None if options.kind == "photo" else flat.find_shapes(Picture(crop))
+    if drawn is not None and len(drawn) >= len(found):  # a drawing's outlines are finer
+        found = drawn
+    return placed(found, box[:2], size)
 
 
 def _own(options: Options, picture: Picture) -> Measurements:

@@ -32,6 +32,7 @@ def find_widgets(image_rgb: Image) -> Measurements:
     measured = measure(image_rgb, [widget.region for widget in widgets])
     drawn = np.array([widget.drawn for widget in widgets])
     outlines = {name: fit * drawn for name, fit in measured.fits.items()}
+    del outlines["arrow"]  # the icons know arrows better
     roles = {role: np.array([w.roles.get(role, 0.0) for w in widgets]) for role in ROLES}
     return replace(
         measured,
