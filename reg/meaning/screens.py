@@ -31,9 +31,11 @@ HOLDERS = ("row", "card", "banner", "dialog", "table")
 def role_degrees(noun: x.Noun, domain: Domain) -> Degrees:
     """A word for several roles or shapes, such as "box", fits any of them."""
     names = domain.graded_classes(noun.name)
-    degrees = _any_role([name for name in names if name in MARKS], domain)
-    if degrees.max(initial=0) < GOOD_FIT:  # beside a chart's bars, a rectangle is no bar
-        degrees = _any_role(names, domain)
+    degrees = _any_role(names, domain)
+    if "bar" in names and _any_role(["bar"], domain).max(initial=0) >= GOOD_FIT:
+        degrees = _any_role(["bar"], domain)  # beside a chart's bars, a rectangle is no bar
+    if not {*names}.isdisjoint(("slice", "point")) and degrees.max(initial=0) < GOOD_FIT:
+        degrees = _any_role(["shape"], domain)  # a chart that was not told for one is its shapes
     if "header" in names and "heading" in domain.columns:  # a table's is one too
         degrees = np.maximum(degrees, _any_role(["row"], domain) * domain.columns["heading"])
     if noun.loosely:
