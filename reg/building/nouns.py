@@ -39,6 +39,9 @@ def head(context: Context, node: Node, draft: Draft) -> None:
     if denied := node.child("kind"):
         own = context.build(denied, Draft(draft.role))
         draft.parts += [x.Not(tuple(own.parts))] if own.parts else []
+    elif "GARMENT" in node and context.domain.looks is not None and _is_owned(context, node):
+        draft.head = context.text(node).lower()  # "her hat" is the hat, where "red hat" is a person
+        draft.parts.append(x.Noun(draft.head))
     elif garment := node.child("garment"):
         said = context.lattice.text(_description_start(context, node), node.end).lower()
         draft.looks = [look for look in draft.looks if look not in said]
@@ -62,6 +65,11 @@ def head(context: Context, node: Node, draft: Draft) -> None:
         context.report(node)  # "the red colour" is a thing, but "colour" alone is not
     if context.text(node).lower() in ("thing", "object", "item", "shape"):
         draft.head = ""  # any kind of thing, where "one" is of the kind last named
+
+
+def _is_owned(context: Context, node: Node) -> bool:
+    start = _description_start(context, node)
+    return start > 0 and context.lattice.words[start - 1] in ("her", "his", "their")
 
 
 def _description_start(context: Context, node: Node) -> int:
