@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 import numpy as np
+from scipy.special import logit
 
 from singleout.files.tables import csv_line
 from singleout.files.writing import check_outputs, replacing
@@ -13,6 +14,7 @@ from singleout.study.trials import VERSION, read_trials, success_measures
 
 # The logit of a right answer at m2 = 0 and its slope, fitted to the inferred error counts.
 INTERCEPT, SLOPE = 0.73, 2.39
+LAPSE = 0.02  # how often anyone slips, or guesses right
 # The rest is invented: the paper's times cannot be recovered, and it gives no variances.
 TYPICAL_MS, LOG_MS_PER_M1, LOG_MS_SPREAD = 3300, -0.5, 0.45
 # The spread of participants' and of items' intercepts: on the logit, and on the log of the time.
@@ -59,7 +61,10 @@ def _rows(study: Study, participants: int, rng: np.random.Generator) -> Iterator
             degrees = np.array([trial.membership or 0.0, trial.distractor or 0.0])
             measures = success_measures(*degrees)
             ease, delay = own_effects + item_effects[trial.item]
-            correct = rng.logistic() < INTERCEPT + SLOPE * measures["m2"] + ease
+            odds = INTERCEPT + SLOPE * measures["m2"]
+            if trial.predicted_correct is not None:  # the paper's phrases were all true
+                odds = logit(np.clip(trial.predicted_correct, LAPSE, 1 - LAPSE))
+            correct = rng.logistic() < odds + ease
             pace = rng.lognormal(LOG_MS_PER_M1 * measures["m1"] + delay, LOG_MS_SPREAD)
             yield {
                 "version": VERSION,

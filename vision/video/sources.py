@@ -121,7 +121,7 @@ def _file(path: Path) -> Frames:
     finally:
         capture.release()
     if cut:
-        of = f" of {announced}" if announced > number else ""
+        of = f" of {announced}" if announced > number and is_avi(path) else ""
         raise OSError(f"{path} is cut short or damaged: {number}{of} frames could be read")
     if not number:
         raise ValueError(f"{path} is not a video that OpenCV can read, or holds no frames")
