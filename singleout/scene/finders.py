@@ -53,8 +53,8 @@ def _standing(options: Options, picture: Picture) -> Measurements:
     from singleout.vision.camera import camera_of
     from singleout.vision.depth import in_metres
 
-    size, sensor = picture.rgb.shape[1::-1], options.sensor
-    box = (0, 0, *size) if options.roi is None else _checked_roi(options.roi, *size)
+    size, sensor = (picture.rgb.shape[1], picture.rgb.shape[0]), options.sensor
+    box: Box = (0, 0, *size) if options.roi is None else _checked_roi(options.roi, *size)
     depth_m = in_metres(options.depth, size, sensor)[window(box)]
     camera = camera_of(sensor.intrinsics, size, sensor.rectified)
     crop = np.ascontiguousarray(picture.rgb[window(box)])
