@@ -1,6 +1,7 @@
 """Drawn solids, and the ways in which a rival can go missing from flat art."""
 
 import io
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -145,3 +146,14 @@ def test_a_camera_frame_of_an_even_table_is_a_photograph():
     frame = (cv2.GaussianBlur(drawing, None, 1) + noise).clip(0, 255).astype(np.uint8)
     assert is_photograph(frame)
     assert not is_photograph(drawing)
+
+
+def test_a_noun_for_a_shapes_job_holds_in_a_drawing_but_not_in_a_photograph():
+    fixtures = Path(__file__).parent.parent / "fixtures"
+    drawing = singleout.analyze(fixtures / "flat" / "shapes.png")
+    assert drawing.resolve("the small red node").index == 5
+    assert drawing.resolve("the red counters").verdict == "group"
+    for noun in "sign", "signs", "marker", "node":
+        assert singleout.analyze(fixtures / "table.jpg").resolve(
+            f"the red {noun}"
+        ).unknown_words == [noun]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import toy
@@ -269,3 +271,10 @@ def test_overlong_and_overnested_phrases_are_refused():
         SHAPES.resolve("red " * 300)
     with pytest.raises(ValueError, match="nests more than"):
         SHAPES.resolve("dot" + " by a dot" * 100)
+
+
+@pytest.mark.parametrize("noun", ["map", "chart", "node", "sign"])
+def test_a_word_known_only_on_screens_or_in_drawings_is_a_noun_for_the_models(noun):
+    plain = singleout.from_boxes([(0, 0, 9, 9), (20, 0, 29, 9)], size=(30, 9))
+    looks = replace(plain.measurements, looks=lambda words, _: np.array([0.0, words == noun]))
+    assert replace(plain, measurements=looks).resolve(f"the {noun}").index == 1

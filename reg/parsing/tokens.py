@@ -53,6 +53,7 @@ _MARKS = str.maketrans("\u201c\u201d\u2018\u2019\u00ab\u00bb\u2026\u2014", '""\'
 _ORDINAL = re.compile(r"([1-9][0-9]{0,4})(?:st|nd|rd|th)")
 _NUMBER = re.compile(r"[1-9][0-9]{0,4}")
 _TERMS = {*GRADABLE, "COMPARATIVE", "SUPERLATIVE", "SUPERLATIVE_SIDE"}
+_ALSO_UNKNOWN = ("ACT", "PUT", "MOVE", "FRAME", "POSTURE", "VIEWER")
 _CONTENT = {*_TERMS, "NOUN", "NOUNS", "GARMENT", "ATTRIBUTE"}
 
 
@@ -170,6 +171,10 @@ class Tokenizer:
         elif kind.startswith("ON_"):
             if domain.is_screen:
                 yield sense, TOKEN
+        elif kind.startswith("DRAWN_"):
+            # Only a drawing's outlines are exact enough to be told hollow.
+            if domain.can_check("hollow") and not (domain.known_labels or domain.looks):
+                yield Sense(kind.removeprefix("DRAWN_"), value), TOKEN
         elif kind == "FRAME":
             if not (domain.labels_for(value) or domain.graded_classes(value)):
                 yield sense, TOKEN
@@ -181,16 +186,12 @@ class Tokenizer:
             yield sense, TOKEN
 
     def _as_unknown(self, word: str, senses: tuple[Sense, ...]) -> list[tuple[Sense, int]]:
-        """A verb or a word like "table" may also be a noun or an action that we do not know."""
-        kinds = {sense.kind for sense in senses}
-        if kinds & {*_CONTENT, "FORMATION"} or not kinds & {
-            "ACT",
-            "PUT",
-            "MOVE",
-            "FRAME",
-            "POSTURE",
-            "VIEWER",
-        }:
+        """A verb or a word like "table" may also be a noun or an action that we do not know.
+
+        So may a word that we know only on a screen or in a drawing.
+        """
+        kinds = {sense.kind for sense in senses if not sense.kind.startswith(("ON_", "DRAWN_"))}
+        if kinds & {*_CONTENT, "FORMATION"} or (kinds and kinds.isdisjoint(_ALSO_UNKNOWN)):
             return []
         return [(Sense("DOING" if word.endswith("ing") else "WORD", word), TOKEN + UNCHECKED)]
 
