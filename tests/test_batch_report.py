@@ -13,8 +13,7 @@ from PIL import Image, ImageDraw
 from singleout.batch.report import pictures
 from singleout.vision.cvd import simulate
 
-sync_api = pytest.importorskip("playwright.sync_api")
-expect = sync_api.expect
+expect = pytest.importorskip("playwright.sync_api").expect
 
 OLD = Path(__file__).parent.parent / "fixtures" / "results"
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 340, "height": 700}
@@ -28,13 +27,6 @@ CASES = [
     ("lights.png", "the square"),
     ("lights.png", LONG),
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or pytest.skip("chromium is not on the PATH")
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

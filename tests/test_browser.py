@@ -10,7 +10,6 @@ from singleout.scene.drawing import CHOSEN, RIVAL
 from singleout.testing import assert_singles_out
 from singleout.testing.browsers import shoot
 
-sync_api = pytest.importorskip("playwright.sync_api")
 pytest.importorskip("rapidocr")
 
 APP = Path(__file__).parent.parent / "fixtures" / "screens" / "canvas.html"
@@ -21,13 +20,6 @@ STEPS = {
     "the purple shape": "purple L",
     "the Start button": "start",
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or pytest.skip("chromium is not on the PATH")
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.mark.parametrize("scale", [1, 3])

@@ -36,6 +36,7 @@ LAMP_BIN, DESK_BIN, SOFA_BIN, BELL = (764, 485), (764, 525), (764, 565), (865, 2
         ("the dropdown that says Royal Mail", CARRIER),
         ("Click the bin in the Desk row", DESK_BIN),
         ("Click the trash icon in row 3", SOFA_BIN),
+        ("Click the bin in row 2", DESK_BIN),
         ("Delete Lamp", LAMP_BIN),
         ("Delete the Sofa row", SOFA_BIN),
         ("Delete item Desk", DESK_BIN),
