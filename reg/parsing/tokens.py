@@ -173,7 +173,8 @@ class Tokenizer:
                 yield sense, TOKEN
         elif kind.startswith("DRAWN_"):
             # Only a drawing's outlines are exact enough to be told hollow.
-            if domain.can_check("hollow") and not (domain.known_labels or domain.looks):
+            is_named = domain.known_labels or domain.may_have(value.removesuffix("s"))
+            if domain.can_check("hollow") and not is_named:
                 yield Sense(kind.removeprefix("DRAWN_"), value), TOKEN
         elif kind == "FRAME":
             if not (domain.labels_for(value) or domain.graded_classes(value)):
