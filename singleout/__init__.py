@@ -45,8 +45,8 @@ _HOMES = {
 }
 _MODULES = ("accessibility", "fuzzy", "plots", "reg", "testing", "vision")
 
-# In a clone, three subpackages lie beside this one. If Git makes no links, files stand for those.
-if Path(__file__).with_name("vision").is_file():
+# In the source, three subpackages lie beside this one, and an archive or Git may drop their links.
+if not Path(__file__).with_name("vision").is_dir():
     __path__.append(str(Path(__file__).parents[1]))
 
 if not TYPE_CHECKING:
