@@ -46,7 +46,7 @@ _HOMES = {
 _MODULES = ("accessibility", "fuzzy", "plots", "reg", "testing", "vision")
 
 # In the source, three subpackages lie beside this one, and an archive or Git may drop their links.
-if not Path(__file__).with_name("vision").is_dir():
+if not (Path(__file__).with_name("vision") / "__init__.py").exists():
     __path__.append(str(Path(__file__).parents[1]))
 
 if not TYPE_CHECKING:
