@@ -36,7 +36,7 @@ def read_results(path: Path) -> Iterator[Stored]:
     for record in records:
         try:
             stored = _stored(record, is_json)
-        except ValueError as error:
+        except (ValueError, msgspec.DecodeError) as error:
             if may_be_torn and _lacks_its_end(record, is_json) and next(records, None) is None:
                 return
             raise ValueError(f"{path}: line {record.line}: {error}") from None
@@ -88,5 +88,5 @@ def _value(name: str, cell: str) -> Any:
         if name in JSON_COLUMNS:
             return msgspec.json.decode(text)
         return tables.number(text) if name in FRACTIONS else tables.unescaped(text)
-    except (ValueError, RecursionError) as error:
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise ValueError(f"{name}: {error}") from None
