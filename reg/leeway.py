@@ -13,6 +13,7 @@ from singleout.reg import expression as x
 from singleout.reg.building.parser import Variant
 from singleout.reg.domain import Domain
 from singleout.reg.meaning.evaluator import Evaluator
+from singleout.reg.meaning.screens import roles_in
 from singleout.reg.verdict import GOOD_FIT
 
 # What stands in for one part of a phrase.
@@ -60,7 +61,7 @@ def _by_its_contents(part: x.Expression, domain: Domain) -> x.Phrase:
     """A row or a card with no drawn edge is whatever goes with its words."""
     if isinstance(part, x.Relation) and part.name in ("inside", "on") and not part.inverse:
         captions = tuple(each for each in part.landmark if isinstance(each, x.Caption))
-        if captions and not _roles(part.landmark, domain).isdisjoint(("row", "card")):
+        if captions and not roles_in(part.landmark, domain).isdisjoint(("row", "card")):
             return (x.Belongs(captions),)
         if captions == part.landmark:  # a section goes by its title
             return (x.Relation("inside", (x.Noun("card"), *captions)),)
@@ -92,7 +93,7 @@ def _by_another_name(part: x.Expression, domain: Domain) -> x.Phrase:
 def _by_its_place(part: x.Expression, domain: Domain) -> x.Phrase:
     """A sidebar or a toolbar with no drawn edge is at the side where such bars are."""
     if isinstance(part, x.Relation) and part.name == "inside" and len(part.landmark) == 1:
-        roles, edges = _roles(part.landmark, domain), domain.vocabulary.edges
+        roles, edges = roles_in(part.landmark, domain), domain.vocabulary.edges
         sides = sorted({side for role in roles for side in edges.get(role, ())})
         named = [side for side in sides if side in getattr(part.landmark[0], "name", "").split()]
         drawn = any(domain.fits[role].max(initial=0) >= GOOD_FIT for role in roles)
@@ -109,11 +110,6 @@ def _in_part(part: x.Expression, _: Domain) -> x.Phrase:
 def _washed_out(part: x.Expression, domain: Domain) -> x.Phrase:
     washed = f"washed {part.name}" if isinstance(part, x.Word) else ""
     return (x.Word(washed),) if washed in domain.vocabulary.terms else (part,)
-
-
-def _roles(phrase: x.Phrase, domain: Domain) -> set[str]:
-    nouns = (part.name for part in phrase if isinstance(part, x.Noun))
-    return {role for noun in nouns for role in domain.graded_classes(noun)}
 
 
 ALLOWANCES: tuple[Allowance, ...] = (

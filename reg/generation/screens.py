@@ -19,14 +19,12 @@ def name_of(target: int, domain: Domain) -> x.Caption | None:
     own = domain.texts[target] if domain.texts else None
     others = domain.other_texts[target] if domain.other_texts else ()
     written = [text for text in (own, *others) if text and _is_sayable(text)]
-    icons = {
-        m: domain.columns.get(f"icon {m}") for m in domain.vocabulary.icons if domain.is_screen
-    }
-    drawn = [m for m, fits in icons.items() if fits is not None and fits[target] >= GOOD_FIT]
-    if (
-        drawn and len(own or "") <= 1 and domain.fits["icon"][target] >= GOOD_FIT
-    ):  # a lone "x" or "+" is an icon
-        return x.Caption(domain.vocabulary.icons[drawn[0]][0], may_be_icon=True)
+    # A lone "x" or "+" is an icon.
+    if domain.is_screen and len(own or "") <= 1 and domain.fits["icon"][target] >= GOOD_FIT:
+        for meaning, words in domain.vocabulary.icons.items():
+            fits = domain.columns.get(f"icon {meaning}")
+            if fits is not None and fits[target] >= GOOD_FIT:
+                return x.Caption(words[0], may_be_icon=True)
     if not written and "row" in domain.fits and domain.fits["row"][target] >= GOOD_FIT:
         inner = (domain.texts[index] for index in _within(target, domain) if domain.texts)
         written = [text for text in inner if text and _is_sayable(text)]

@@ -24,8 +24,14 @@ SAME_TABLE = 0.1
 LABELLED = ("field", "text area", "checkbox", "radio", "switch", "slider", "dropdown")
 MARKS = ("bar", "slice", "point", "pin")
 CONTROLS = ("checkbox", "radio", "switch", "dropdown", "button", "link", "tab", "menu item")
-# The roles that go by what is written anywhere in them, smallest first.
+# The roles that go by what is written anywhere in them.
 HOLDERS = ("row", "card", "banner", "dialog", "table")
+
+
+def roles_in(phrase: x.Phrase, domain: Domain) -> set[str]:
+    """The roles and shapes that the phrase's nouns may stand for."""
+    nouns = (part.name for part in phrase if isinstance(part, x.Noun))
+    return {role for noun in nouns for role in domain.graded_classes(noun)}
 
 
 def role_degrees(noun: x.Noun, domain: Domain) -> Degrees:
@@ -56,8 +62,7 @@ def preference(part: x.Prefer, within: Reading) -> Degrees:
 def caption_degrees(caption: x.Caption, within: Reading) -> Degrees:
     """How well each object goes by these words: as written on it, or else as its icon's name."""
     domain, eligible = within.domain, within.degrees >= GOOD_FIT
-    nouns = (part.name for part in within.phrase if isinstance(part, x.Noun))
-    roles = {role for noun in nouns for role in domain.graded_classes(noun)}
+    roles = roles_in(within.phrase, domain)
     if roles and roles <= {*HOLDERS}:
         return _holding(_written(caption.text, domain, None, loosely=True), eligible, domain)
     # What only passes for the role does not hide a looser match that has it.
@@ -95,10 +100,9 @@ def belonging(pairs: Pairs, within: Reading, *, nearest: bool) -> Degrees:
     ways = (
         [] if nearest else [is_itself, (pairs.inside >= HELD) & (pairs.objects != pairs.landmarks)]
     )
-    for role in HOLDERS[:2]:
-        held = _held_by(_any_role([role], domain) >= GOOD_FIT, domain)[1]
-        ways.append(held @ held[landmarks].T)
-    in_row = _held_by(_any_role(["row"], domain) >= GOOD_FIT, domain)[1][landmarks].any(axis=1)
+    rows, cards = (_held_by(_any_role([r], domain) >= GOOD_FIT, domain)[1] for r in ("row", "card"))
+    ways += [held @ held[landmarks].T for held in (rows, cards)]
+    in_row = rows[landmarks].any(axis=1)
     ways += [pairs.same_row >= ABREAST, (pairs.same_column >= ABREAST) & ~in_row]
     goes, settled = np.zeros(pairs.fit.shape, bool), np.zeros(len(landmarks), bool)
     for at, way in enumerate(ways):
