@@ -98,7 +98,7 @@ def seen(example: Example, rng: random.Random) -> np.ndarray:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds node_modules, and takes the drawings")
-    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--steps", type=int, default=5000)
     parser.add_argument("--minutes", type=float, default=np.inf, help="train no longer than this")
     options = parser.parse_args()
     torch.manual_seed(0)

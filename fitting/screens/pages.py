@@ -29,11 +29,17 @@ TRAINED = [
     "milligram",
     "water",
     "mui",
+    "antd",
+    "element",
+    "carbon",
+    "onsen",
+    "picnic",
 ]
 HELD_OUT = ["spectre", "blueprint"]
 MADE_UP = "made-up"
 SCRIPTS = ["chance", "theme", "plain", "kits", "charts", "sections", "layout", "truth"]
 FONTS = "Inter", "Roboto", "Open Sans", "Lato", "Poppins", "Nunito"
+FONTS += "Source Sans 3", "Noto Sans", "IBM Plex Sans", "Montserrat"
 SIZE_PX = 1120, 720
 # Pixels to a point. Most desktops have one; denser screens are seen at about the others.
 SCALES = 1, 1, 1.4

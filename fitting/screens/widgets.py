@@ -18,11 +18,11 @@ from singleout.vision.region import Image
 from singleout.vision.screen import layers
 from singleout.vision.screen.layers import CELL_PX, FACES, INKS, STATES, USES, span
 
-MADE_UP_PAGES, KIT_PAGES = 600, 30
+MADE_UP_PAGES, KIT_PAGES = 900, 24
 CROP_PX, BATCH = (288, 160), 6
 IGNORED = -100
 # Crops are centred on things, more often on the kinds that are rare or hard to tell apart.
-ATTENTION = {"text": 0.25, "span": 0, "icon": 0.4, "bar": 0.3, "point": 0.4, "slice": 5, "pin": 3}
+ATTENTION = {"text": 0.25, "span": 0, "icon": 0.4, "bar": 0.3, "point": 0.6, "slice": 5, "pin": 3}
 ATTENTION |= {"slider": 3, "radio": 1.5, "switch": 1.5, "dropdown": 2, "text area": 2}
 ATTENTION |= {"tab": 1.5, "link": 0.7, "menu item": 0.5, "heading": 0.3}
 
@@ -128,7 +128,7 @@ def worn(crop: Image, rng: random.Random) -> Image:
     if rng.random() < 0.12:
         crop = 255 - crop
     if rng.random() < 0.2:
-        crop = cv2.convertScaleAbs(crop, alpha=rng.uniform(0.6, 1), beta=rng.uniform(0, 25))
+        crop = cv2.convertScaleAbs(crop, alpha=rng.uniform(0.85, 1), beta=rng.uniform(0, 12))
     if rng.random() < 0.2:
         packed = cv2.imencode(".jpg", crop, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(55, 95)])[1]
         crop = cv2.imdecode(packed, cv2.IMREAD_COLOR)
@@ -186,7 +186,7 @@ def error(scores: Tensor, truths: list[Truth]) -> Tensor:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds node_modules, and takes the drawings")
-    parser.add_argument("--steps", type=int, default=12_000)
+    parser.add_argument("--steps", type=int, default=10_000)
     parser.add_argument("--minutes", type=float, default=np.inf, help="train no longer than this")
     options = parser.parse_args()
     examples = training_pages(options.folder)

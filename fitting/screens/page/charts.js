@@ -9,7 +9,8 @@ const stroke = (d, color, width = 1) => `<path d="${d}" fill="none" stroke="${co
 function legend(colors) {
   const [width, height] = pick([10, 10], [12, 12], [14, 14], [24, 12], [38, 12], [18, 5]);
   const box = `width:${width}px;height:${height}px;border-radius:${pick(0, 0, 2, 99)}px;`;
-  const entry = (color) => div(flex(6), div(`${box}background:${color}`, "", 'data-face="swatch"') + span("", words(1)));
+  const near = whole(2, 9);
+  const entry = (color) => div(flex(near), div(`${box}background:${color}`, "", 'data-face="swatch"') + span("", words(1)));
   return div(flex(14, "justify-content:center;flex-wrap:wrap;font-size:12px;margin:6px"), colors.map(entry).join(""));
 }
 

@@ -1,4 +1,5 @@
-// Open UI kits: their style sheets and markup. "?" takes the state and "$" the content.
+// Open UI kits: their style sheets and markup. "?" takes the state, "~" its name in a class,
+// and "$" the content.
 // A control that a kit lacks is the browser's own, as the kit restyles it.
 
 const input = (type, more = "") => `<input type="${type}" ${more} ?>`;
@@ -58,6 +59,41 @@ const KITS = {
     buttons: ["raised", "primary", "danger", "accent"].map((k) => `mui-btn mui-btn--${k}`),
     tabs: ['<ul class="mui-tabs__bar">$</ul>', '<li class="?"><a>$</a></li>', "mui--is-active"],
   },
+  antd: {
+    css: ["antd/dist/antd.min.css"],
+    buttons: ["", "", "ant-btn-primary", "ant-btn-primary ant-btn-dangerous", "ant-btn-dashed"].map((k) => `ant-btn ${k}`),
+    field: "ant-input", "text area": "ant-input",
+    ...both((type) => `<span class="ant-${type} ant-${type}-~"><span class="ant-${type}-inner"></span></span>`),
+    switch: '<button class="ant-switch ant-switch-~"><div class="ant-switch-handle"></div></button>',
+    badges: ["", "red", "green", "blue", "gold"].map((k) => `ant-tag ant-tag-${k}`),
+  },
+  element: {
+    css: ["element-theme-chalk/lib/index.css"],
+    buttons: ["default", "primary", "success", "danger is-plain", "warning is-round"].map((k) => `el-button el-button--small el-button--${k}`),
+    form: "el-input el-textarea", field: "el-input__inner", "text area": "el-textarea__inner",
+    ...both((type) => `<span class="el-${type}__input is-~"><span class="el-${type}__inner"></span></span>`),
+    switch: '<div class="el-switch is-~"><span class="el-switch__core"></span></div>',
+    badges: ["success", "info", "danger", "dark"].map((k) => `el-tag el-tag--small el-tag--${k}`),
+  },
+  carbon: {
+    css: ["carbon-components/css/carbon-components.min.css"], table: "bx--data-table",
+    buttons: ["primary", "secondary", "tertiary", "danger"].map((k) => `bx--btn bx--btn--sm bx--btn--${k}`),
+    field: "bx--text-input", "text area": "bx--text-area",
+    badges: ["red", "green", "blue", "gray"].map((k) => `bx--tag bx--tag--${k}`),
+  },
+  onsen: {
+    css: ["onsenui/css/onsen-css-components.min.css"],
+    buttons: ["", "button--outline", "button--light", "button--cta", "button--material"].map((k) => `button ${k}`),
+    field: "textarea", "text area": "textarea",
+    checkbox: `<label class="checkbox">${classed("checkbox__input")("checkbox")}<div class="checkbox__checkmark"></div></label>`,
+    switch: `<label class="switch">${classed("switch__input")("checkbox")}<div class="switch__toggle"><div class="switch__handle"></div></div></label>`,
+    badges: ["notification"],
+  },
+  picnic: {
+    css: ["picnic/picnic.min.css"], buttons: ["", "success", "warning", "error"],
+    ...both((type) => `<label>${input(type)}<span class="checkable"></span></label>`),
+    badges: ["label", "label success", "label error"],
+  },
   spectre: {
     css: ["spectre.css/dist/spectre.min.css", "spectre.css/dist/spectre-exp.min.css"], table: "table table-striped",
     buttons: ["btn", "btn btn-primary", "btn btn-success", "btn btn-error btn-sm"],
@@ -80,10 +116,11 @@ const KITS = {
 // The makers of `plain`, with those that the kit can supply replaced.
 function makers(kit) {
   const marked = (state) => (state.checked ? " checked" : "") + (state.disabled ? " disabled" : "");
-  const drawn = (markup) => () => (state) => markup.replace("?", marked(state));
+  const off = (state) => (state.disabled ? "is-disabled" : "");
+  const drawn = (markup) => () => (state) => markup.replace("?", marked(state)).replace("~", state.checked ? "checked" : "off");
   const own = {
     button: () => (inner, state, more = "") =>
-      `<button class="${pick(...(kit.buttons || [""]))}" data-face="button" data-use="button"${flags(state)}${marked(state)}
+      `<button class="${pick(...(kit.buttons || [""]))} ${off(state)}" data-face="button" data-use="button"${flags(state)}${marked(state)}
         style="${flex(6, "justify-content:center;white-space:nowrap;flex:none;width:auto;margin:0")}${more}">${inner}</button>`,
     entry: () => (face, state) => {
       const tags = `class="${kit[face] || ""}" data-face="${face}" data-opaque${flags(state)}${marked(state)} style="width:100%;margin:0"`;
@@ -93,7 +130,7 @@ function makers(kit) {
         "text area": `<textarea rows="4" ${tags.replace("margin:0", "margin:0;min-height:70px")} ${text}></textarea>`,
         dropdown: `<select ${tags}><option>${value()}</option></select>`,
       }[face];
-      return `<div class="${kit.form || ""}" style="margin:0;padding:0">${control}</div>`;
+      return `<div class="${kit.form || ""} ${off(state)}" style="margin:0;padding:0">${control}</div>`;
     },
     checkbox: drawn(kit.checkbox || input("checkbox")),
     radio: drawn(kit.radio || input("radio")),

@@ -12,7 +12,7 @@ function card(width) {
 
 function column(width) {
   const one = chance(0.55) ? card : (inside) => div("flex:none", section(inside));
-  return div(`width:${width}px;flex:none;overflow:hidden;padding:2px`, stack(theme.gap + 6, times(one === card ? 6 : 14, () => one(width - 4))));
+  return div(`width:${width}px;flex:none;overflow:hidden;padding:2px`, stack(theme.gap + pick(6, 6, 24), times(one === card ? 6 : 14, () => one(width - 4))));
 }
 
 function header(width) {
@@ -43,7 +43,7 @@ function drawPage(number, name) {
   make = kit ? makers(kit) : plain;
   const phone = chance(0.25);
   const side = phone || chance(0.5) ? 0 : whole(150, 230);
-  const across = phone ? 1 : pick(1, 2, 2, 2, 3, 3);
+  const across = phone ? 1 : pick(1, 1, 2, 2, 2, 3);
   const frame = (width) => {
     const columns = times(across, () => column(Math.floor((width - side - 12) / across) - 12));
     const main = div("display:flex;flex:1;min-height:0;overflow:hidden", maybe(side, sidebar(side || 1)) + div("display:flex;gap:12px;padding:12px", columns));

@@ -20,10 +20,10 @@ const plain = {
         `background:linear-gradient(#fff4,#0002),${color};color:#fff;`,
         state.square ? outlined : `color:${color};font-weight:700;${maybe(0.6, "text-transform:uppercase;")}`,
       );
-      const dull = `background:${t.shade(between(4, 13))};color:${t.shade(between(25, 42))};`;
+      const dull = `background:${t.shade(between(2, 13))};color:${t.shade(between(22, 44))};${maybe(0.5, `border:1px solid ${t.line};`)}`;
       const width = state.square ? `width:${height}px;` : `padding:0 ${pad}px;`;
       const box = `height:${height}px;border-radius:${radius}px;white-space:nowrap;flex:none;`;
-      const paint = state.disabled && chance(0.35) ? dull : look + faded(state);
+      const paint = state.disabled && chance(0.4) ? dull : look + faded(state);
       const style = flex(6, "justify-content:center") + box + width + type + paint + more;
       return div(style, inner, `data-face="button" data-use="button"${flags(state)}`);
     };
@@ -37,16 +37,17 @@ const plain = {
       outlined, outlined, outlined, outlined, outlined + "box-shadow:inset 0 1px 2px #0002;",
       `border:1px solid ${t.border};background:${t.dark ? "#0005" : t.shade(3)};${radius}`,
       `border:2px solid ${t.border};${radius}`,
-      `background:${t.shade(between(4, 12))};${radius}`,
+      `background:${t.shade(between(4, 9))};${radius}`,
       `background:${t.surface};${radius}${shadow()}`,
       `background:${t.shade(6)};border-bottom:1px solid ${t.muted};`,
-      `border-bottom:${pick(1, 2)}px solid ${pick(t.muted, t.accent)};padding:0 2px;`,
+      `border-bottom:${pick(1, 2)}px solid ${pick(t.muted, t.accent, t.border)};padding:0 2px;`,
     );
     const [pad, prompt] = [whole(5, 16), t.shade(between(25, 58))];
     return (face, state, notch = "") => {
       let text = pick("", span(`color:${prompt}`, words(1, 3), 'data-use="prompt"'), span("", value()));
       if (chance(0.3)) text = span(`color:${prompt}`, words(1, 3) + maybe(0.3, "..."), 'data-use="prompt"');
-      let end = maybe(0.15, icon(pick("eye", "close", "search", "calendar"), t.icon, "margin-left:auto"));
+      if (chance(0.06)) text = span("", "•".repeat(whole(5, 12)));
+      let end = maybe(0.22, icon(pick("eye", "eye", "close", "search", "calendar"), t.icon * between(0.75, 1), "margin-left:auto"));
       let start = maybe(0.2, icon(pick("search", null), t.icon, `color:${t.muted}`));
       let height = `height:${t.height + 8 * !!notch}px;`;
       if (face === "dropdown") {
@@ -59,18 +60,19 @@ const plain = {
         [start, end] = ["", maybe(0.6, div(`${corner};width:8px;height:8px;background:${grip}`))];
         height = `height:${whole(64, 170)}px;align-items:start;padding-top:8px;`;
       }
-      const dull = state.disabled ? `background:${t.shade(between(7, 14))};color:${t.muted};` : "";
-      const focus = maybe(0.06, `border-color:${solid()};`);
+      const grey = `background:${t.shade(between(4, 14))};color:${t.muted};`;
+      const dull = state.disabled ? pick(grey, grey, grey + faded(state), faded(state)) : "";
+      const focus = maybe(0.08, `border-color:${pick(solid(), "#d33")};`);
       const box = `position:relative;white-space:nowrap;padding:0 ${pad}px;${height}`;
       const inner = div(flex(8, "overflow:hidden;flex:1"), start + text + end) + notch;
       const tags = `data-face="${face}"${flags(state)}`;
-      return div(flex(8) + box + look + focus + dull + maybe(0.4, faded(state)), inner, tags);
+      return div(flex(8) + box + look + focus + dull, inner, tags);
     };
   },
 
   checkbox() {
     const t = theme;
-    const side = whole(12, 22);
+    const side = whole(12, pick(18, 22, 22, 36));
     const edge = pick(`1px solid ${t.border}`, `1px solid ${t.muted}`, `2px solid ${t.muted}`);
     const box = `width:${side}px;height:${side}px;border-radius:${pick(0, 2, 3, 4, 5)}px;border:${edge};`;
     const off = `background:${pick(t.surface, t.surface, t.shade(5), t.dark ? "#0006" : "#fff")};`;
@@ -83,7 +85,7 @@ const plain = {
 
   radio() {
     const t = theme;
-    const [side, dot] = [whole(12, 22), whole(28, 48)];
+    const [side, dot] = [whole(12, pick(18, 22, 22, 36)), whole(22, 48)];
     const edge = pick(`1px solid ${t.border}`, `1px solid ${t.muted}`, `2px solid ${t.muted}`);
     const box = `width:${side}px;height:${side}px;border-radius:50%;border:${edge};`;
     const off = `background:${pick(t.surface, t.shade(5), t.dark ? "#0006" : "#fff")};`;
@@ -127,8 +129,8 @@ const plain = {
   },
 
   badge() {
-    const size = Math.max(10, theme.size * between(0.68, 0.9));
-    const box = `font-size:${size}px;line-height:${between(1.3, 1.8)};padding:0 ${whole(4, 10)}px;`;
+    const size = Math.max(10, theme.size * between(0.68, 0.98));
+    const box = `font-size:${size}px;line-height:${between(1.3, 1.9)};padding:0 ${whole(4, 10)}px;`;
     const shape = `display:inline-block;white-space:nowrap;border-radius:${pick(3, 4, 6, 99, 99)}px;font-weight:${pick(400, 700)};`;
     const kind = pick(0, 0, 1, 1, 2);
     return (text, more = "") => {

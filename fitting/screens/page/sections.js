@@ -1,7 +1,7 @@
 // The things that pages are made of. `make` holds the makers of the page's kit.
 
 let make, kit;
-const idle = () => ({ disabled: chance(0.13) });
+const idle = () => ({ disabled: chance(0.2) });
 const text = (style = "", inner = words(1, 3)) => span(style, inner);
 const small = (inner = words(1, 5)) => div(`color:${theme.muted};font-size:.87em`, inner);
 const stack = (gap, inner) => div(`display:flex;flex-direction:column;gap:${gap}px`, inner);
@@ -30,8 +30,8 @@ const slider = () => div(`flex:1;padding:4px;max-width:${whole(140, 520)}px`, ma
 function iconRow(count, gap = whole(2, 22)) {
   const button = make.button();
   const [boxed, color] = [chance(0.3), pick("inherit", "inherit", theme.muted, theme.accent)];
-  const counted = () => div("position:relative;display:flex", icon() + make.badge()(whole(1, 19), "position:absolute;left:55%;top:-8px;font-size:9px;padding:0 4px"));
-  const one = () => (boxed ? button(icon(), { square: true }) : chance(0.07) ? counted() : icon(null, theme.icon, `color:${color}`));
+  const counted = () => div("position:relative;display:flex", icon() + make.badge()(whole(1, 19), `position:absolute;left:${whole(40, 70)}%;top:-${whole(3, 9)}px;font-size:9px;padding:0 ${whole(2, 4)}px`));
+  const one = () => (boxed ? button(icon(), { square: true }) : chance(0.12) ? counted() : icon(null, theme.icon, `color:${color}`));
   return div(flex(gap), times(count, one));
 }
 
@@ -53,7 +53,8 @@ function buttonGroup() {
     const inner = { words: span("", words(1)), icons: icon(), pages: span("", i + 1) }[kind];
     return div(flex(0, `height:${t.height * 0.9}px;padding:0 10px;margin-left:-1px;border-radius:${gap}px;${look}`), inner, `data-face="button" data-use="button"${flags({ selected })}`);
   };
-  return div(flex(gap), times(count, one));
+  const end = (caption) => maybe(kind === "pages" && chance(0.6), plain.button()(span("", caption), { disabled: chance(0.4) }));
+  return div(flex(gap), end(pick("Previous", "Prev", "First")) + times(count, one) + end(pick("Next", "Last")));
 }
 
 function form(width) {
@@ -66,7 +67,7 @@ function form(width) {
     const notch = div(`position:absolute;left:8px;top:-9px;padding:0 4px;font-size:12px;color:${theme.muted};background:${theme.surface}`, label);
     const control = entry(face, idle(), maybe(place === "notch", notch));
     const inner = {
-      above: stack(whole(3, 8), div(type, label) + control + maybe(0.12, small())),
+      above: stack(whole(3, 8), div(type, label) + control + maybe(0.16, pick(small(), div("color:#d33;font-size:.87em", words(2, 5))))),
       left: div(flex(8), div(type + "width:35%", label) + div("flex:1;min-width:0", control)),
     }[place];
     return div(`flex:1;min-width:0;${maybe(0.2, `max-width:${whole(100, 220)}px`)}`, inner || control);
@@ -119,14 +120,46 @@ function list() {
   const [start, tall] = [pick(() => "", () => "", icon, icon, avatar, toggle), chance(0.4)];
   const entry = make.entry();
   const end = pick(toggle, toggle, () => iconRow(2, 18), icon, () => small(value()) + icon("chevron right"), () => small(figure()),
-    () => make.badge()(figure()), () => div("width:110px", entry("dropdown", {})));
-  const style = flex(whole(8, 22), `padding:${whole(5, 14)}px 4px;${maybe(0.7, `border-bottom:1px solid ${theme.line}`)}`);
+    () => make.badge()(figure()), stepper, link, () => div("width:110px", entry("dropdown", {})));
+  const style = flex(whole(8, 22), `padding:${whole(5, 16)}px 4px;${maybe(0.7, `border-bottom:1px solid ${theme.line}`)}`);
   return div("", times(whole(2, 5), () => div(style, start() + div("flex:1", div("", words(1, 3)) + maybe(tall, small())) + end())));
 }
 
+// Bands that open when pressed. They look like dropdowns and are not.
+function accordion() {
+  const t = theme;
+  const [badge, tinted, tagged] = [make.badge(), chance(0.4), chance(0.4)];
+  const [pad, gap] = [whole(6, 14), pick(0, 0, 8)];
+  const band = (i, h = between(0, 360)) =>
+    div(flex(10, `padding:${pad}px 10px;white-space:nowrap;border-radius:${gap && t.radius}px;${tinted ? `border:1px solid ${hsl(h, 70, 55)};background:${hsl(h, 70, 55, 0.1)}` : `border:1px solid ${t.line}`}`),
+      maybe(tagged, badge(words(1))) + text("font-weight:700", words(1, 2)) + small(words(1, 3)) + div("flex:1") + maybe(0.4, icon()) + icon(pick("chevron down", "chevron down", "chevron up")));
+  return stack(gap, times(whole(2, 4), band));
+}
+
+// Small cards side by side. They look like text areas and are not.
+function tiles(width) {
+  const t = theme;
+  const edge = pick(`border:1px solid ${t.line}`, `border:1px solid ${t.border}`, shadow(), `background:${t.shade(between(3, 8))}`);
+  const [pad, corner, foot] = [whole(8, 20), pick(() => "", icon, () => icon("dots"), () => text("", figure())), pick(link, link, stepper, progress, () => "", () => small(), buttons)];
+  const body = pick(() => "", () => small(), () => div("font-size:1.6em", figure()));
+  const one = () => div(`flex:1;min-width:0;overflow:hidden;padding:${pad}px;border-radius:${t.radius}px;background:${t.surface};${edge}`,
+    stack(pad, div(flex(8, "justify-content:space-between"), text(`font-weight:${t.gap % 2 ? 700 : 400}`, words(1, 2)) + corner()) + body() + div("", foot())));
+  return div("display:flex;gap:14px;padding:3px", times(Math.ceil(width / 280), one));
+}
+
+function stepper() {
+  const [button, boxed] = [make.button(), chance(0.4)];
+  const end = (meaning) => (boxed ? button(icon(meaning), { square: true }) : icon(meaning));
+  return div(flex(whole(8, 18)), end("minus") + text("", whole(1, 12)) + end("plus"));
+}
+
+// A dropdown with no border: a value and a caret.
+const picker = () => div(flex(whole(4, 40), "padding:5px 6px;white-space:nowrap"),
+  text("", words(1, 2)) + icon(pick("chevron down", "up and down"), whole(10, 16)));
+
 function menu(count = whole(3, 6), ink = theme.ink) {
   const t = theme;
-  const [chosen, iconic, ringed] = [whole(0, count), chance(0.7), chance(0.15)];
+  const [chosen, iconic, ringed] = [whole(0, count), chance(0.7), chance(0.25)];
   const active = pick(`background:${t.accent};color:#fff`, `background:${t.wash};color:${t.accent}`, "background:#8884", "background:#eee;color:#222",
     `box-shadow:inset 3px 0 ${t.accent};background:${t.wash};font-weight:700`, `color:${t.accent};font-weight:700`);
   const style = flex(whole(6, 16), `padding:${whole(5, 11)}px 12px;border-radius:${pick(0, t.radius, 30)}px;white-space:nowrap;color:${ink}`);
@@ -158,11 +191,11 @@ const banner = (h = between(0, 360)) =>
     maybe(0.5, icon()) + div("flex:1", `${words(4, 8)}. ${maybe(0.5, link())}`) + maybe(0.6, icon("close")));
 const hero = () => div(flex(8, `flex-direction:column;justify-content:center;height:${whole(70, 170)}px;color:#fff;background:${pick(photo(), photo(), `linear-gradient(${vivid()},${vivid()})`)}`),
   maybe(0.8, title(between(1.2, 3.4))) + maybe(0.5, text()) + maybe(0.3, make.button()(caption(), {})));
-const crumbs = () => div(flex(8), times(whole(1, 3), () => link(words(1)) + icon("chevron right", 12)) + text("", words(1)));
+const crumbs = () => div(flex(8), times(whole(1, 3), () => link(words(1)) + pick(icon("chevron right", 12), text("", "/"))) + text("", words(1)));
 const stat = () => stack(4, small(words(1, 2)) + div(`font-size:${between(1.4, 3)}em;font-weight:${pick(400, 700)}`, figure()) + maybe(0.5, progress()));
 const tags = (badge = make.badge()) => div(flex(whole(4, 12), "flex-wrap:wrap"), maybe(0.5, text()) + times(whole(1, 4), () => badge(pick(words(1), words(1), whole(1, 99)))));
 const ranged = () => stack(6, maybe(0.6, text()) + div(flex(10), maybe(0.3, icon()) + slider() + maybe(0.3, text("", figure()))));
-const tools = (width) => div(flex(whole(10, 26), `padding:6px;${maybe(0.5, `border:1px solid ${theme.line}`)}`), times(Math.ceil(width / 190), () => iconRow(whole(2, 4), whole(2, 12))));
+const tools = (width) => div(flex(whole(10, 26), `padding:6px;${maybe(0.5, `border:1px solid ${theme.line}`)}`), maybe(0.3, picker()) + times(Math.ceil(width / 190), () => iconRow(whole(2, 4), whole(2, 12))));
 const player = () => div(flex(0, "justify-content:space-around"), times(whole(3, 5), () =>
   chance(0.25) ? plain.button()(icon(null, 26), { square: true }, "width:56px;height:56px;border-radius:50%") : icon(null, whole(20, 36))));
 const keys = () => div("display:grid;grid-template-columns:repeat(5,1fr)", times(10, () =>
@@ -170,9 +203,9 @@ const keys = () => div("display:grid;grid-template-columns:repeat(5,1fr)", times
     maybe(0.2, div(`background:${solid()};color:#fff;font-size:12px;border-radius:3px;padding:0 3px;text-align:left;white-space:nowrap;overflow:hidden`, words(1), 'data-face="button" data-use="button"')))));
 
 const SECTIONS = [
-  [form, 16], [choices, 13], [buttons, 12], [buttonGroup, 4], [table, 6], [list, 7], [tabs, 9], [prose, 4],
-  [() => menu(), 1], [() => banner(), 2], [hero, 1.5], [crumbs, 1], [stat, 2], [() => tags(), 4], [ranged, 5], [tools, 4],
-  [player, 1.5], [keys, 1], [chart, 5], [map, 1.2], [scatter, 1.2], [() => title(), 3], [() => link(), 1],
+  [form, 18], [choices, 13], [buttons, 12], [buttonGroup, 4], [table, 6], [list, 7], [tabs, 9], [prose, 4],
+  [() => menu(), 1], [() => banner(), 3], [hero, 1.5], [crumbs, 1], [stat, 2], [() => tags(), 4], [ranged, 5], [tools, 4],
+  [accordion, 2.5], [tiles, 4], [player, 1.5], [keys, 1.5], [chart, 6], [map, 1.5], [scatter, 1.2], [() => title(), 3], [() => link(), 1],
 ];
 function section(width) {
   let draw = between(0, SECTIONS.reduce((sum, [, weight]) => sum + weight, 0));
