@@ -9,6 +9,16 @@ from singleout.reg.parsing.chart import Node
 
 # The formations whose names give their number.
 _NUMBERED = {"pair": 2, "couple": 2, "duo": 2, "trio": 3, "triangle": 3}
+# The shapes that have each number of corners.
+_POLYGONS = {
+    3: ("triangle",),
+    4: ("rectangle", "diamond", "trapezoid"),
+    5: ("pentagon",),
+    6: ("hexagon",),
+    7: ("heptagon",),
+    8: ("octagon",),
+}
+_CORNERLESS = ("circle", "ellipse", "sphere")
 _NAMES = ("NOUN", "NOUNS", "WORD")
 
 
@@ -146,6 +156,19 @@ def shaped(context: Context, node: Node, draft: Draft) -> None:
         unknown(context, node, draft)
 
 
+def sided(context: Context, node: Node, draft: Draft) -> None:
+    """ "With three sides", "with no corners", "pointy"."""
+    number = context.value(node, "NUMBER")
+    names = _POLYGONS.get(int(number), ()) if number else _CORNERLESS
+    shapes = x.any_of((x.Noun(name),) for name in names if name in context.domain.fits)
+    if not shapes or context.domain.looks is not None:
+        unknown(context, node, draft)
+    elif number or "NO" in node or "WITHOUT" in node:
+        draft.parts += shapes
+    else:
+        draft.parts.append(x.Not(tuple(shapes)))
+
+
 def titled(context: Context, node: Node, draft: Draft) -> None:
     if "CAPTION" in node:
         caption(context, node, draft)
@@ -154,7 +177,7 @@ def titled(context: Context, node: Node, draft: Draft) -> None:
         unknown(context, node, draft)
 
 
-def unknown(context: Context, node: Node, draft: Draft) -> None:
+def unknown(context: Context, node: Node | int, draft: Draft) -> None:
     """Words that the vocabulary cannot judge go to the scene's models, if it has any."""
     if context.domain.looks is None:
         context.report(node)
@@ -181,6 +204,6 @@ RULES: dict[str, Rule] = {
     "heads": head,
     "kind": kind,
     "likeness": shaped,
-    **{rule.__name__: rule for rule in (determiner, count, head, shaped, titled)},
+    **{rule.__name__: rule for rule in (determiner, count, head, shaped, sided, titled)},
     **{rule.__name__: rule for rule in (unknown, stray, collective)},
 }

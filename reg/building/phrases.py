@@ -6,18 +6,43 @@ from singleout.reg.building.context import Context, Draft, Role, Rule
 from singleout.reg.parsing.chart import Node
 from singleout.reg.viewpoint import OPPOSITES, RELATIONS, turned
 
+_OPEN_CHOICES = frozenset(["any", "anything", "whatever", "all", "every", "everything"])
+
 
 def noun_phrase(context: Context, node: Node, draft: Draft) -> None:
     if "ALL" in node or "BOTH" in node:
         nouns.determiner(context, node, draft)
         draft.pronoun = node if "THEM" in node else None
-    if "OTHER" in node:
+    if "OTHER" in node or "OTHERS" in node:
         draft.other = node
+    if "OTHERS" in node:
+        draft.count, draft.head = x.Count(), ""
     if "VIEW" in node:
         context.stated_stand = context.stand_of(node, "VIEW")
-    context.build_children(node, draft)
+    for child in node.children:
+        if (but := _excepting(context, node, child)) is None:
+            context.build(child, draft)
+        elif child.rule in ("quality", "either", "stated") and "COMMA" not in _before(context, but):
+            deny(context, context.phrase(child, Role.REFERENT), draft)
+        else:  # "any circle, but red" may ask for a red one
+            context.report(but)
     if node.rule == "object" and _is_bare_line(node):
         draft.count = x.Count()
+
+
+def _excepting(context: Context, node: Node, child: Node) -> int | None:
+    """The "but" before `child` in "any circle but red", though not in "small but red"."""
+    but = next((e for e in context.edges(node, "BUT") if context.span(e)[1] == child.start), None)
+    if but is None or child.rule == "negation":
+        return None
+    last = max((c for c in node.children if c.end < child.start), key=lambda c: c.end, default=node)
+    is_open = not _OPEN_CHOICES.isdisjoint(context.lattice.words[node.start : child.start])
+    return but if is_open and last.rule in ("determiner", "head", "heads", "again", node.rule) else None
+
+
+def _before(context: Context, edge: int) -> set[str]:
+    start, _ = context.span(edge)
+    return {each.kind for each in context.lattice.edges if each.end == start}
 
 
 def _is_bare_line(node: Node) -> bool:
@@ -38,7 +63,9 @@ def again(context: Context, node: Node, draft: Draft) -> None:
     """More words for the same thing: "purple, the darker one"; or one of those just named."""
     more = Draft(draft.role)
     noun_phrase(context, node, more)
-    if draft.count and not more.count and more.article == "the":
+    if draft.count and more.count and more.pronoun is not None:  # "the squares, both of them"
+        draft.count = more.count
+    elif draft.count and not more.count and more.article == "the":
         whole = close(context, draft)
         reset(draft, more)
         draft.parts.append(x.Among(whole))
@@ -240,7 +267,7 @@ def _the_other(context: Context, draft: Draft) -> list[x.Expression]:
     if first is None:
         related = (part for part in x.walk(tuple(draft.parts)) if isinstance(part, x.Noun))
         if len(list(related)) < 2:  # "the other circle next to the red circle" says itself which
-            context.report(next(context.edges(draft.other, "OTHER", "REMAINING")))
+            context.report(next(context.edges(draft.other, "OTHER", "OTHERS", "REMAINING")))
         return []
     context.referred = True
     kind = (

@@ -9,6 +9,7 @@ from singleout.reg.parsing.lexicon import key
 from singleout.reg.viewpoint import RELATIONS, SIDES, turned
 
 _AXES = {frozenset(UPRIGHT): "vertical", frozenset(LEVEL): "horizontal"}
+_SHARES = ("half", "quadrant")
 SIDE_OF = {relation: side for side, relation in RELATIONS.items()}
 
 
@@ -57,6 +58,9 @@ def related(context: Context, node: Node, draft: Draft) -> None:
         draft.parts += x.any_of([tuple(_relate(context, o, landmark, False)) for o in options])
     elif context.domain.is_screen and (own := _on_screen(context, node, landmark)):
         draft.parts.append(own)
+    elif context.value(node, "PART") in _SHARES:  # of the landmark, which no term measures
+        context.report(next(context.edges(node, "PART")))
+        draft.parts.append(x.Relation("inside", landmark))
     elif _is_within(context, node, landmark):
         _within(context, node, landmark, draft)
     elif (
@@ -67,6 +71,15 @@ def related(context: Context, node: Node, draft: Draft) -> None:
         draft.parts.append(x.Among(landmark))
     else:
         draft.parts += _relate(context, node, landmark, False)
+
+
+def by_it(context: Context, node: Node, draft: Draft) -> None:
+    """ "To its left", of the thing just named."""
+    if context.antecedent is None:
+        context.report(node)
+    else:
+        context.referred = True
+        draft.parts += _relate(context, node, context.antecedent, False)
 
 
 def _is_worn(context: Context, node: Node, ground: Node, draft: Draft) -> bool:
@@ -209,7 +222,9 @@ def companion(context: Context, node: Node, draft: Draft) -> None:
             if aside.rule not in ("neighbor", "link"):
                 context.build(aside, own)
         other = context.close(context, own)
-        if where is None:
+        if "FLANKING" in node:
+            parts += [x.Between(other, other)] if context.checks("leading", node) else []
+        elif where is None:
             parts += _had(context, node, other)
         elif not other and len(context.unknown) > reported:
             parts += [] if where.kinds & {"IT", "ITS", "THEM"} else _sides(context, where)
@@ -296,6 +311,6 @@ def arranged(context: Context, node: Node, draft: Draft) -> None:
 
 RULES: dict[str, Rule] = {
     "turned": turned_round,
-    **{rule.__name__: rule for rule in (related, link, outside, source, between, companion)},
+    **{rule.__name__: rule for rule in (related, by_it, link, outside, source, between, companion)},
     **{rule.__name__: rule for rule in (having, empty, doing, arranged)},
 }

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field, replace
 
 from singleout.reg import expression as x
-from singleout.reg.building import phrases, screens
+from singleout.reg.building import nouns, phrases, screens
 from singleout.reg.building.context import Context, Draft, Role
 from singleout.reg.parsing.chart import Node
 
 _BESIDE_THE_OBJECT = ("fronted", "destination", "delivery", "distance", "typed", "patient", "means")
+# Before a bare noun, these verbs may as well describe it: "open box on the left".
+_ALSO_LOOKS = ("open", "clear", "close")
 _COMMANDS = ("acting", "moving", "entering", "bidden", "doing_to", "purposeful", "choosing")
 
 
@@ -70,6 +72,8 @@ class Talk:
         screens.preferred(
             context, context.value(sentence, "ACT", "MOVE", "ENTER", "ON_CHANGE"), draft
         )
+        if _describes(context, sentence):
+            nouns.unknown(context, next(context.edges(sentence, "ACT")), draft)
         if sentence.rule == "bidden" and context.domain.is_screen:
             context.report(next(context.edges(sentence, "WORD", "DOING", "NOUN", "DIMENSION")))
         for delivery in sentence.all("delivery"):
@@ -116,6 +120,13 @@ class Talk:
             phrases.merge(focus, draft)
         else:
             context.report(sentence)
+
+
+def _describes(context: Context, sentence: Node) -> bool:
+    if context.domain.is_screen or context.value(sentence, "ACT") not in _ALSO_LOOKS:
+        return False
+    thing = sentence.child("object")
+    return thing is not None and not (thing.child("determiner") or thing.child("pronoun"))
 
 
 def _beside(context: Context, draft: Draft, earlier: x.Phrase) -> list[x.Expression]:
