@@ -6,7 +6,7 @@ names.csv is the xkcd survey, as colors.py takes it. Each CORPUS is in the forma
 docs/evaluation.md gives. The shipped numbers come from Colors in Context
 (github.com/futurulus/coop-nets), OneCommon's first mentions of one dot and of several
 (github.com/Alab-NII/onecommon), and RefCOCO's validation phrases with COCO's boxes and labels.
-english.toml has had one round, and colors.toml a longer fit of its own; a round takes 8 minutes.
+The five rounds take half an hour and 4 GB.
 
 Colours start from their fit to the survey, and every other fitted number from a plain default.
 Gauss-Newton steps through the product's own evaluator then raise the chance of each listener's

@@ -99,6 +99,10 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
         """The same the other way round: "baby" gives "person"."""
         return _inverted(self.narrower)
 
+    def done_to(self, verb: str | None) -> list[str]:
+        """The roles on a screen that a verb is done to."""
+        return [role for role, verbs in self.verbs.items() if verb in verbs]
+
     def icons_named(self, words: str) -> list[str]:
         """The meanings of the icons that people call by these words."""
         spaced = " ".join(words.casefold().replace("-", " ").split())

@@ -50,7 +50,13 @@ class Discourse:
         if not isinstance(text, str) or not text.strip():
             example = 'such as "the red circle"'
             raise ValueError(f"the phrase must be some words, {example}, got {text!r}")
-        return self.interpret_parse(self._parser.parse(text))
+        meaning = self.interpret_parse(self._parser.parse(text))
+        if not self.domain.is_screen or meaning.parse.needs or not self.domain.count:
+            return meaning
+        from singleout.reg.errands import as_errand  # rapidfuzz is slow to import
+
+        errand = as_errand(meaning, self._parser, self.evaluator)
+        return meaning if errand is None else self.interpret_parse(errand)
 
     def interpret_parse(self, parse: Parse) -> Interpretation:
         if self.domain.holes is not None and (blind := self._hinging_on_holes(parse.phrase)):

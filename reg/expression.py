@@ -28,14 +28,11 @@ class Noun(Expression, frozen=True):
 class Caption(Expression, frozen=True):
     """Text printed on the object, or the name of its icon.
 
-    An `aside` only says what sort of thing is meant, as "folder" does in "the Drafts folder".
     After a verb such as "tick", it is the label `of_control`, and not itself what is meant.
     """
 
     text: str
     may_be_icon: bool = False
-    aside: bool = False
-    in_part: bool = False
     of_control: bool = False
 
 
@@ -133,13 +130,19 @@ class Closest(Expression, frozen=True):
 
 
 class Belongs(Expression, frozen=True):
-    """Going with something on a screen, as its row's buttons do; or being the `nearest` such.
-
-    An `aside` only says what the act is for, as in "Pause the song".
-    """
+    """Going with something on a screen, as its row's buttons do; or being the `nearest` such."""
 
     landmark: Phrase
     nearest: bool = False
+
+
+class About(Expression, frozen=True):
+    """Having these words on it, or in its row, its column's heading, its section or its card.
+
+    An `aside` only says what sort of thing the app deals in, as in "Pause the song".
+    """
+
+    text: str
     aside: bool = False
 
 
@@ -219,7 +222,7 @@ _STAGES = {
     **dict.fromkeys([Noun, Joined], NOUN),
     Caption: CAPTION,
     **dict.fromkeys([Attribute, Blend, Wearing, Look, Among, These], ABSOLUTE),
-    **dict.fromkeys([Line, Compared, Ratio, Relation, Having, Belongs, Between], RELATIONAL),
+    **dict.fromkeys([Line, Compared, Ratio, Relation, Having, Belongs, About, Between], RELATIONAL),
     Not: NEGATED,
     Prefer: SUITED,
     **dict.fromkeys([Extreme, Closest], RANKED),

@@ -49,6 +49,9 @@ class Interpretation:
             self._each[0] if len(self._each) == 1 else np.max(self._each, axis=0)
         )
         self._fitting = candidates(self.referent_degrees)
+        if len(self._fitting) == 1 and not parse.unknown_words:
+            rival = listener.rival(self.referent_degrees, lambda: self.evidence)
+            self._fitting = self._fitting if rival is None else sorted([*self._fitting, rival])
 
     @property
     def verdict(self) -> Verdict:

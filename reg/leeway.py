@@ -53,10 +53,6 @@ def _made(phrase: x.Phrase, allowance: Allowance, domain: Domain) -> x.Phrase:
     return x.conjoin(parts, domain.vocabulary)
 
 
-def _without_aside(part: x.Expression, _: Domain) -> x.Phrase:
-    return () if isinstance(part, x.Caption | x.Belongs) and part.aside else (part,)
-
-
 def _by_its_contents(part: x.Expression, domain: Domain) -> x.Phrase:
     """A row or a card with no drawn edge is whatever goes with its words."""
     if isinstance(part, x.Relation) and part.name in ("inside", "on") and not part.inverse:
@@ -80,16 +76,6 @@ def _as_its_own(part: x.Expression, _: Domain) -> x.Phrase:
     )
 
 
-def _by_another_name(part: x.Expression, domain: Domain) -> x.Phrase:
-    """ "Go back" is the link that says "Back", and "the printer" the button that says "Print"."""
-    if not (isinstance(part, x.Caption) and part.may_be_icon):
-        return (part,)
-    vocabulary, said = domain.vocabulary, part.text.lower()
-    names = {name for meaning in vocabulary.icons_named(said) for name in vocabulary.icons[meaning]}
-    kin = sorted(name for name in names if name != said and name in said)
-    return tuple(x.any_of((x.Caption(name),) for name in kin)) or (part,)
-
-
 def _by_its_place(part: x.Expression, domain: Domain) -> x.Phrase:
     """A sidebar or a toolbar with no drawn edge is at the side where such bars are."""
     if isinstance(part, x.Relation) and part.name == "inside" and len(part.landmark) == 1:
@@ -102,22 +88,14 @@ def _by_its_place(part: x.Expression, domain: Domain) -> x.Phrase:
     return (part,)
 
 
-def _in_part(part: x.Expression, _: Domain) -> x.Phrase:
-    """ "Tap Checkout" for "Proceed to checkout"."""
-    return (replace(part, in_part=True),) if isinstance(part, x.Caption) else (part,)
-
-
 def _washed_out(part: x.Expression, domain: Domain) -> x.Phrase:
     washed = f"washed {part.name}" if isinstance(part, x.Word) else ""
     return (x.Word(washed),) if washed in domain.vocabulary.terms else (part,)
 
 
 ALLOWANCES: tuple[Allowance, ...] = (
-    _without_aside,
     _as_its_own,
     _by_its_contents,
     _by_its_place,
-    _by_another_name,
-    _in_part,
     _washed_out,
 )

@@ -5,6 +5,7 @@ speaker could easily have named some other way is a less likely referent, as in 
 act model (Frank and Goodman 2012).
 """
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -30,6 +31,8 @@ CAPTION_WEIGHT = 4.0
 JUDGED_WEIGHT = 5.0
 # The odds of the least conspicuous thing in a picture, beside the most.
 UNOBTRUSIVE = 0.01
+# "Unique" needs this chance, among the referents that have this share of the best one's degree.
+CONFIDENT, POSSIBLE = 0.75, 0.05
 # How well a speaker can always do by saying more than one plain colour word.
 LONGER_PHRASES = 0.3
 # The colour names that come to mind at once cost no more than this.
@@ -104,6 +107,23 @@ class Listener:
         odds = np.exp(evidence - np.maximum.reduce(evidence, initial=-np.inf))
         return np.asarray(odds / max(np.add.reduce(odds), 1.0))
 
+    def rival(self, degrees: Degrees, evidence: Callable[[], Floats]) -> int | None:
+        """The referent that keeps the best fit from being sure, by fitting worse but being likely.
+
+        On a screen what fits worse has been outranked on purpose, so it is no rival.
+        """
+        best = degrees.argmax()
+        possible = (degrees >= POSSIBLE * degrees[best]).nonzero()[0]
+        if len(possible) == 1 or self.evaluator.domain.is_screen:
+            return None
+        beliefs, others = self.beliefs(evidence()[possible]), possible != best
+        if beliefs[others].sum() <= 1 - CONFIDENT:
+            return None
+        return int(possible[others][beliefs[others].argmax()])
+
+    def is_sure(self, reading: Reading) -> bool:
+        return self.rival(reading.degrees, lambda: self.evidence(reading)) is None
+
     def probabilities(self, evidence: Floats, degrees: Degrees, *, whole: bool = True) -> Degrees:
         """The same for a real listener, who now and then picks at random."""
         lapse, beliefs = self._vocabulary.tuning.lapse, self.beliefs(evidence, whole=whole)
@@ -151,7 +171,7 @@ class Listener:
                 return tuning.extreme_weight
             case x.Line():
                 return tuning.ordinal_weight
-            case x.Caption():
+            case x.Caption() | x.About():
                 return CAPTION_WEIGHT
             case x.Noun() | x.Among() | x.These() | x.Belongs():
                 return NOUN_WEIGHT

@@ -11,7 +11,7 @@ SURE = ("unique", "group")
 # The phrase is more true than false of an object from here up.
 GOOD_FIT = 0.5
 # A rival is any object with this share of the best one's degree, which every good fit has.
-CLOSE_SHARE = 0.4
+CLOSE_SHARE = 0.45
 
 
 def candidates(degrees: Degrees) -> list[int]:

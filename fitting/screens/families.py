@@ -10,7 +10,9 @@ TRAINED = [
     "material-symbols", "ic", "lucide", "ph", "ri", "carbon", "fluent", "heroicons", "octicon",
     "bx", "bxs", "mingcute", "iconoir", "ant-design", "uil", "jam", "clarity", "akar-icons",
     "flowbite", "hugeicons", "majesticons", "teenyicons", "tdesign", "f7", "icon-park-outline",
-    "icon-park-solid", "mage", "lineicons", "ooui", "mynaui", "fe", "gg",
+    "icon-park-solid", "mage", "lineicons", "ooui", "mynaui", "fe", "gg", "ep", "mi", "uiw",
+    "pajamas", "oui", "humbleicons", "system-uicons", "foundation", "el", "vaadin", "grommet-icons",
+    "charm", "proicons", "ix", "icons8",
 ]  # fmt: skip
 HELD_OUT = ["eva", "gravity-ui", "radix-icons"]
 
@@ -33,6 +35,15 @@ EXCEPTIONS: dict[str, dict[str, str | None]] = {
     "heroicons": {"forward": "fast forward"},
     "f7": {"forward": "fast forward"},
     "ant-design": {"forward": "fast forward", "stop": "ban", "like": "thumbs up", "block": None},
+    **{family: {"forward": "fast forward"} for family in ("el", "vaadin")},
+    "ep": {
+        **CARETS,
+        "back": "arrow left",
+        "right": "arrow right",
+        "menu": "grid",
+        "message": "envelope",
+    },
+    "uiw": {"stop": "ban", "like": "thumbs up"},
     "eva": {**CARETS, "navigation": None},
 }
 STYLE = re.compile(

@@ -47,18 +47,30 @@ def drawn(modules: Path, family: str, cache: Path) -> Glyphs:
     return list(zip(cells, map(CLASSES.index, dict(chosen).values()), strict=False))
 
 
+def ringed(glyph: Image, rng: random.Random) -> Image:
+    """The glyph within a ring, or cut out of a disc."""
+    middle = (CELL_PX / 2,) * 2
+    shrink = cv2.getRotationMatrix2D(middle, 0, rng.uniform(0.45, 0.62))
+    small, is_disc = cv2.warpAffine(glyph, shrink, glyph.shape), rng.random() < 0.4
+    width = cv2.FILLED if is_disc else rng.randint(2, 4)
+    ring = cv2.circle(0 * glyph, (CELL_PX // 2,) * 2, CELL_PX // 2 - 4, 255, width, cv2.LINE_AA)
+    return cv2.subtract(ring, small) if is_disc else np.maximum(ring, small)
+
+
 def worn(glyph: Image, rng: random.Random) -> Image:
     """The glyph as a screen might show it: small, bolder or thinner, skewed, or under a badge."""
+    if rng.random() < 0.06:
+        glyph = ringed(glyph, rng)
     weight = rng.random()
     if weight < 0.25:
-        glyph = cv2.dilate(glyph, np.ones((rng.choice([2, 3]),) * 2, np.uint8))
+        glyph = cv2.dilate(glyph, np.ones((rng.choice([2, 3, 3, 4]),) * 2, np.uint8))
     elif weight < 0.4:
         glyph = cv2.erode(glyph, np.ones((2, 2), np.uint8))
     warp = cv2.getRotationMatrix2D((CELL_PX / 2,) * 2, rng.gauss(0, 2.5), 0.95)
-    warp[0] *= rng.uniform(0.85, 1.05)
-    warp[1] *= rng.uniform(0.85, 1.05)
+    warp[0] *= rng.uniform(0.78, 1.05)
+    warp[1] *= rng.uniform(0.78, 1.05)
     glyph = cv2.warpAffine(glyph, warp, glyph.shape)
-    if rng.random() < 0.06:
+    if rng.random() < 0.08:
         glyph[: rng.randint(14, 24), rng.randint(24, 34) :] = 0
     side = rng.choice([15, 17, 19, 21, 24, 28, 34, 48])
     small = cv2.resize(glyph, (side, side), interpolation=cv2.INTER_AREA)
@@ -95,7 +107,7 @@ def report(model: nn.Module, family: str, examples: Glyphs) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds node_modules, and takes the drawings")
-    parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("--steps", type=int, default=7000)
     options = parser.parse_args()
     modules, cache = options.folder / "node_modules", options.folder / "glyphs"
     cache.mkdir(exist_ok=True)

@@ -40,7 +40,6 @@ class Draft:
     comparatives: list[tuple[str, int]] = field(default_factory=list)
     looks: list[str] = field(default_factory=list)
     unnamed: list[int] = field(default_factory=list)
-    is_titled: bool = False
 
     @property
     def nouns(self) -> list[x.Expression]:

@@ -172,7 +172,6 @@ def sided(context: Context, node: Node, draft: Draft) -> None:
 def titled(context: Context, node: Node, draft: Draft) -> None:
     if "CAPTION" in node:
         caption(context, node, draft)
-        draft.is_titled = True
     else:
         unknown(context, node, draft)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from singleout.reg import expression as x
 from singleout.reg.building import phrases
 from singleout.reg.building.context import Context, Role
+from singleout.reg.building.errands import Errand, build_errand
 from singleout.reg.building.sentences import Talk
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.chart import Node, parse_pattern
@@ -48,13 +49,31 @@ class Parser:
         self._domain, self._tokenize = domain, Tokenizer(lexicon, domain)
         self.parse = lru_cache(REMEMBERED)(self._parse)
 
-    def _parse(self, text: str) -> Parse:
+    def errands(self, text: str) -> list[Errand]:
+        """The ways to read `text` as an errand on a screen, with every word taken."""
+        from singleout.reg.parsing.terms import add_terms
+
+        lattice = self._lattice(text)
+        add_terms(lattice, self._domain)
+        errands = []
+        for _, node in parse_pattern(GRAMMAR, "errand", tuple(lattice.pattern), len(lattice.words)):
+            context = self._context(lattice, "camera")
+            errand = build_errand(context, node)
+            if not (context.unknown or any(map(lattice.skipped.get, node.leaves()))):
+                errands.append(errand)
+        return errands
+
+    def _lattice(self, text: str) -> Lattice:
         lattice = self._tokenize(text)
         if self._domain.texts is not None:
             from singleout.reg.parsing.bare_captions import add_captions  # slow to import
 
             add_captions(lattice, self._tokenize.lexicon, self._domain)
-        matches = parse_pattern(GRAMMAR, tuple(lattice.pattern), len(lattice.words))
+        return lattice
+
+    def _parse(self, text: str) -> Parse:
+        lattice = self._lattice(text)
+        matches = parse_pattern(GRAMMAR, "utterance", tuple(lattice.pattern), len(lattice.words))
         if not matches:  # nothing but marks that are no words
             return Parse(text, (Variant(()),), (text.strip(),), {}, frozenset(), {})
         built = []

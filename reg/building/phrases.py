@@ -37,7 +37,11 @@ def _excepting(context: Context, node: Node, child: Node) -> int | None:
         return None
     last = max((c for c in node.children if c.end < child.start), key=lambda c: c.end, default=node)
     is_open = not _OPEN_CHOICES.isdisjoint(context.lattice.words[node.start : child.start])
-    return but if is_open and last.rule in ("determiner", "head", "heads", "again", node.rule) else None
+    return (
+        but
+        if is_open and last.rule in ("determiner", "head", "heads", "again", node.rule)
+        else None
+    )
 
 
 def _before(context: Context, edge: int) -> set[str]:
@@ -240,7 +244,7 @@ def close(context: Context, draft: Draft) -> x.Phrase:
         parts = screens.finished(context, draft, parts)
     if draft.count:
         parts = [draft.count, *_of_several(context, parts)]
-    elif any(isinstance(part, x.Among | x.Line) for part in parts):
+    elif context.domain.is_screen or any(isinstance(part, x.Among | x.Line) for part in parts):
         parts = [x.Extreme(p.name) if _is_side(p) and isinstance(p, x.Word) else p for p in parts]
     return x.conjoin(parts, context.domain.vocabulary)
 

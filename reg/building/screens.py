@@ -1,14 +1,15 @@
-"""The ways in which people point at things on a screen: by purpose, by row and by owner."""
+"""The ways in which people point at things on a screen: by caption, by row and by owner."""
 
 from msgspec.structs import replace
 
 from singleout.reg import expression as x
 from singleout.reg.building.context import Context, Draft, Role, Rule
+from singleout.reg.domain import Domain
 from singleout.reg.parsing.chart import Node
+from singleout.reg.verdict import GOOD_FIT
 
 # The scripts that the reader of text does not know, as ranges of code points.
 UNREADABLE = ((0x370, 0x52F), (0x590, 0x6FF))
-PLACES = ("legend", "sidebar", "toolbar", "header", "dialog")
 
 
 def caption(context: Context, node: Node, draft: Draft) -> None:
@@ -31,8 +32,6 @@ def belongs(context: Context, node: Node, draft: Draft) -> None:
     if (draft.unnamed and not draft.parts) or (is_sort and draft.parts):
         # The noun only says what that text stands for.
         draft.parts = list(context.close(context, owner))
-    elif draft.role is Role.LANDMARK:
-        _add_mention(context, owner, draft)
     else:
         draft.parts.append(x.Belongs(context.close(context, owner)))
 
@@ -41,17 +40,6 @@ def owned(context: Context, node: Node, draft: Draft) -> None:
     """ "Joe Hart's row" stands for that name, and "Joe Hart's checkbox" goes with it."""
     name = x.Caption(context.value(node, "ON_OWNER") or "")
     draft.parts.append(name if draft.role is Role.LANDMARK else x.Belongs((name,)))
-
-
-def _add_mention(context: Context, own: Draft, draft: Draft) -> None:
-    """A thing that is only mentioned, as in "Pause the song", says nothing about the control."""
-    if own.parts or own.looks:
-        whose = context.close(context, own)
-        if all(isinstance(part, x.Relation | x.Word) for part in whose) and not own.head:
-            draft.parts += whose  # "Open right of Desk" names no second thing
-            return
-        is_mention = all(_is_common(part) or x.is_noun(part) for part in whose)
-        draft.parts.append(x.Belongs(whose, aside=is_mention))
 
 
 def named_line(context: Context, node: Node, draft: Draft) -> None:
@@ -76,27 +64,27 @@ def switched(context: Context, node: Node, draft: Draft) -> None:
         draft.parts.append(x.Word(name))
 
 
-def purposeful(context: Context, sentence: Node, draft: Draft) -> None:
-    """ "Delete the Lamp row" means that row's Delete, unless it goes on: "with the bin icon"."""
-    patient, means = sentence.child("patient"), sentence.child("means")
-    if means is None:
-        caption(context, sentence, draft)
-    else:
-        context.build_children(means, draft)
-        for edge in context.edges(means, "DOING", "WORD"):
-            preferred(context, context.text(edge).lower().removesuffix("ing"), draft)
-    if patient is None:
-        return
-    own = context.build_children(patient, Draft(Role.LANDMARK))
-    if means is not None and draft.head in PLACES:  # "Hide Sales using the legend" says where
-        draft.parts = [*own.parts, x.Relation("inside", context.close(context, draft))]
-    else:
-        _add_mention(context, own, draft)
+def faulty(context: Context, node: Node, draft: Draft) -> None:
+    if context.checks("invalid", node):
+        draft.parts.append(x.Word("invalid"))
+
+
+def following(context: Context, node: Node, draft: Draft) -> None:
+    """ "The tab after Email" is the next along its line or, failing that, down its list."""
+    is_after = context.value(node, "ON_NEXT") in ("after", "following")
+    names = ("right of", "below") if is_after else ("left of", "above")
+    landmark = context.phrase(node.children[0])
+    draft.parts.append(x.Having(tuple(x.Relation(name, landmark) for name in names)))
+
+
+def only_points(verb: str, domain: Domain) -> bool:
+    """Whether the verb is done to its object, as "tick" is, and not by a control of its own."""
+    return bool(domain.vocabulary.done_to(verb)) or not domain.vocabulary.icons_named(verb)
 
 
 def preferred(context: Context, verb: str | None, draft: Draft) -> None:
     """A verb says what kind of widget it is done to."""
-    roles = [role for role, verbs in context.domain.vocabulary.verbs.items() if verb in verbs]
+    roles = context.domain.vocabulary.done_to(verb)
     # Anything can be clicked, so that verb only chooses among things that say the same.
     is_said = any(isinstance(part, x.Caption) for part in draft.parts)
     is_idle = "button" in roles and (draft.nouns or not is_said)
@@ -107,24 +95,16 @@ def preferred(context: Context, verb: str | None, draft: Draft) -> None:
 def finished(context: Context, draft: Draft, parts: list[x.Expression]) -> list[x.Expression]:
     """With a caption to go by, a noun need not be exact: "the Drafts folder", "the Help link"."""
     domain = context.domain
+    side, _, noun = (draft.head or "").partition(" ")
+    is_charted = noun == "bar" and domain.fits["bar"].max(initial=0) >= GOOD_FIT
+    if is_charted and draft.role is Role.REFERENT and side in ("top", "bottom"):
+        return [*(p for p in parts if not x.is_noun(p)), x.Noun(noun), x.Extreme(side)]
     if not any(isinstance(part, x.Caption) for part in parts):
         for edge in draft.unnamed:
             context.report(edge)
         return parts
     if any(isinstance(part, x.Prefer) and "button" not in part.roles for part in parts):
         parts = [replace(p, of_control=True) if isinstance(p, x.Caption) else p for p in parts]
-    common = [part for part in parts if isinstance(part, x.Caption) and _is_common(part)]
-    captions = [part for part in parts if isinstance(part, x.Caption)]
-    if len(captions) > len(common) and draft.role is Role.LANDMARK and not draft.nouns:
-        parts = [
-            replace(p, aside=True) if p in common and isinstance(p, x.Caption) else p for p in parts
-        ]
-    elif len(captions) > 1 and draft.article == "the":
-        # Beside a role, only words that are quoted after it may do without those before it.
-        is_headed = draft.head and domain.is_role(draft.head)
-        sort = captions[0] if is_headed else captions[-1]
-        if sort in common and (not is_headed or draft.is_titled):
-            parts = [replace(sort, aside=True) if part is sort else part for part in parts]
     nouns = [part for part in parts if isinstance(part, x.Noun) and domain.is_role(part.name)]
     for noun in nouns:
         roles = tuple(domain.graded_classes(noun.name))
@@ -144,6 +124,6 @@ def _is_common(part: x.Expression) -> bool:
 
 
 RULES: dict[str, Rule] = {
-    rule.__name__: rule
-    for rule in (caption, belongs, named_line, possessor, switched, charted, owned)
+    **{rule.__name__: rule for rule in (caption, belongs, named_line, possessor, owned)},
+    **{rule.__name__: rule for rule in (switched, faulty, following, charted)},
 }

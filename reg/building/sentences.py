@@ -7,10 +7,10 @@ from singleout.reg.building import nouns, phrases, screens
 from singleout.reg.building.context import Context, Draft, Role
 from singleout.reg.parsing.chart import Node
 
-_BESIDE_THE_OBJECT = ("fronted", "destination", "delivery", "distance", "typed", "patient", "means")
+_BESIDE_THE_OBJECT = ("fronted", "destination", "delivery", "distance", "typed")
 # Before a bare noun, these verbs may as well describe it: "open box on the left".
 _ALSO_LOOKS = ("open", "clear", "close")
-_COMMANDS = ("acting", "moving", "entering", "bidden", "doing_to", "purposeful", "choosing")
+_COMMANDS = ("acting", "moving", "entering", "bidden", "doing_to", "choosing")
 
 
 @dataclass
@@ -64,16 +64,14 @@ class Talk:
     def _draft(self, sentence: Node) -> Draft:
         context, draft = self.context, Draft(Role.REFERENT)
         fronted, self.fronted = self.fronted or sentence.child("fronted"), None
-        if sentence.rule == "purposeful":
-            screens.purposeful(context, sentence, draft)
         for child in sentence.children:
             if child.rule not in _BESIDE_THE_OBJECT:
                 context.build(child, draft)
-        screens.preferred(
-            context, context.value(sentence, "ACT", "MOVE", "ENTER", "ON_CHANGE"), draft
-        )
+        screens.preferred(context, context.value(sentence, "ACT", "MOVE", "ENTER"), draft)
         if _describes(context, sentence):
             nouns.unknown(context, next(context.edges(sentence, "ACT")), draft)
+        if _needs_a_control(context, sentence, draft):
+            context.report(next(context.edges(sentence, "ACT", "PUT")))
         if sentence.rule == "bidden" and context.domain.is_screen:
             context.report(next(context.edges(sentence, "WORD", "DOING", "NOUN", "DIMENSION")))
         for delivery in sentence.all("delivery"):
@@ -120,6 +118,17 @@ class Talk:
             phrases.merge(focus, draft)
         else:
             context.report(sentence)
+
+
+def _needs_a_control(context: Context, sentence: Node, draft: Draft) -> bool:
+    """ "Delete Lamp" on a screen does not point at Lamp, though "delete the red circle" does."""
+    verb, domain = context.value(sentence, "ACT", "PUT"), context.domain
+    if verb is None or not domain.is_screen or sentence.rule != "acting":
+        return False
+    if "ACT" in sentence and screens.only_points(verb, domain):
+        return False
+    nouns = (domain.graded_classes(part.name) for part in draft.parts if isinstance(part, x.Noun))
+    return not any(name in domain.vocabulary.shapes for names in nouns for name in names)
 
 
 def _describes(context: Context, sentence: Node) -> bool:

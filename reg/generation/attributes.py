@@ -51,6 +51,8 @@ def _of(part: x.Expression, domain: Domain) -> dict[str, str]:
             return _related("farthest from" if farthest else "closest to", landmark, domain)
         case x.Belongs(landmark):
             return _related("for", landmark, domain)
+        case x.About(text, aside):
+            return {} if aside else _related("for", (x.Caption(text),), domain)
         case x.Between(first, second):
             return _related("between", first + second, domain)
         case x.Not(phrase):

@@ -261,6 +261,8 @@ def _clause(part: x.Expression, domain: Domain) -> str:
             return f"in the {bare(landmark, domain)} row"
         case x.Belongs(landmark, nearest):
             return f"{'next to' if nearest else 'for'} {bare(landmark, domain)}"
+        case x.About(text, aside):
+            return f"({text})" if aside else f"for {text}"
         case x.Among(group):
             return f"of {other(group)}"
         case x.Given(phrase):

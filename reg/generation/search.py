@@ -129,8 +129,10 @@ class Speaker:
                 return
             if phrase not in judged:
                 reading = self.evaluator.read(phrase)
-                apt = self.worth_saying(reading, target, start)
-                judged[phrase] = (reading, enough(reading.degrees, target)) if apt else None
+                judged[phrase] = None
+                if self.worth_saying(reading, target, start):
+                    works = enough(reading.degrees, target) and self.listener.is_sure(reading)
+                    judged[phrase] = reading, works
             if (judgement := judged[phrase]) is None:
                 continue
             reading, works = judgement

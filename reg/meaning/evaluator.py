@@ -11,7 +11,7 @@ from singleout.fuzzy.operators import disjoin
 from singleout.fuzzy.term import SWATCH_CHANNELS
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
-from singleout.reg.meaning import relations, screens
+from singleout.reg.meaning import relations, screens, surroundings
 from singleout.reg.meaning.groups import Groups, find_groups
 from singleout.reg.meaning.looks import color_degrees, look_degrees, noun_degrees
 from singleout.reg.meaning.pairs import Pairs
@@ -146,6 +146,8 @@ class Evaluator:
                 return domain.attributes.get((name, value), np.zeros(domain.count))
             case x.Caption():
                 return screens.caption_degrees(part, within)
+            case x.About():
+                return surroundings.about_degrees(part, within)
             case x.Prefer():
                 return screens.preference(part, within)
             case x.Belongs(landmark, nearest):
@@ -261,6 +263,7 @@ class Evaluator:
             else None
         )
         of_all = columns is None or ("direction" in columns and "gap" not in columns)
+        of_all &= columns is None or not domain.is_screen  # a tab is above but one of the cards
         return relations.quantified(self._norm(holds, pairs.fit), pairs, landmark, of_all)
 
     def _pairs(self, landmark: x.Phrase, *, inverse: bool = False) -> Pairs:

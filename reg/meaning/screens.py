@@ -1,5 +1,7 @@
 """Degrees of the words for a screen: roles, captions, icons, rows, and what belongs to what."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,6 +26,8 @@ SAME_TABLE = 0.1
 LABELLED = ("field", "text area", "checkbox", "radio", "switch", "slider", "dropdown")
 MARKS = ("bar", "slice", "point", "pin")
 CONTROLS = ("checkbox", "radio", "switch", "dropdown", "button", "link", "tab", "menu item")
+ENTRIES = ("field", "text area", "dropdown")
+PRESSED = tuple(dict.fromkeys((*CONTROLS, *LABELLED, *MARKS, "icon")))
 # The roles that go by what is written anywhere in them.
 HOLDERS = ("row", "card", "banner", "dialog", "table")
 
@@ -37,22 +41,22 @@ def roles_in(phrase: x.Phrase, domain: Domain) -> set[str]:
 def role_degrees(noun: x.Noun, domain: Domain) -> Degrees:
     """A word for several roles or shapes, such as "box", fits any of them."""
     names = domain.graded_classes(noun.name)
-    degrees = _any_role(names, domain)
-    if "bar" in names and _any_role(["bar"], domain).max(initial=0) >= GOOD_FIT:
-        degrees = _any_role(["bar"], domain)  # beside a chart's bars, a rectangle is no bar
+    degrees = any_role(names, domain)
+    if "bar" in names and any_role(["bar"], domain).max(initial=0) >= GOOD_FIT:
+        degrees = any_role(["bar"], domain)  # beside a chart's bars, a rectangle is no bar
     if not {*names}.isdisjoint(("slice", "point")) and degrees.max(initial=0) < GOOD_FIT:
-        degrees = _any_role(["shape"], domain)  # a chart that was not told for one is its shapes
+        degrees = any_role(["shape"], domain)  # a chart that was not told for one is its shapes
     if "header" in names and "heading" in domain.columns:  # a table's is one too
-        degrees = np.maximum(degrees, _any_role(["row"], domain) * domain.columns["heading"])
+        degrees = np.maximum(degrees, any_role(["row"], domain) * domain.columns["heading"])
     if noun.loosely:
         others = [other for name in names for other in domain.vocabulary.passes_for.get(name, ())]
-        degrees = np.maximum(degrees, PASSES * (_any_role(others, domain) >= GOOD_FIT))
+        degrees = np.maximum(degrees, PASSES * (any_role(others, domain) >= GOOD_FIT))
     return _wholes_first(degrees, domain)
 
 
 def preference(part: x.Prefer, within: Reading) -> Degrees:
     """Lower whatever lacks the roles, if something that has one fits the phrase so far."""
-    suited = _any_role(list(part.roles), within.domain)
+    suited = any_role(part.roles, within.domain)
     best = suited.max(initial=0, where=within.degrees >= GOOD_FIT)
     if best < GOOD_FIT:
         return np.ones(len(suited))
@@ -69,20 +73,15 @@ def caption_degrees(caption: x.Caption, within: Reading) -> Degrees:
     surely = within.degrees > PASSES
     rivals = surely if roles and surely.any() else eligible
     degrees = _written(caption.text, domain, rivals, loosely=not roles.isdisjoint(LABELLED))
-    if caption.in_part:
-        is_control = _any_role(list(CONTROLS), domain) >= GOOD_FIT
-        degrees = np.maximum(
-            degrees, is_control * _written(caption.text, domain, eligible, loosely=True)
-        )
     if caption.may_be_icon:
-        drawn = _with_wholes(domain.drawn_as(caption.text), domain)
+        drawn = with_wholes(domain.drawn_as(caption.text), domain)
         if "icon" in roles and (drawn[eligible] >= GOOD_FIT).any():
             degrees = np.maximum(drawn, OUTRANKED * degrees)
         else:
             is_written = (degrees[eligible] >= GOOD_FIT).any()
             degrees = np.maximum(degrees, drawn * (OUTRANKED if is_written else 1))
     if not roles:  # a panel goes by its title only when it is called a panel
-        is_panel = _any_role([*CONTROLS, *LABELLED, *MARKS, "icon"], domain) < GOOD_FIT
+        is_panel = any_role(PRESSED, domain) < GOOD_FIT
         is_panel &= ~np.array(domain.texts, bool) & domain.is_screen
         degrees = np.where(is_panel, 0.0, degrees)
     if not (roles or caption.of_control):
@@ -95,12 +94,12 @@ def belonging(pairs: Pairs, within: Reading, *, nearest: bool) -> Degrees:
     domain, eligible = within.domain, within.degrees[:, None] >= GOOD_FIT
     landmarks = pairs.landmarks[0]
     is_itself = (pairs.objects == pairs.landmarks) & (
-        _any_role(["text"], domain)[landmarks] < GOOD_FIT
+        any_role(["text"], domain)[landmarks] < GOOD_FIT
     )
-    ways = (
-        [] if nearest else [is_itself, (pairs.inside >= HELD) & (pairs.objects != pairs.landmarks)]
-    )
-    rows, cards = (_held_by(_any_role([r], domain) >= GOOD_FIT, domain)[1] for r in ("row", "card"))
+    if not nearest and (is_itself & eligible).any():  # "the bar for May" is the one so named
+        return np.asarray((is_itself * pairs.fitting).max(axis=1))
+    ways = [] if nearest else [(pairs.inside >= HELD) & (pairs.objects != pairs.landmarks)]
+    rows, cards = (held_by(any_role([r], domain) >= GOOD_FIT, domain)[1] for r in ("row", "card"))
     ways += [held @ held[landmarks].T for held in (rows, cards)]
     in_row = rows[landmarks].any(axis=1)
     ways += [pairs.same_row >= ABREAST, (pairs.same_column >= ABREAST) & ~in_row]
@@ -120,10 +119,10 @@ def row_degrees(line: x.Line, within: Reading) -> Degrees | None:
     """Being in that row of a table or list, not counting its heading; None if there is no such."""
     domain = within.domain
     assert domain.layout is not None
-    is_row = _any_role(["row"], domain) >= GOOD_FIT
+    is_row = any_role(["row"], domain) >= GOOD_FIT
     if line.name not in ("top", "bottom") or not line.rank or not is_row.any():
         return None
-    rows, held = _held_by(is_row & (domain.columns["heading"] < GOOD_FIT), domain)
+    rows, held = held_by(is_row & (domain.columns["heading"] < GOOD_FIT), domain)
     boxes, wanted = domain.layout.xyxy[rows], np.zeros(len(rows), bool)
     for at, (x0, y0, x1, _) in enumerate(boxes.tolist()):
         same = np.abs(boxes[:, [0, 2]] - (x0, x1)).max(axis=1) <= SAME_TABLE * (x1 - x0)
@@ -133,7 +132,7 @@ def row_degrees(line: x.Line, within: Reading) -> Degrees | None:
     return inside.astype(float) if (inside & (within.degrees >= GOOD_FIT)).any() else None
 
 
-def _any_role(names: list[str], domain: Domain) -> Degrees:
+def any_role(names: Iterable[str], domain: Domain) -> Degrees:
     fits = [domain.fits[name] for name in names if name in domain.fits]
     return np.asarray(np.max([np.zeros(domain.count), *fits], axis=0))
 
@@ -147,7 +146,7 @@ def _written(
     fitting = None if eligible is None else _with_parts(eligible, domain)[owners]
     degrees = np.zeros(domain.count)
     np.maximum.at(degrees, owners, captions.caption_degrees(text, texts, fitting, loosely=loosely))
-    return _with_wholes(degrees, domain)
+    return with_wholes(degrees, domain)
 
 
 def _wholes(domain: Domain) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -157,7 +156,7 @@ def _wholes(domain: Domain) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return parts, wholes[parts]
 
 
-def _with_wholes(degrees: Degrees, domain: Domain) -> Degrees:
+def with_wholes(degrees: Degrees, domain: Domain) -> Degrees:
     """A widget answers to whatever its parts do."""
     parts, wholes = _wholes(domain)
     lifted = degrees.copy()
@@ -196,7 +195,7 @@ def _labels_first(degrees: Degrees, domain: Domain) -> Degrees:
     return lowered
 
 
-def _held_by(
+def held_by(
     holders: NDArray[np.bool_], domain: Domain
 ) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
     """The holders' numbers, and for each object the smallest of them that it lies in."""
@@ -208,7 +207,7 @@ def _held_by(
 
 
 def _holding(written: Degrees, holders: NDArray[np.bool_], domain: Domain) -> Degrees:
-    numbers, held = _held_by(holders, domain)
+    numbers, held = held_by(holders, domain)
     degrees = np.zeros(domain.count)
     degrees[numbers] = (held * written[:, None]).max(axis=0, initial=0)
     return degrees

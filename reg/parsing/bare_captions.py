@@ -6,7 +6,6 @@ Each such stretch is one more token, so the grammar weighs it against the words'
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
 
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.captions import caption_degrees
@@ -24,6 +23,7 @@ _STRUCTURAL |= {"ROW"}
 _VERBS = {"ACT", "SEEK", "PUT", "MOVE", "ENTER"}
 _PUNCTUATION = {"STOP", "COMMA"}
 _OWNER = re.compile(r"([A-Z].*)['\u2019]s")
+_DAY = re.compile(r"(\d\d?)(st|nd|rd|th)")
 _SIGNS = frozenset("+-=%#&@$<>\u00d7\u00f7")
 
 
@@ -35,8 +35,9 @@ def add_captions(lattice: Lattice, lexicon: Lexicon, domain: Domain) -> None:
         lattice.add(Tokens.of([(Sense("CAPTION", text, form), cost)]), start, end)
         if (owner := _OWNER.fullmatch(text)) and domain.is_screen:
             lattice.add(Tokens.of([(Sense("ON_OWNER", owner[1]), MARKED)]), start, end)
-    for at in finder.sorts() if domain.is_screen else ():
-        lattice.add(Tokens.of([(Sense("ON_SORT"), EVEN)]), at, at + 1)
+    for at, word in enumerate(lattice.words):  # "the 20th" on a calendar
+        if (day := _DAY.fullmatch(word)) and day[1] in written_keys(domain):
+            lattice.add(Tokens.of([(Sense("CAPTION", day[1]), EVEN)]), at, at + 1)
 
 
 class _Finder:
@@ -46,7 +47,7 @@ class _Finder:
         senses = [lexicon.find(key(word)) for word in self._typed]
         self._kinds = [{s.kind for s in own if _applies(s, domain)} for own in senses]
         self._is_role = [any(domain.is_role(sense.value) for sense in own) for own in senses]
-        self._written = _keys(domain)
+        self._written = written_keys(domain)
         # A capital marks a name, unless it opens a sentence or every word has one.
         worded = [word for word in self._typed if word[0].isalpha()]
         shouted = (
@@ -65,13 +66,6 @@ class _Finder:
                 if (cost := self._cost(start, end)) is not None:
                     yield start, end, cost
 
-    def sorts(self) -> Iterator[int]:
-        """The words that only say what the next one names: "invoice INV-1045", "page 3"."""
-        for at, (word, name) in enumerate(pairwise(self._typed)):
-            is_plain = self._kinds[at] <= {"FRAME"} and not self._is_role[at] and word.islower()
-            if is_plain and at and (self._capital[at + 1] or name[0].isdigit()):
-                yield at
-
     def _cost(self, start: int, end: int) -> int | None:
         kinds, text = self._kinds[start:end], self._lattice.text(start, end)
         opens = start == 0 or "STOP" in self._kinds[start - 1]
@@ -80,11 +74,7 @@ class _Finder:
             # "A black 3" ends as no count does.
             is_one = text.isdigit() and any("A" in own for own in self._kinds[:start])
             is_one &= all(own & _PUNCTUATION for own in self._kinds[end:])
-            return (
-                MARKED
-                if named or is_one or start - 1 in self.sorts()
-                else UNMARKED - (not kinds[0])
-            )
+            return MARKED if named or is_one else UNMARKED - (not kinds[0])
         if kinds[0] & _PUNCTUATION or (kinds[-1] & _PUNCTUATION and text[-1] not in "-)"):
             return None
         # An app's own instruction, read back whole, is not the thing to tap.
@@ -92,9 +82,9 @@ class _Finder:
             return None
         # A verb that opens a sentence may also be what a button says, or what its icon is for.
         is_verb = opens and len(kinds) == 1 and bool(kinds[0] & _VERBS)
-        points = any(text.lower() in verbs for verbs in self._domain.vocabulary.verbs.values())
+        points = bool(self._domain.vocabulary.done_to(text.lower()))
         plain = all(own & (_DESCRIBING | _STRUCTURAL) for own in kinds) and not named
-        if _squeezed(text) in self._written and not self._splits_a_name(start, end, written=True):
+        if squeezed(text) in self._written and not self._splits_a_name(start, end, written=True):
             return UNMARKED * len(kinds) if plain else EVEN if is_verb and points else MARKED
         if self._splits_a_name(start, end, written=False):
             return None
@@ -156,11 +146,11 @@ class _Finder:
 
 
 @lru_cache(maxsize=4)
-def _keys(domain: Domain) -> frozenset[str]:
-    return frozenset(map(_squeezed, domain.writings[1]))
+def written_keys(domain: Domain) -> frozenset[str]:
+    return frozenset(map(squeezed, domain.writings[1]))
 
 
-def _squeezed(text: str) -> str:
+def squeezed(text: str) -> str:
     return key(text).replace(" ", "")
 
 

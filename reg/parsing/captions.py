@@ -32,6 +32,13 @@ MORE_WORDS = 6
 _CHANGING = frozenset(
     ["no", "not", "don", "never", "without", "cancel", "undo", "stop", "as", "all", "out", "off"]
 )
+_SLIGHT = frozenset(
+    ["a", "an", "the", "my", "your", "to", "of", "for", "in", "on", "as", "by", "go"]
+)
+_PLURAL = re.compile(r"(ies|y|s?es|s|e)$")
+_DATES = """january february march april june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday"""
+_SHORT_DATES = {name: name[:3] for name in _DATES.split()}
 _COUNT = re.compile(r"\s*[(\[]\d+\+?[)\]]$")
 _LOOKALIKES = str.maketrans("1i|0", "lllo")
 # Signs and decimal points belong to their numbers, and "C++" and "C#" are not "C".
@@ -62,6 +69,29 @@ def caption_degrees(
     return np.where(beaten, RESEMBLANCE * degrees, degrees)
 
 
+@lru_cache(maxsize=4096)
+def gist(text: str) -> frozenset[str]:
+    """The words that matter, in forms that ignore case, plurals and what OCR confuses.
+
+    >>> gist("All statuses") == gist("all status"), gist("Save as a draft") == gist("draft, save")
+    (True, True)
+    """
+    words = [word.casefold() for word in _words(_COUNT.sub("", text))]
+    meant = [word for word in words if word not in _SLIGHT] or words
+    return frozenset([*(_outline(_singular(word)) for word in meant), *_signs(text)])
+
+
+def changes_the_act(text: str, said: frozenset[str]) -> bool:
+    """Whether a word of `text` that was not `said` makes another act of it: "Don't save"."""
+    unsaid = (word.casefold() for word in _words(text) if not gist(word) <= said)
+    return not _CHANGING.isdisjoint(unsaid)
+
+
+def _singular(word: str) -> str:
+    word = _SHORT_DATES.get(word, word)
+    return _PLURAL.sub("", word.replace("our", "or")) if len(word) > len("gas") else word
+
+
 def _degree(caption: str, text: str, loosely: bool) -> float:
     if caption.split() == text.split():
         return EXACT
@@ -75,7 +105,8 @@ def _degree(caption: str, text: str, loosely: bool) -> float:
         return BUT_FOR_CASE
     if len(wanted) == len(read):
         changed = [pair for pair in zip(wanted, read, strict=True) if pair[0] != pair[1]]
-        if all(_outline(a) == _outline(b) for a, b in changed):
+        shortened = ([_SHORT_DATES.get(word, word) for word in pair] for pair in changed)
+        if all(_outline(a) == _outline(b) for a, b in shortened):
             return BUT_FOR_LOOKALIKES
         if len(changed) <= 1 + len(wanted) // 4 and all(_slipped(a, b) for a, b in changed):
             return BUT_FOR_SLIPS

@@ -72,12 +72,12 @@ _NOTHING_YET: list[Partial] = [(0, ())]
 
 @lru_cache(maxsize=2048)
 def parse_pattern(
-    grammar: Grammar, pattern: tuple[Stretch, ...], words: int
+    grammar: Grammar, rule: str, pattern: tuple[Stretch, ...], words: int
 ) -> list[tuple[int, Node]]:
-    """The plausible matches of the grammar's first rule to all the words, with their costs."""
+    """The plausible matches of a rule to all the words, with their costs."""
     edges = edges_of(pattern)
     try:
-        whole = _Chart(grammar, edges, words).matches(next(iter(grammar.rules)), 0).get(words, [])
+        whole = _Chart(grammar, edges, words).matches(rule, 0).get(words, [])
     except RecursionError:
         raise ValueError(TANGLED) from None
     return [(cost, _sorted_out(items[0], edges)) for cost, items in whole]

@@ -73,7 +73,8 @@ def judge(
 
 
 def _works(phrase: x.Phrase, scene: Scene, target: int) -> bool:
-    return singles_out(scene.discourse.evaluator.read(phrase).degrees, target)
+    reading = scene.discourse.evaluator.read(phrase)
+    return singles_out(reading.degrees, target) and scene.discourse.listener.is_sure(reading)
 
 
 def _names(attributes: Iterable[str]) -> frozenset[str]:

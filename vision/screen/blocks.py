@@ -77,9 +77,17 @@ def _continues(above: Text, line: Text) -> bool:
     )
 
 
+def type_size(words: str, height: float) -> float:
+    """The size of one line's type, from the letters that its ink spans."""
+    ascends = bool(set(words) - set("acegmnopqrsuvwxyz .,:;-"))
+    return height / (X_HEIGHT + ASCENT * ascends + DESCENT * _descends(words))
+
+
 def _type(line: Text) -> tuple[float, float]:
-    """The size of the type and the height of its baseline, from the letters that the ink spans."""
-    ascends = bool(set(line.words) - set("acegmnopqrsuvwxyz .,:;-"))
-    descends = bool(set(line.words) & set("gjpqy()[]"))
-    em = line.height / (X_HEIGHT + ASCENT * ascends + DESCENT * descends)
-    return em, line.region.xyxy[3] - DESCENT * descends * em
+    """The size of the type and the height of its baseline."""
+    em = type_size(line.words, line.height)
+    return em, line.region.xyxy[3] - DESCENT * _descends(line.words) * em
+
+
+def _descends(words: str) -> bool:
+    return not set(words).isdisjoint("gjpqy()[]")

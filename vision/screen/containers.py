@@ -1,4 +1,4 @@
-"""The large parts of a screen: header, sidebars, cards, banners and toolbars."""
+"""The large parts of a screen: header, footer, sidebars, cards, banners and toolbars."""
 
 from collections.abc import Iterator, Sequence
 
@@ -25,6 +25,8 @@ from singleout.vision.screen.widgets import (
 FRAME_STEPS = EDGE_STEP, 1
 # The share of a side along which a frame's edge runs. The rest is rounded corners.
 MIN_EDGED = 0.8
+# The share of the screen's width along which a bar's edge runs.
+SPANNING = 0.97
 # In heights of the screen's text.
 MIN_CARD_WIDTH, MIN_CARD_HEIGHT = 6.0, 2.0
 MAX_STRIP_HEIGHT = 5.5
@@ -159,7 +161,9 @@ def find_header(
     first = min(top, key=lambda each: each.box[3])
     line = [each for each in top if are_level(each, first)]
     foot = max(each.box[3] for each in line)
-    edged = np.flatnonzero((steps[foot : foot + round(3 * unit), left:] > 1).mean(axis=1) > 0.97)
+    edged = np.flatnonzero(
+        (steps[foot : foot + round(3 * unit), left:] > 1).mean(axis=1) > SPANNING
+    )
     if len(edged):
         header = container(image_rgb, (left, 0, width, foot + int(edged[0])), "header")
     elif of_kind(line, "icon") and len(line) > 1 and len(line) < len(widgets):
@@ -169,6 +173,21 @@ def find_header(
         return []
     header.allow("toolbar", PLAUSIBLE)
     return [header]
+
+
+def find_footer(
+    image_rgb: Image, steps: Image, widgets: Sequence[Widget], unit: float
+) -> list[Widget]:
+    """The bar along the foot, under the lowest edge across the screen that has things below it."""
+    height, width = steps.shape
+    start = max(0, height - round(MAX_HEADER_HEIGHT * unit))
+    edged = start + np.flatnonzero((steps[start:] > 1).mean(axis=1) > SPANNING)
+    for top in edged[::-1].tolist():
+        if len(within(widgets, (0, top, width, height))) > 1:
+            footer = container(image_rgb, (0, top, width, height), "footer")
+            footer.allow("toolbar", PLAUSIBLE)
+            return [footer]
+    return []
 
 
 def find_toolbars(image_rgb: Image, widgets: Sequence[Widget], unit: float) -> list[Widget]:

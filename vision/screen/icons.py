@@ -1,11 +1,12 @@
 """Naming icons, by a small network that has seen many families of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import cv2
 import numpy as np
 
-from singleout.vision.region import Floats, Image
+from singleout.vision.region import Image
 from singleout.vision.screen import networks
 
 SIDE_PX = 24
@@ -27,13 +28,14 @@ def tile(contrast: Image) -> networks.Singles:
     return np.asarray(cv2.resize(square, (SIDE_PX, SIDE_PX), interpolation=method), np.float32)
 
 
-def name_icons(contrasts: Sequence[Image | None]) -> Mapping[str, Floats]:
-    """Each meaning's degree for each glyph. They sum to at most 1, and to 0 for None."""
-    meanings = networks.classes("icons")
-    degrees = np.zeros((len(contrasts), len(meanings)))
-    tiles = {index: tile(each) for index, each in enumerate(contrasts) if each is not None}
-    drawn = list(tiles)
-    for start in range(0, len(drawn), BATCH):
-        batch = drawn[start : start + BATCH]
-        degrees[batch] = networks.run("icons", np.stack([tiles[i] for i in batch])[:, None])
-    return {name: degrees[:, k] for k, name in enumerate(meanings) if name != UNNAMED}
+def icon_meanings() -> list[str]:
+    return [name for name in networks.classes("icons") if name != UNNAMED]
+
+
+def name_icons(contrasts: Sequence[Any]) -> Iterator[dict[str, float]]:
+    """For each glyph's ink, the degree of each meaning, and of having none."""
+    names = networks.classes("icons")
+    for start in range(0, len(contrasts), BATCH):
+        tiles = np.stack([tile(each) for each in contrasts[start : start + BATCH]])
+        for degrees in networks.run("icons", tiles[:, None]).tolist():
+            yield dict(zip(names, degrees, strict=True))

@@ -61,6 +61,7 @@ def _text_widget(text: Text, sight: Sight) -> Widget:
     # People call whatever can be pressed a link or a button.
     widget.allow("link", PLAUSIBLE * pressable)
     widget.allow("button", PLAUSIBLE * pressable)
+    widget.allow("field", PLAUSIBLE * decided(use["prompt"]))  # one with no border
     if np.ptp(text.rgb) > ink.MIN_ACCENT:
         widget.allow("link", PLAUSIBLE)
     if len(text.words.split()) <= MAX_LABEL_WORDS:

@@ -10,6 +10,7 @@ from singleout.vision.region import Image
 from singleout.vision.screen.panels import EDGE_STEP
 from singleout.vision.screen.widgets import (
     ENTRIES,
+    LIKELY,
     POSSIBLE,
     TOGGLES,
     Widget,
@@ -21,7 +22,8 @@ from singleout.vision.screen.widgets import (
 AFTER, ABOVE, BEFORE, ACROSS_ROW = 2.2, 2.2, 14.0, 60.0
 # A label above starts where its control does, within this.
 MAX_INDENT = 1.6
-ICON_GAP = 1.7
+ICON_GAP, CARET_GAP = 1.7, 5.0
+CARETS = "chevron down", "up and down"
 MAX_LABEL_WORDS = 6
 # Marks that say a field is required, or that its value follows.
 LABEL_ENDINGS = " *:\uff1a"
@@ -72,6 +74,9 @@ def attach_labels(widgets: Sequence[Widget], steps: Image, unit: float) -> None:
     """Name each control by its label. What it showed itself becomes another of its names."""
     labelled: set[Widget] = set()
     texts = [text for text in of_kind(widgets, "text") if not text.excerpt]
+    # Lines that each have a toggle are as many labels, and not one that wraps.
+    toggles = of_kind(widgets, *TOGGLES)
+    texts = [t for t in texts if sum(_after(each, t, unit) < AFTER for each in toggles) < 2]
     for kinds, gap, limit in PLACES:
         for control in of_kind(widgets, *kinds):
             near = [text for text in texts if gap(control, text, unit) < limit]
@@ -127,3 +132,14 @@ def attach_icons(widgets: Sequence[Widget], unit: float) -> None:
                 icon.whole = caption
         if icon.whole is not None and icon.whole.kind not in ENTRIES:
             icon.roles["button"] = POSSIBLE
+
+
+def attach_carets(widgets: Sequence[Widget], unit: float) -> None:
+    """A value with a caret after it is a dropdown, though it has no border."""
+    texts = [text for text in of_kind(widgets, "text") if text.whole is None and not text.excerpt]
+    for caret in of_kind(widgets, "icon"):
+        if caret.whole is not None or sum(caret.meanings.get(name, 0) for name in CARETS) < LIKELY:
+            continue
+        value = min(texts, key=lambda text: _after(text, caret, unit), default=None)
+        if value and _after(value, caret, unit) < CARET_GAP and not value.states.get("heading"):
+            value.allow("dropdown", LIKELY)

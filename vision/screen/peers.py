@@ -97,6 +97,5 @@ def _settle(image_rgb: Image, run: Sequence[Widget], roles: dict[str, float]) ->
 
 def _colors(image_rgb: Image, text: Widget) -> tuple[Floats, Floats]:
     """The colours of a text's ink and of its ground."""
-    paint = text.region.mask if text.region.paint is None else text.region.paint
     around = image_rgb[window(grown(text.box, 2, image_rgb.shape))]
-    return color.typical(image_rgb[window(text.box)], paint), np.median(around[0], axis=0)
+    return color.typical(image_rgb[window(text.box)], text.ink), np.median(around[0], axis=0)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from singleout.vision.boxes import enclosing, grown
+from singleout.vision.boxes import enclosing, grown, overlap_sides
 from singleout.vision.region import Box, Image
 from singleout.vision.screen.widgets import (
     CHART_MARKS,
@@ -27,6 +27,8 @@ ALIGNED = 0.5
 # The share of a row's width that a rule or a stripe's edge runs along.
 MIN_RULED = 0.75
 MIN_TABLE_COLUMNS = 3
+# What people call the checkbox over a column of them.
+SELECT_ALL = "Select all"
 
 
 @dataclass(frozen=True)
@@ -146,12 +148,23 @@ def _rows(image_rgb: Image, run: Sequence[_Line], unit: float) -> list[Widget]:
     for row, line in zip(rows, run, strict=True):
         chosen = of_kind(line.members, "checkbox", "radio", "text")
         row.states["selected"] = max((each.states["selected"] for each in chosen), default=0.0)
+    if headed:
+        _name_columns(run[0], run[1:])
     if not headed and columns < MIN_TABLE_COLUMNS:
         return rows
     for line in run:
         for text in line.texts:
             _as_cell(text)
     return [*rows, container(image_rgb, (x0, y0, x1, y1), "table", SURE if headed else LIKELY)]
+
+
+def _name_columns(heading: _Line, lines: Sequence[_Line]) -> None:
+    for box in of_kind(heading.members, "checkbox"):
+        box.other_texts += (SELECT_ALL,)
+    for member in (member for line in lines for member in line.members):
+        shared = {text: overlap_sides(text.box, member.box)[0] for text in heading.texts}
+        nearest = max(shared, key=shared.__getitem__)
+        member.column = nearest if shared[nearest] > 0 else None
 
 
 def _heads(first: _Line, rest: Sequence[_Line], columns: float) -> bool:

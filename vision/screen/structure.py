@@ -2,13 +2,15 @@
 
 from singleout.vision.boxes import iou
 from singleout.vision.region import Image
-from singleout.vision.screen import containers, naming
+from singleout.vision.screen import containers, idioms, naming
 from singleout.vision.screen.charts import name_marks
 from singleout.vision.screen.dialogs import find_dialog
 from singleout.vision.screen.peers import settle_sets
 from singleout.vision.screen.relevance import in_play
 from singleout.vision.screen.rows import find_rows
+from singleout.vision.screen.sections import attach_headings
 from singleout.vision.screen.things import Things
+from singleout.vision.screen.validity import mark_invalid
 from singleout.vision.screen.widgets import (
     SAME_BOX,
     Widget,
@@ -40,6 +42,8 @@ def organized(image_rgb: Image, things: Things) -> list[Widget]:
         outer = containers.find_sidebars(image_rgb, steps, widgets, unit)
         left = max((side.box[2] for side in outer if side.box[0] == 0), default=0)
         outer += containers.find_header(image_rgb, steps, widgets, left, unit)
+        outer += containers.find_footer(image_rgb, steps, widgets, unit)
+    mark_invalid(image_rgb, widgets, unit)
     settle_sets(image_rgb, widgets, of_kind(outer, "sidebar"), unit)
     naming.attach_icons(widgets, unit)
     frames = [frame for frame in frames if all(iou(frame, each.box) < SAME_BOX for each in outer)]
@@ -53,4 +57,10 @@ def organized(image_rgb: Image, things: Things) -> list[Widget]:
         for each in of_kind(cards, "strip")
         if not within(rows, each.box) and within(free, each.box)
     ]
-    return widgets + scopes + rows + strips + containers.find_toolbars(image_rgb, free, unit)
+    naming.attach_carets(widgets, unit)
+    idioms.mark_events(widgets, image_rgb.shape)
+    bars = containers.find_toolbars(image_rgb, free, unit)
+    bars += idioms.find_breadcrumbs(image_rgb, free, unit)
+    widgets = widgets + scopes + rows + strips + bars
+    attach_headings(widgets, [scope for scope in scopes if scope.kind != "legend"], unit)
+    return widgets

@@ -7,16 +7,17 @@ import numpy as np
 
 from singleout.vision import color
 from singleout.vision.boxes import areas, shared_area, window
-from singleout.vision.region import Box, Image, Region
+from singleout.vision.region import Box, Image, Mask, Region
 
 TOGGLES = "checkbox", "radio", "switch"
 ENTRIES = "field", "text area", "dropdown"
 CAPTIONED = "button", "badge", "link", "tab", "menu item"
 CHART_MARKS = "bar", "slice", "point", "pin"
-CONTAINERS = "card", "row", "table", "sidebar", "toolbar", "header", "dialog", "banner", "legend"
-OTHERS = "slider", "icon", "text", "letter", "digit", "shape"
+BARS = "sidebar", "toolbar", "header", "footer"
+CONTAINERS = "card", "row", "table", *BARS, "dialog", "banner", "legend", "breadcrumb"
+OTHERS = "slider", "icon", "text", "letter", "digit", "shape", "event"
 ROLES = *CAPTIONED, *TOGGLES, *ENTRIES, *OTHERS, *CONTAINERS, *CHART_MARKS
-STATES = "checked", "selected", "disabled", "heading", "unread"
+STATES = "checked", "selected", "disabled", "invalid", "heading", "unread"
 
 SURE = 0.95  # Below a perfect outline fit, so that a round button's shape is "circle".
 LIKELY = 0.7
@@ -35,8 +36,9 @@ SAME_FILL = 20
 class Widget:
     """An object on a screen. `kind` is what it was found as, and `roles` what it may be called.
 
-    Only a `drawn` one has an outline that may name a shape. `glyph` is the ink of its icon, and
-    `whole` the widget that it is merely a part or the label of.
+    Only a `drawn` one has an outline that may name a shape. `glyph` is the ink of its icon, which
+    has `meanings`. `whole` is the widget that it is merely a part or the label of, `heading` the
+    title or container that it comes under, and `column` the text that heads its column.
     """
 
     region: Region
@@ -46,7 +48,10 @@ class Widget:
     other_texts: tuple[str, ...] = ()
     states: dict[str, float] = field(default_factory=dict)
     glyph: Image | None = None
+    meanings: dict[str, float] = field(default_factory=dict)
     whole: "Widget | None" = None
+    heading: "Widget | None" = None
+    column: "Widget | None" = None
     drawn: bool = False
     excerpt: bool = False
 
@@ -69,6 +74,10 @@ class Widget:
     @property
     def y(self) -> float:
         return (self.box[1] + self.box[3]) / 2
+
+    @property
+    def ink(self) -> Mask:
+        return self.region.mask if self.region.paint is None else self.region.paint
 
     def allow(self, role: str, degree: float) -> None:
         """Let it go by `role` to at least this degree."""
