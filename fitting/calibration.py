@@ -46,6 +46,8 @@ CREDIT = """\
 # 2016) and model-labelled photographs of tables from robotics projects.
 """
 FOLDS = 5
+# Each folder counts for about this many pictures, so that no one kind of photograph rules.
+FOLDER_SIZE = 60
 ABSENT_NOUNS = 2
 # People mostly say what is true: one false look is made up for this many true ones.
 BORROWING = 3
@@ -55,12 +57,13 @@ HIT = 0.5  # intersection over union
 
 @dataclass
 class Case:
-    """One photograph. `labelled` are all the labels of its folder."""
+    """One photograph. `labelled` are all its folder's labels; in a small one, it has `repeats`."""
 
     folder: Path
     line: dict
     labelled: list[str]
     is_examined: bool
+    repeats: int
 
     @cached_property
     def image(self):
@@ -255,7 +258,7 @@ def fit_cards(cases):
         ("glimpsed", glimpsed_examples),
         ("examined", examined_examples),
     ]:
-        fitted(question, [list(examples(case)) for case in cases])
+        fitted(question, [list(examples(case)) * case.repeats for case in cases])
     fitted("which", [list(which_examples(case)) for case in cases], choice=True)
     fitted("whether", [list(whether_examples(case, cases)) for case in cases])
 
@@ -264,7 +267,8 @@ def read_cases(folder, limit):
     lines = list(map(json.loads, (folder / "scenes.jsonl").read_text("utf-8").splitlines()))
     labelled = sorted({each["label"] for line in lines for each in line["objects"]})
     sample = random.Random(0).sample(lines, min(limit or len(lines), len(lines)))
-    return [Case(folder, line, labelled, line in sample) for line in lines]
+    repeats = max(1, round(FOLDER_SIZE / len(sample)))
+    return [Case(folder, line, labelled, line in sample, repeats) for line in lines]
 
 
 def remember(owner, name, folder):

@@ -108,9 +108,7 @@ def _compound(context: Context, node: Node, edges: list[int], draft: Draft) -> N
     before = [e for e in edges if of is None or context.span(e) < context.span(of)]
     draft.head = senses[before[-1]].value
     if domain.looks is not None:
-        words = [senses[edge].value for edge in context.edges(node, *_NAMES, "OF")]
-        draft.head = " ".join(words)
-        draft.parts.append(x.Noun(draft.head))
+        _judged(context, node, draft)
         return
     # Of the nouns that the scene has labels for, only one can be the object's own.
     labelled = [e for e in (*before[::-1], *edges) if domain.guesses_for(senses[e].value)]
@@ -124,6 +122,22 @@ def _compound(context: Context, node: Node, edges: list[int], draft: Draft) -> N
             _noun(context, edge, draft)
         else:
             context.report(edge)
+
+
+def _judged(context: Context, node: Node, draft: Draft) -> None:
+    """A model takes "cookie tin" whole, but "striped" and "wooden" are each a look of their own."""
+    words = [sense.value for sense in context.senses(node, *_NAMES, "OF", "AND")]
+    while words and _is_a_look(context, words[0], is_last=len(words) == 1):
+        draft.looks.append(words.pop(0))
+    draft.head = " ".join(words) or None
+    draft.parts += [x.Noun(draft.head)] if draft.head else []
+
+
+def _is_a_look(context: Context, word: str, *, is_last: bool) -> bool:
+    kinds = {sense.kind for sense in context.lexicon.find(word)}
+    if is_last:  # "the glass" is a thing, though "the round" is not
+        return "LOOK" in kinds
+    return word.endswith("ed") or not kinds.isdisjoint(("LOOK", "STUFF"))
 
 
 def _noun(context: Context, edge: int, draft: Draft) -> None:

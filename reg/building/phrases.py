@@ -157,6 +157,8 @@ def among(context: Context, node: Node, draft: Draft) -> None:
     whole = context.phrase(node.children[0], Role.REFERENT)
     if x.is_plural(whole):
         draft.parts.append(x.Among(whole))
+    elif context.domain.looks is not None and "AMONG" in node:  # "the cup out of the sink"
+        draft.parts.append(x.Relation("on", whole))
     elif context.domain.looks is not None:
         draft.looks.append(context.text(node).lower())
     elif context.domain.is_screen and whole:
@@ -240,6 +242,8 @@ def close(context: Context, draft: Draft) -> x.Phrase:
     if draft.ranks:
         parts = _counted(parts, draft.ranks)
     parts += [x.Look(words, draft.head or "thing") for words in draft.looks]
+    if context.domain.looks and context.domain.sought and not any(map(x.is_noun, parts)):
+        parts += [x.Noun("thing")] if draft.head == "" else []  # which the table under them is not
     if context.domain.is_screen:
         parts = screens.finished(context, draft, parts)
     if draft.count:

@@ -275,8 +275,10 @@ def having(context: Context, node: Node, draft: Draft) -> None:
 def empty(context: Context, node: Node, draft: Draft) -> None:
     if context.domain.looks is not None:
         draft.looks.append("empty")
-    elif context.domain.known_labels or context.domain.is_screen:
-        context.report(node)  # what fills a cup or a field need not be one of the objects
+    elif context.domain.is_screen and context.checks("blank", node):
+        draft.parts.append(x.Word("blank"))
+    elif context.domain.known_labels:
+        context.report(node)  # what fills a cup need not be one of the objects
     elif context.checks("containing", node):
         draft.parts.append(x.Not((x.Relation("containing", ()),)))
 

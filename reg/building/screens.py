@@ -28,10 +28,13 @@ def caption(context: Context, node: Node, draft: Draft) -> None:
 def belongs(context: Context, node: Node, draft: Draft) -> None:
     """ "The checkbox for Lamp", "the message from Yesterday", "the quantity of Pears"."""
     owner = context.build(node.children[0], Draft(Role.LANDMARK))
+    roles = context.domain.graded_classes(owner.head or "")
     is_sort = draft.role is Role.LANDMARK and all(map(_is_common, draft.parts))
     if (draft.unnamed and not draft.parts) or (is_sort and draft.parts):
         # The noun only says what that text stands for.
         draft.parts = list(context.close(context, owner))
+    elif not context.domain.vocabulary.edges.keys().isdisjoint(roles):  # "from the sidebar"
+        draft.parts.append(x.Relation("inside", context.close(context, owner)))
     else:
         draft.parts.append(x.Belongs(context.close(context, owner)))
 
@@ -93,16 +96,36 @@ def preferred(context: Context, verb: str | None, draft: Draft) -> None:
 
 
 def finished(context: Context, draft: Draft, parts: list[x.Expression]) -> list[x.Expression]:
-    """With a caption to go by, a noun need not be exact: "the Drafts folder", "the Help link"."""
+    """The parts, with the senses that their words have on a screen."""
     domain = context.domain
+    captions = [part for part in parts if isinstance(part, x.Caption)]
+    # Only a landmark's noun can be done without, as in "left of the Drafts folder".
+    for edge in () if captions and draft.role is Role.LANDMARK else draft.unnamed:
+        context.report(edge)
     side, _, noun = (draft.head or "").partition(" ")
     is_charted = noun == "bar" and domain.fits["bar"].max(initial=0) >= GOOD_FIT
     if is_charted and draft.role is Role.REFERENT and side in ("top", "bottom"):
         return [*(p for p in parts if not x.is_noun(p)), x.Noun(noun), x.Extreme(side)]
-    if not any(isinstance(part, x.Caption) for part in parts):
-        for edge in draft.unnamed:
-            context.report(edge)
-        return parts
+    roles = {*domain.graded_classes(draft.head or "")}
+    parts = [_in_its_sense(part, roles) for part in parts]
+    if draft.head == "" and not captions:  # an "item" is no part of another
+        parts.append(x.Prefer(()))
+    return _by_caption(parts, domain) if captions else parts
+
+
+def _in_its_sense(part: x.Expression, roles: set[str]) -> x.Expression:
+    """A switch is enabled when it is on, and rows are counted from under their heading."""
+    if roles == {"switch"} and part == x.Word("enabled"):
+        return x.Word("checked")
+    if roles == {"switch"} and part == x.Word("disabled"):
+        return x.Or((part,), (x.Word("unchecked"),))
+    if roles == {"row"} and isinstance(part, x.Extreme) and part.name == "leading":
+        return x.Line("bottom" if part.least else "top", part.rank)
+    return part
+
+
+def _by_caption(parts: list[x.Expression], domain: Domain) -> list[x.Expression]:
+    """With a caption to go by, a role need not be exact: "the Help link" may be a button."""
     if any(isinstance(part, x.Prefer) and "button" not in part.roles for part in parts):
         parts = [replace(p, of_control=True) if isinstance(p, x.Caption) else p for p in parts]
     nouns = [part for part in parts if isinstance(part, x.Noun) and domain.is_role(part.name)]

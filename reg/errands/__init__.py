@@ -21,8 +21,9 @@ __all__ = ["as_errand"]
 def as_errand(literal: Interpretation, parser: Parser, evaluator: Evaluator) -> Parse | None:
     """The text as an errand, unless its `literal` meaning is a control already, or is as good."""
     parse, phrase, domain = literal.parse, literal.reading.phrase, evaluator.domain
-    wanted = (p.roles for p in phrase if isinstance(p, x.Prefer) and "button" not in p.roles)
-    is_control = any_role(next(wanted, PRESSED), domain) >= GOOD_FIT
+    preferred = (part.roles for part in phrase if isinstance(part, x.Prefer))
+    wanted = next((roles for roles in preferred if roles and "button" not in roles), PRESSED)
+    is_control = any_role(wanted, domain) >= GOOD_FIT
     fitting = [] if parse.unknown_words else [i for group in literal.fitting for i in group]
     if is_control[fitting].any() or (fitting and literal.groups is not None):
         return None
@@ -44,4 +45,7 @@ def as_errand(literal: Interpretation, parser: Parser, evaluator: Evaluator) -> 
 
 def _says_more(errand: Errand, literal: x.Phrase) -> bool:
     said = sum(len(clause.terms) + len(clause.parts) for clause in errand.clauses)
-    return bool(errand.verb) and said + (not errand.points) > 1 and not any(map(x.is_noun, literal))
+    is_as_named = any(map(x.is_noun, literal)) and not (
+        errand.roles and "button" not in errand.roles
+    )
+    return bool(errand.verb) and said + (not errand.points) > 1 and not is_as_named

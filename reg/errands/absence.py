@@ -9,6 +9,9 @@ from singleout.reg.meaning.screens import LABELLED, any_role
 from singleout.reg.meaning.surroundings import saying
 from singleout.reg.verdict import GOOD_FIT
 
+# Unlike a button, these always have words on them.
+WORDED = ("tab", "link", "menu item", "badge")
+
 
 def missing(errand: Errand, domain: Domain) -> x.Phrase | None:
     """What the errand needs that is plainly not on the screen, if anything is."""
@@ -23,15 +26,15 @@ def missing(errand: Errand, domain: Domain) -> x.Phrase | None:
         return (x.Caption(errand.verb.lower(), may_be_icon=True),) if is_absent else None
     first = errand.clauses[0]
     roles = domain.graded_classes(first.roles[-1]) if first.roles else errand.roles
-    if not roles or not {*roles} <= {*LABELLED}:
+    if not roles or not {*roles} <= {*LABELLED, *WORDED}:
         return None
     controls = np.flatnonzero(any_role(roles, domain) >= GOOD_FIT)
     if not len(controls):
         return (x.Noun(roles[0]),)
     # Only a label can show that a control is not the one for these words. A value is no label.
-    are_labelled = "dropdown" not in roles and all(
-        domain.texts and domain.texts[i] for i in controls
-    )
+    texts = domain.texts or ()
+    are_labelled = "dropdown" not in roles and all(texts[index] for index in controls)
+    are_labelled |= {*roles} <= {*WORDED}
     words = [term for term in first.terms if not term.describes]
     if are_labelled and {*words} & {*absent}:
         return (x.Caption(" ".join(term.text for term in words)),)

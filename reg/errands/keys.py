@@ -33,7 +33,7 @@ def keys_of(errand: Errand, domain: Domain) -> list[Key]:
     keys: dict[object, Key] = {}
     for term in terms:
         if domain.drawn_as(term.text).max(initial=0) >= GOOD_FIT:
-            parts = x.Noun("icon", True), x.Caption(term.text.lower(), may_be_icon=True)
+            parts = x.Noun("icon"), x.Caption(term.text.lower(), may_be_icon=True)
             keys[term] = Key((term,), parts, DRAWN)
     is_entry = any_role(ENTRIES, domain) >= GOOD_FIT
     for owner, text in zip(*domain.writings, strict=True):

@@ -7,8 +7,9 @@ from singleout.reg.building.errands import MEANS, Clause, Errand, Term
 from singleout.reg.domain import Domain
 from singleout.reg.errands.keys import DRAWN, IN_PART, Key
 from singleout.reg.meaning.evaluator import Evaluator
-from singleout.reg.meaning.screens import ENTRIES, LABELLED, MARKS, PRESSED, any_role
-from singleout.reg.meaning.surroundings import ROW, closeness
+from singleout.reg.meaning.screens import ENTRIES, LABELLED, MARKS, PRESSED, any_role, held_by
+from singleout.reg.meaning.surroundings import closeness
+from singleout.reg.parsing.bare_captions import squeezed
 from singleout.reg.parsing.captions import gist
 from singleout.reg.verdict import GOOD_FIT, candidates
 
@@ -16,7 +17,7 @@ from singleout.reg.verdict import GOOD_FIT, candidates
 MEASURED, IS_CONTROL = 0.9, 0.3
 # The containers that are always drawn, and those that may be no more than their words.
 FRAMES = {"dialog", "banner", "sidebar", "header", "footer", "toolbar", "legend", "breadcrumb"}
-CONTAINERS = {*FRAMES, "card", "row", "table"}
+CONTAINERS = {*FRAMES, "card", "row", "table", "chart"}
 # The prepositions that lead to where a control is, and to a result or a value.
 WHERE = ("in", "on", "at", "from", "of", "under", MEANS)
 RESULT = ("to", "into", "as", "by", "with")
@@ -92,7 +93,7 @@ class Trial:
         errand, key, first = self.errand, self.key, self.errand.clauses[0]
         is_pressed = self._has(control, *PRESSED)
         if not key.terms:
-            is_typed = any(map(self._implies_a_control, parts))
+            is_typed = any(isinstance(part, x.Noun | x.Or) for part in parts)
             return is_typed and (errand.points or errand.has_means or self._takes_any_verb(control))
         is_doubtful = key.worth == IN_PART and (has_asides or not is_pressed)
         if is_doubtful and not self._has(control, *LABELLED):
@@ -109,10 +110,6 @@ class Trial:
             return errand.points and self._has(control, *LABELLED, *MARKS)
         return errand.points or errand.has_means or self._takes_any_verb(control)
 
-    def _implies_a_control(self, part: x.Expression) -> bool:
-        is_state = isinstance(part, x.Word) and self.domain.term(part.name).kind == "state"
-        return is_state or isinstance(part, x.Noun | x.Or)
-
     def _takes_any_verb(self, control: int) -> bool:
         """Whatever is done to an input is done by touching it, unless an icon may do that."""
         is_icon = self.domain.vocabulary.icons_named(self.errand.verb)
@@ -124,16 +121,19 @@ class Trial:
         is_own, names = clause in self.own, [each for each in clause.terms if each.is_name]
         if clause.lead in RESULT and not is_own and self._has(control, *ENTRIES, "slider"):
             return True
-        is_written = any(gist(text) == gist(term.text) for text in self.domain.writings[1])
-        is_in_a_row = is_written and (closeness(term.text, self.domain) == ROW).any()
-        if term.is_name or term.describes or is_in_a_row:
+        pairs = zip(*self.domain.writings, strict=True)
+        written = [owner for owner, text in pairs if squeezed(text) == squeezed(term.text)]
+        # What a row or a card says is one of the app's things, and not their sort.
+        _, holders = held_by(any_role(("row", "card"), self.domain) >= GOOD_FIT, self.domain)
+        if term.is_name or term.describes or holders[written].any():
             return False
         if names and clause.ends_in_term:  # "the Drafts folder", "invoice INV-1045"
-            return bool(clause.has_article or clause.lead or is_written or clause.terms[0] is term)
+            return bool(clause.has_article or clause.lead or written or clause.terms[0] is term)
         if self.errand.points and clause.lead in WHERE and not names:
             return clause.lead == "of"  # the others say where to look
         is_drawn = self.by_verb and self.key.worth == DRAWN
-        if not (clause.has_article or clause.lead or is_drawn):
+        is_followed = clause is not self.errand.clauses[-1]
+        if not (clause.has_article or clause.lead or is_drawn or (self.by_verb and is_followed)):
             return False  # "Save changes" may be a caption
         is_head = clause.ends_in_term and term is clause.terms[-1]
         return is_head or (is_single and bool(self.key.terms) and not is_own)

@@ -193,7 +193,10 @@ class Evaluator:
         if not term.relative:
             return base
         levels, rivals = self.levels(name, within) / term.tolerance, within.rivals
-        lead = rivals.lead(levels, self.salience if term.kind == "position" else None)
+        lead = rivals.lead(levels)
+        if term.kind == "position" and self.salience is not None:
+            # A slight thing farther that way is overlooked, unless this one is on the wrong side.
+            lead = np.maximum(lead, plausible * rivals.lead(levels, self.salience))
         degrees = (1 - term.relative) * base + term.relative * lead
         if (count := within.count) and count.number is None:  # "the small ones" need not all lead
             degrees = np.maximum(degrees, base)
@@ -232,7 +235,10 @@ class Evaluator:
         domain = self.domain
         match part:
             case x.Between(first, second):
-                return relations.between(self._pairs(first), self._pairs(second))
+                one, other = self._pairs(first), self._pairs(second)
+                if domain.is_screen:  # where things stand in lines
+                    one.fit = one.fit * (np.maximum(one.same_row, one.same_column) > 0)
+                return relations.between(one, other)
             case x.Closest(landmark, farthest, rank):
                 pairs = self._pairs(landmark)
                 steps = relations.DISTANCE_STEPS * (-1 if farthest else 1)
@@ -270,7 +276,10 @@ class Evaluator:
         """Each object against its landmarks; "a darker one" is darker than that object."""
         against = [part for part in landmark if isinstance(part, x.Compared) and part.than is None]
         plain = tuple(part for part in landmark if part not in against)
-        pairs = Pairs(self.domain, self._meant(plain), inverse=inverse)
+        meant = self._meant(plain)
+        if self.domain.is_screen and not any(map(x.is_noun, plain)):  # a label is its control too
+            meant = screens.with_wholes(meant, self.domain)
+        pairs = Pairs(self.domain, meant, inverse=inverse)
         for part in against:
             compares = self._compares(part.name, part.sign, pairs.landmarks, pairs.objects)
             pairs.fit = self._norm(pairs.fit, compares)

@@ -14,7 +14,9 @@ PERSON, ANYTHING = "person", "thing"
 # Over the share of an object that has a colour, which may then be a second one beside its main.
 COVERAGE = Ramp(0.1, 0.5)
 # The power to which the pixels' degree for a colour is raised, and the least that it is taken for.
-PIXEL_WEIGHT, PIXEL_DOUBT = 0.35, 0.1
+PIXEL_WEIGHT, PIXEL_DOUBT = 0.3, 0.1
+# The model may take the cloth's colour for a thing's own, so plain pixels count this much alone.
+PIXELS_ALONE = 0.8
 
 
 def noun_degrees(noun: str, domain: Domain) -> Degrees:
@@ -47,12 +49,14 @@ def color_degrees(name: str, measured: Degrees, within: Reading) -> Degrees:
     """
     domain = within.domain
     assert domain.looks is not None
+    plain = PIXELS_ALONE * measured**2
     if domain.palette is not None:
         columns, shares = domain.palette("whole")
         patches = domain.term(name).degrees(columns.__getitem__).reshape(shares.shape)
         measured = np.maximum(measured, COVERAGE((patches * shares).sum(axis=1)))
     head = next((part.name for part in within.phrase if isinstance(part, x.Noun)), ANYTHING)
     degrees = domain.looks(name, head) * np.maximum(measured, PIXEL_DOUBT) ** PIXEL_WEIGHT
+    degrees = np.maximum(degrees, plain)
     best = degrees[within.rivals.core].max(initial=GOOD_FIT)
     return np.asarray(degrees * np.minimum(degrees / best, 1))
 

@@ -44,7 +44,8 @@ def role_degrees(noun: x.Noun, domain: Domain) -> Degrees:
     degrees = any_role(names, domain)
     if "bar" in names and any_role(["bar"], domain).max(initial=0) >= GOOD_FIT:
         degrees = any_role(["bar"], domain)  # beside a chart's bars, a rectangle is no bar
-    if not {*names}.isdisjoint(("slice", "point")) and degrees.max(initial=0) < GOOD_FIT:
+    is_uncharted = any_role(MARKS, domain).max(initial=0) < GOOD_FIT
+    if is_uncharted and degrees.max(initial=0) < GOOD_FIT and {*names} & {"slice", "point"}:
         degrees = any_role(["shape"], domain)  # a chart that was not told for one is its shapes
     if "header" in names and "heading" in domain.columns:  # a table's is one too
         degrees = np.maximum(degrees, any_role(["row"], domain) * domain.columns["heading"])
@@ -55,11 +56,14 @@ def role_degrees(noun: x.Noun, domain: Domain) -> Degrees:
 
 
 def preference(part: x.Prefer, within: Reading) -> Degrees:
-    """Lower whatever lacks the roles, if something that has one fits the phrase so far."""
+    """Lower whatever lacks the roles, if something that has one fits the phrase so far.
+
+    If nothing does, only a widget's parts are lowered.
+    """
     suited = any_role(part.roles, within.domain)
     best = suited.max(initial=0, where=within.degrees >= GOOD_FIT)
     if best < GOOD_FIT:
-        return np.ones(len(suited))
+        return _wholes_first(np.ones(len(suited)), within.domain, within.degrees >= GOOD_FIT)
     return np.where(suited >= min(GOOD_FIT, best - CLEAR_LEAD), 1.0, OUTRANKED * GOOD_FIT)
 
 

@@ -49,7 +49,8 @@ def closeness(text: str, domain: Domain) -> Degrees:
     for step in range(MOST_HEADINGS):
         headed = _followed("under", headed, domain)
         close = np.maximum(close, SECTION * OUTER**step * headed)
-    return np.maximum(close, OWN * with_wholes(saying(text, domain) * 1.0, domain))
+    own = with_wholes(saying(text, domain) * 1.0, domain) > 0
+    return np.maximum(close, OWN * (own | _followed("part_of", own, domain)))
 
 
 def saying(text: str, domain: Domain) -> Marks:

@@ -70,7 +70,8 @@ class Lexicon:
         found = self.entries.get(name, ())
         for stem, form in _stems(name):
             # A listed word is no form of another: "corner" is not more "corn".
-            if not found or (form == "plural" and all(s.kind != "NOUN" for s in found)):
+            is_listed = any(not sense.kind.startswith("ON_") for sense in found)
+            if not is_listed or (form == "plural" and all(s.kind != "NOUN" for s in found)):
                 found += _inflected(self.entries.get(normal(stem), ()), form, " " in name)
         return found
 

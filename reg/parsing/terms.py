@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.bare_captions import LONGEST, squeezed, written_keys
+from singleout.reg.parsing.captions import gist
 from singleout.reg.parsing.chart import edges_of
 from singleout.reg.parsing.lexicon import Sense
 from singleout.reg.parsing.tokens import TOKEN, Lattice, Tokens
@@ -15,7 +16,18 @@ NAME, COMMON = "name", "common"
 _FREE = {"ANY", "WORD", "DOING", "VERB", "NOUN", "NOUNS", "GARMENT", "FRAME", "VIEWER", "CAPTION"}
 _FREE |= {"ACT", "PUT", "MOVE", "ENTER", "SEEK", "ON_CHART", "ON_CHOOSE", "ON_LIGHT", "ON_OWNER"}
 _FREE |= {"FORMATION", "FIGURE", "DIMENSION", "THINGS", "LOCATED", "UNIT", "MOMENT", "POSSESSOR"}
-_FREE |= {"ROW", "COLUMN", "PART", "SHAPED", '"search"', '"get"', '"go"', '"close"'}
+_FREE |= {
+    "ROW",
+    "COLUMN",
+    "PART",
+    "SHAPED",
+    "LOOK",
+    "STUFF",
+    '"search"',
+    '"get"',
+    '"go"',
+    '"close"',
+}
 # These change or join what is said, so they are terms only within a caption.
 _NEVER = {
     "NOT",
@@ -58,7 +70,7 @@ def add_terms(lattice: Lattice, domain: Domain) -> None:
     for role, start, end in roles:
         lattice.add(Tokens.of([(Sense("ROLE", role), TOKEN * (1 + (start in named)))]), start, end)
     for start, end in names:
-        add(start, end, NAME, 0)
+        add(start, end, NAME, 1)
     for start, end in _hyphenated(lattice):
         add(start, end, NAME, TOKEN + 1)
     for at, word in enumerate(lattice.words):
@@ -69,7 +81,11 @@ def add_terms(lattice: Lattice, domain: Domain) -> None:
         cuts_a_name = any(a < cut < b for a, b in names for cut in (start, end))
         is_word = end == start + 1
         if not (cuts_a_name or (is_word and (start in named or kinds[start] & _NEVER))):
-            add(start, end, NAME if start in named else COMMON, TOKEN)
+            add(start, end, NAME if start in named else COMMON, TOKEN if is_word else 0)
+    on_screen = frozenset[str]().union(*map(gist, domain.writings[1]))
+    for at, word in enumerate(lattice.words):  # whatever else it means, it is written here
+        if not (at in free or at in named or kinds[at] & _NEVER) and gist(word) <= on_screen:
+            add(at, at + 1, COMMON, TOKEN + 1)
 
 
 def _names(lattice: Lattice) -> Iterator[tuple[int, int]]:
@@ -90,7 +106,7 @@ def _names(lattice: Lattice) -> Iterator[tuple[int, int]]:
 
 
 def _hyphenated(lattice: Lattice) -> Iterator[tuple[int, int]]:
-    """ "api-gateway" is a name too, though "top-right" is not."""
+    """ "api-gateway" and "notes.txt" are names too, though "top-right" is not."""
     count = len(lattice.pieces)
     starts = [at for at in range(count) if not _is_joined(lattice, at)]
     return ((start, end) for start, end in pairwise([*starts, count]) if end > start + 1)
@@ -100,7 +116,8 @@ def _is_joined(lattice: Lattice, at: int) -> bool:
     """Whether a word follows the one before it with no space."""
     before, piece = lattice.pieces[at - 1], lattice.pieces[at]
     between = piece.string[before.end() : piece.start()]
-    return at > 0 and " " not in between and piece[0] not in ",.!?;:" and piece is not before
+    ends_a_clause = piece[0] in ",.!?;:" and not piece.string[piece.end() :][:1].isalnum()
+    return at > 0 and " " not in between and not ends_a_clause and piece is not before
 
 
 def _known_stretches(lattice: Lattice, domain: Domain) -> Iterator[tuple[int, int]]:

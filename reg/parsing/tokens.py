@@ -53,7 +53,7 @@ _MARKS = str.maketrans("\u201c\u201d\u2018\u2019\u00ab\u00bb\u2026\u2014", '""\'
 _ORDINAL = re.compile(r"([1-9][0-9]{0,4})(?:st|nd|rd|th)")
 _NUMBER = re.compile(r"[1-9][0-9]{0,4}")
 _TERMS = {*GRADABLE, "COMPARATIVE", "SUPERLATIVE", "SUPERLATIVE_SIDE"}
-_ALSO_UNKNOWN = ("ACT", "PUT", "MOVE", "FRAME", "POSTURE", "VIEWER")
+_ALSO_UNKNOWN = ("LOOK", "STUFF", "ACT", "PUT", "MOVE", "FRAME", "POSTURE", "VIEWER")
 _CONTENT = {*_TERMS, "NOUN", "NOUNS", "GARMENT", "ATTRIBUTE"}
 
 
@@ -177,7 +177,8 @@ class Tokenizer:
             if domain.can_check("hollow") and not is_named:
                 yield Sense(kind.removeprefix("DRAWN_"), value), TOKEN
         elif kind == "FRAME":
-            if not (domain.labels_for(value) or domain.graded_classes(value)):
+            is_named = domain.labels_for(value) or domain.graded_classes(value)
+            if not is_named or domain.graded_classes(value) == ["picture"]:
                 yield sense, TOKEN
         elif kind in ("NOUN", "NOUNS") and not sense.form:
             yield sense, TOKEN + (0 if domain.may_have(value) else UNCHECKED)

@@ -15,7 +15,7 @@ VocabularySource = str | PathLike[str] | Vocabulary
 # Takes a SceneObject, and gives its degree.
 Word = Callable[[Any], float]
 # The columns that only a screen has.
-STATES = ("checked", "selected", "chosen", "disabled", "invalid")
+STATES = ("checked", "selected", "chosen", "disabled", "invalid", "blank")
 # Degrees of a user's word that differ by one part in this many can be told apart.
 WORD_STEPS = 25.0
 

@@ -13,6 +13,11 @@ COLORS = (
     *("black", "white", "gray", "red", "orange", "yellow"),
     *("green", "blue", "purple", "pink", "brown"),
 )
+# Looks that rule each other out.
+CONTRARIES = (
+    ("plain", "striped", "dotted", "checkered", "floral"),
+    ("wooden", "metal", "plastic", "glass", "ceramic", "paper", "fabric", "leather", "stone"),
+)
 
 
 @dataclass(frozen=True)

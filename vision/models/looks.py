@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
+from singleout.vision.boxes import areas, shared_area
 from singleout.vision.models import qualities
 from singleout.vision.models.everyday import COLORS, endings, everyday
 from singleout.vision.models.nouns import noun_log_odds
@@ -14,9 +16,12 @@ from singleout.vision.region import Floats
 
 Labels = Sequence[str | None] | None
 
-# The chance is that of the noun and the box both being right, so 0.3 is already a match, and an
-# object with a fifth of the best one's chance still stands in the way of "unique".
-CHANCES, DEGREES = (0, 0.08, 0.16, 0.3, 1), (0, 0.16, 0.38, 0.5, 1)
+# The chance is that of the noun and the box both being right, so 0.25 is already a match, and an
+# object with a sixth of the best one's chance still stands in the way of "unique".
+CHANCES, DEGREES = (0, 0.05, 0.12, 0.25, 0.6, 1), (0, 0.16, 0.42, 0.5, 0.95, 1)
+# A box holds what lies this far in it. From the first number of objects to the second, its own
+# chance of being a thing falls to this share.
+HELD, HOLDING, HOLDER = 0.8, (1.0, 2.5), 0.1
 MOST_REMEMBERED = 256
 
 
@@ -52,12 +57,23 @@ class Looks:
     def chances(self, noun: str) -> Floats:
         """Each object's chance of being a `noun`."""
         if noun in everyday().vague or not self.sights:
-            return np.exp([sight.log_chance for sight in self.sights])
+            return self._things
         if noun not in self._nouns:
             if len(self._nouns) >= MOST_REMEMBERED:
                 self._nouns.clear()
             self._nouns[noun] = chance(noun_log_odds(self.sights, self.xyxy, noun))
         return self._nouns[noun]
+
+    @cached_property
+    def _things(self) -> Floats:
+        """Each one's chance of being an object, and not a surface or a heap that holds several."""
+        chances = np.exp([sight.log_chance for sight in self.sights])
+        if self.labels is not None:
+            return chances
+        inside = shared_area(self.xyxy[:, None], self.xyxy) / areas(self.xyxy) - np.eye(
+            len(chances)
+        )
+        return np.asarray(chances * np.interp((inside > HELD) @ chances, HOLDING, (1, HOLDER)))
 
     def kind(self, head: str) -> Floats:
         """The same, but by the user's labels where there are any."""

@@ -12,7 +12,7 @@ from singleout.vision.boxes import areas
 from singleout.vision.models.calibration import Cues, weighed
 from singleout.vision.models.everyday import sides
 from singleout.vision.models.pretrained import Vectors
-from singleout.vision.models.proposals import overlap_with_better
+from singleout.vision.models.proposals import overlaps_with_better
 from singleout.vision.models.sight import Sight
 from singleout.vision.region import Floats, Ints
 
@@ -49,7 +49,7 @@ def glimpse_cues(sights: Sequence[Sight], xyxy: Floats, noun: str) -> Cues:
         "score": scores,
         "behind_best": scores - scores.max(),
         "lead": np.clip(lead, *GLIMPSED_LEADS),
-        "overlap_with_better": overlap_with_better(xyxy, scores),
+        **overlaps_with_better(xyxy, scores),
         "size": np.log(areas(xyxy) / np.prod(sights[0].image_rgb.shape[:2])),
         "is_object": np.array([sight.log_chance for sight in sights]),
     }
@@ -64,7 +64,8 @@ def examined_cues(sights: Sequence[Sight], xyxy: Floats, glimpsed: Floats, noun:
         "glimpsed_behind_best": glimpsed - glimpsed.max(),
         "behind_best": scores - scores.max(),
         "lead": np.clip(lead, *EXAMINED_LEADS),
-        "overlap_with_better": overlap_with_better(xyxy, glimpsed + scores / 2),
+        "score": scores,
+        **overlaps_with_better(xyxy, glimpsed + scores / 2),
     }
 
 

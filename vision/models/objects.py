@@ -8,7 +8,7 @@ from singleout.vision.boxes import areas, shared_area
 from singleout.vision.models.calibration import Cues, weighed
 from singleout.vision.models.everyday import everyday
 from singleout.vision.models.pretrained import Models
-from singleout.vision.models.proposals import overlap_with_better
+from singleout.vision.models.proposals import overlaps_with_better
 from singleout.vision.models.sight import Sight
 from singleout.vision.photo.scorecard import chance
 from singleout.vision.region import Floats, Image
@@ -56,7 +56,7 @@ def object_cues(sights: list[Sight]) -> Cues:
     return {
         "score": scores,
         "rank": np.log1p(np.arange(len(sights), dtype=float)),
-        "overlap_with_better": overlap_with_better(xyxy, scores),
+        "overlap_with_better": overlaps_with_better(xyxy, scores)["same_as_better"],
         "part_of_another": (inside**2 * wholes).max(axis=1),
         "odd_size": (np.log(shares) - USUAL_SIZE) ** 2,
     }

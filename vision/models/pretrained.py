@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import resources
+from itertools import chain
 from os import PathLike, fspath
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from singleout.vision.models import files
-from singleout.vision.models.everyday import COLORS, everyday
+from singleout.vision.models.everyday import COLORS, CONTRARIES, everyday
 
 if TYPE_CHECKING:
     from singleout.vision.models.owlvit import OwlVit
@@ -62,7 +63,7 @@ class Models:
 
 def common_texts() -> list[str]:
     """The texts that any picture needs, whose vectors ship with the package."""
-    return [*everyday().words, *(f"{color} object" for color in COLORS)]
+    return [*everyday().words, *(f"{look} object" for look in chain(COLORS, *CONTRARIES))]
 
 
 @lru_cache(maxsize=1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from singleout.vision.boxes import areas, iou, iou_table
+from singleout.vision.boxes import areas, iou, iou_table, shared_area
 from singleout.vision.region import Floats
 
 # Boxes that overlap this much (intersection over union) are one object; closer ones vote on it.
@@ -51,7 +51,13 @@ class Proposals:
         return np.asarray(xyxy[areas(xyxy) > 0])
 
 
-def overlap_with_better(xyxy: Floats, scores: Floats) -> Floats:
-    """How much each box overlaps one with a higher score, which is then likely the same thing."""
-    overlap = iou_table(xyxy, xyxy) * (scores > scores[:, None])
-    return np.asarray(overlap.max(axis=1, initial=0))
+def overlaps_with_better(xyxy: Floats, scores: Floats) -> dict[str, Floats]:
+    """How far each box is one with a higher score, or a part of that, or a group that holds it."""
+    is_better = scores > scores[:, None]
+    inside = shared_area(xyxy[:, None], xyxy) / areas(xyxy)[:, None]
+    tables = {
+        "same_as_better": iou_table(xyxy, xyxy),
+        "part_of_better": inside**3,
+        "around_better": inside.T**3,
+    }
+    return {name: (t * is_better).max(axis=1, initial=0) for name, t in tables.items()}

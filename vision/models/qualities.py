@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from singleout.vision.models.calibration import Cues, weighed
-from singleout.vision.models.everyday import COLORS, everyday
+from singleout.vision.models.everyday import COLORS, CONTRARIES, everyday
 from singleout.vision.models.nouns import examined
 from singleout.vision.models.sight import Sight
 from singleout.vision.photo.scorecard import chance
@@ -20,8 +20,10 @@ CONTENDER = 0.2
 MOST_EXAMINED = 12
 # One whose glimpse is this far behind the best, in log odds, would be no rival if it were examined.
 BEHIND = 3.0
-# Odds are raised to this power, so that it takes a lead of six to one to shut a rival out.
-CAUTION = 0.5
+# Odds are raised to this power, so that it takes a lead of four to one to shut a rival out.
+CAUTION = 0.6
+# A look may be this far behind its best contrary, in log odds, and still hold half well.
+LENIENCE = 2.5
 # The degree of an object that was not examined, beside the best: too low for a match.
 UNEXAMINED = 0.3
 
@@ -33,9 +35,19 @@ def look_degrees(sights: Sequence[Sight], kind: Floats, words: str, head: str) -
     log_odds = weighed("which", cues)
     best = (log_odds + np.log(kind[chosen])).argmax()
     holds = chance(weighed("whether", cues))[best]
+    holds = min(holds, _unopposed(sights[chosen[best]], words))
     degrees = np.full(len(sights), UNEXAMINED)
     degrees[chosen] = np.exp(CAUTION * np.minimum(log_odds - log_odds[best], 0))
     return np.asarray(degrees * holds**CAUTION)
+
+
+def _unopposed(sight: Sight, words: str) -> float:
+    """The chance that no contrary of a pattern or a material fits plainly better."""
+    family = next((each for each in CONTRARIES if words in each), None)
+    if family is None:
+        return 1.0
+    (scores,) = examined([sight], sight.models.for_judge(*(f"{each} object" for each in family)))
+    return float(chance(scores - scores.max() + LENIENCE)[family.index(words)])
 
 
 def color_degrees(sights: Sequence[Sight], kind: Floats, color: str) -> Floats:

@@ -9,6 +9,7 @@ from singleout.vision.boxes import enclosing, grown, iou, window
 from singleout.vision.region import Box, Image, Mask
 from singleout.vision.screen.panels import EDGE_STEP, Panel
 from singleout.vision.screen.widgets import (
+    CHART_MARKS,
     LIKELY,
     PLAUSIBLE,
     POSSIBLE,
@@ -92,6 +93,8 @@ def find_cards(
             card.kind, card.roles = "strip", {"card": PLAUSIBLE * (not spanning)}
         if card.height < 2 * MAX_STRIP_HEIGHT * unit and _is_banner(image_rgb, card, held):
             card.kind, card.roles = "banner", {"banner": SURE, "card": POSSIBLE}
+        if len(of_kind(held, *CHART_MARKS)) > 1:
+            card.allow("chart", LIKELY)
         card.other_texts = title_of(held, unit)
         highlight = card.height < MAX_STRIP_HEIGHT * unit and len(of_kind(held, "text")) < 2
         if card.kind == "banner" or not (highlight or (spanning and card.kind == "card")):

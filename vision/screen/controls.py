@@ -51,6 +51,7 @@ FAINTEST, WIDE_WEIGHT = 0.02, 0.5
 # The share of its foot along which a button or a field has an edge.
 MIN_EDGED = 0.5
 FOOT_PX = 8  # How far that edge may be from where the widget network puts it.
+MIN_BAND = 8  # In its own heights.
 MAX_INSET = 1.7  # In heights of a line.
 # Only these lie on another control: a count on a button, or a button at the end of a field.
 NESTED = {("badge", "button"), *(("button", entry) for entry in ENTRIES)}
@@ -82,7 +83,8 @@ def find_controls(
         # A rule that runs across the screen is a divider, and not the line under a field.
         foot = steps[max(0, box[3] - FOOT_PX) : box[3] + FOOT_PX] > 1
         divider = kind in ENTRIES and foot.all(axis=1).any()
-        if not drawn and (divider or kind == "text area"):
+        sideless = kind == "button" and not _has_side(box, steps)
+        if not drawn and (divider or sideless or kind == "text area"):
             continue
         if kind in SOLID or (
             _has_foot(box, steps) and not _is_item(control, panels, written, sight)
@@ -144,17 +146,27 @@ def _join_underlined(image_rgb: Image, controls: Sequence[Widget], steps: Image)
 
 
 def _has_foot(box: Box, steps: Image) -> bool:
+    """Whether an edge runs along its foot, or the picture's own cuts it off."""
     x0, y0, x1, y1 = box
     foot = steps[y1 - max(3, (y1 - y0) // 5) : y1 + 4, x0:x1]
-    return bool((foot > 1).any(axis=0).mean() > MIN_EDGED)
+    return y1 >= len(steps) - 1 or bool((foot > 1).any(axis=0).mean() > MIN_EDGED)
+
+
+def _has_side(box: Box, steps: Image) -> bool:
+    x0, y0, _, y1 = box
+    side = steps[y0:y1, max(0, x0 - 4) : x0 + max(3, (y1 - y0) // 5)]
+    return bool((side > 1).any(axis=1).mean() > MIN_EDGED)
 
 
 def _is_item(control: Widget, panels: Sequence[Panel], lines: Sequence[Box], sight: Sight) -> bool:
-    """Whether it is only the highlight of a menu's item, or one band of a ruled list."""
+    """Whether it is only the highlight of a menu's item, a title's band, or one of a list's."""
     uses = [sight.use(line) for line in compress(lines, are_within(lines, control.box))]
     if control.kind == "badge" or any(use["prompt"] > 0.5 for use in uses):
         return False
     if any(use["menu item"] + use["tab"] > 0.5 for use in uses):
+        return True
+    is_band = control.kind == "button" and control.width > MIN_BAND * control.height
+    if is_band and uses and all(use["button"] < POSSIBLE for use in uses):
         return True
     boxes = np.reshape([panel.region.xyxy for panel in panels], (-1, 4))
     as_wide = np.abs(boxes - control.box)[:, ::2].max(axis=1) <= 3
@@ -230,11 +242,15 @@ def _take(control: Widget, held: Sequence[Widget]) -> list[Widget]:
     """Name the control by what it holds. Returns what is nothing more than that name."""
     texts = [each for each in of_kind(held, "text", "character") if not each.excerpt]
     texts = [text for text in texts if not any(text in _shorter(other, texts) for other in texts)]
-    icons = of_kind(held, "icon")
+    # Beside words, a lone x is the cross that removes them.
+    crosses = [each for each in texts if each.text in ("x", "X") and of_kind(texts, "text")]
+    texts, icons = [each for each in texts if each not in crosses], of_kind(held, "icon") + crosses
     texts.sort(key=lambda text: (round((text.y - control.y) / (1.5 * text.height)), text.x))
     control.text = " ".join(text.text for text in texts if text.text) or None
     control.states["unread"] = max((text.states.get("unread", 0.0) for text in texts), default=0.0)
     if control.kind in ENTRIES:
+        prompts = (text.roles.get("field", 0.0) / PLAUSIBLE for text in texts)
+        control.states["blank"] = min(prompts, default=1.0)
         for icon in icons:
             icon.whole = control
         return [each for each in held if each not in icons]

@@ -15,7 +15,7 @@ from singleout.vision.screen.widgets import (
     within,
 )
 
-SEPARATED = re.compile(r"[^\W\d] ?[/>\u203a\u00bb] ?[A-Z]")
+SEPARATED = re.compile(r"(^|[^\W\d]) ?[/>\u203a\u00bb] ?[A-Z]")
 SEPARATORS = "/", ">"
 # In heights of the screen's text.
 CRUMB_GAP = 1.5

@@ -29,6 +29,9 @@ from singleout.vision.screen.widgets import (
 
 # In heights of the screen's text.
 MIN_ICON_SIDE, MAX_ICON_SIDE = 0.45, 7.0
+MIN_PICTURE = 2.2
+# The share of its box that a picture covers, be it round or square.
+MIN_PICTURE_FILL = 0.7
 MAX_LABEL_WORDS = 3
 MAX_BUTTON_HEIGHT = 5.5  # In heights of its caption.
 # The share of its box that any shape covers.
@@ -158,6 +161,8 @@ def _mark_widget(mark: Mark, character: str | None, inks: dict[str, float], unit
             roles["shape"] = LIKELY
         # A closing cross reads as x, and a magnifying glass as Q.
         doubtful = iconic > 0 or character in "xX"
+        if character in "xX":
+            roles["icon"] = max(roles["icon"], PLAUSIBLE)
         return Widget(mark.region, "character", roles, character, glyph=glyph if doubtful else None)
     small = max(mask.shape) < MAX_ICON_SIDE * unit and inks["none"] < SURELY_NEITHER
     whole = len(masks.contours(mask)) == 1
@@ -166,6 +171,8 @@ def _mark_widget(mark: Mark, character: str | None, inks: dict[str, float], unit
     if mark.plain and whole:
         solid = masks.filled(mask).sum() < 1.05 * mask.sum()
         roles["shape"] = SURE if (solid or not small) and iconic < 1 else LIKELY
+    if not mark.plain and mask.mean() > MIN_PICTURE_FILL and min(mask.shape) > MIN_PICTURE * unit:
+        roles["picture"] = SURE
     widget = Widget(mark.region, "icon" if small else "shape", roles, character, drawn=whole)
     widget.glyph = glyph if small else None
     return widget

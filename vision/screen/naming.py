@@ -135,11 +135,13 @@ def attach_icons(widgets: Sequence[Widget], unit: float) -> None:
 
 
 def attach_carets(widgets: Sequence[Widget], unit: float) -> None:
-    """A value with a caret after it is a dropdown, though it has no border."""
+    """What has a caret at its end is a dropdown, though it looks like a button or has no border."""
     texts = [text for text in of_kind(widgets, "text") if text.whole is None and not text.excerpt]
+    texts = [text for text in texts if not text.states.get("heading")]
     for caret in of_kind(widgets, "icon"):
-        if caret.whole is not None or sum(caret.meanings.get(name, 0) for name in CARETS) < LIKELY:
+        if sum(caret.meanings.get(name, 0) for name in CARETS) < LIKELY:
             continue
-        value = min(texts, key=lambda text: _after(text, caret, unit), default=None)
-        if value and _after(value, caret, unit) < CARET_GAP and not value.states.get("heading"):
-            value.allow("dropdown", LIKELY)
+        before = (text for text in texts if _after(text, caret, unit) < CARET_GAP)
+        owner = caret.whole or max(before, key=lambda text: text.x, default=None)
+        if owner and owner.text and owner.x < caret.x:
+            owner.allow("dropdown", LIKELY)

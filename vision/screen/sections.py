@@ -17,8 +17,9 @@ from singleout.vision.screen.widgets import (
 MAX_WORDS = 6
 # Type within this ratio is of one size.
 SAME_SIZE = 1.1
-# In heights of the screen's text: how far left of its heading a thing may start.
-MAX_OUTDENT = 3.0
+# In heights of the screen's text: how far left of its heading a thing may start, and how tall a
+# text must be to head a section though it looks like a link.
+MAX_OUTDENT, LARGE = 3.0, 1.25
 
 
 def attach_headings(widgets: Sequence[Widget], scopes: Sequence[Widget], unit: float) -> None:
@@ -29,7 +30,7 @@ def attach_headings(widgets: Sequence[Widget], scopes: Sequence[Widget], unit: f
         held = [each for each in (within(left, scope.box) if scope else left) if each is not scope]
         left = [each for each in left if each not in held]
         texts = [text for text in of_kind(held, "text") if text.text and not text.excerpt]
-        titles = [t for t in texts if _may_head(t) and not is_within_any(t.box, rows)]
+        titles = [t for t in texts if _may_head(t, unit) and not is_within_any(t.box, rows)]
         if of_kind(held, *CHART_MARKS) and titles:  # the small texts there are on the axes
             usual = median(map(_size, titles))
             titles = [title for title in titles if _size(title) > SAME_SIZE * usual]
@@ -38,9 +39,10 @@ def attach_headings(widgets: Sequence[Widget], scopes: Sequence[Widget], unit: f
             widget.heading = _heading(widget, titles, labels, unit) or scope
 
 
-def _may_head(text: Widget) -> bool:
+def _may_head(text: Widget, unit: float) -> bool:
     pressed = max(text.roles.get(role, 0) for role in ("link", "tab", "menu item", "button"))
-    return text.whole is None and pressed < LIKELY and len((text.text or "").split()) <= MAX_WORDS
+    is_plain = pressed < LIKELY or text.height > LARGE * unit
+    return text.whole is None and is_plain and len((text.text or "").split()) <= MAX_WORDS
 
 
 def _size(text: Widget) -> float:

@@ -17,6 +17,7 @@ from singleout.vision.screen.sight import look
 from singleout.vision.screen.widgets import (
     ENTRIES,
     LIKELY,
+    PLAUSIBLE,
     Widget,
     are_within,
     is_within_any,
@@ -94,7 +95,7 @@ def _without_frames(lines: list[Text]) -> list[Text]:
 
 
 def _is_solid(face: dict[str, float]) -> bool:
-    return sum(face[kind] for kind in SOLID) > LIKELY
+    return sum(face[kind] for kind in SOLID) > PLAUSIBLE
 
 
 def _unit(line_heights: list[float], short_side: int) -> float:

@@ -14,10 +14,10 @@ ENTRIES = "field", "text area", "dropdown"
 CAPTIONED = "button", "badge", "link", "tab", "menu item"
 CHART_MARKS = "bar", "slice", "point", "pin"
 BARS = "sidebar", "toolbar", "header", "footer"
-CONTAINERS = "card", "row", "table", *BARS, "dialog", "banner", "legend", "breadcrumb"
-OTHERS = "slider", "icon", "text", "letter", "digit", "shape", "event"
+CONTAINERS = "card", "row", "table", *BARS, "dialog", "banner", "legend", "breadcrumb", "chart"
+OTHERS = "slider", "icon", "text", "letter", "digit", "shape", "event", "picture"
 ROLES = *CAPTIONED, *TOGGLES, *ENTRIES, *OTHERS, *CONTAINERS, *CHART_MARKS
-STATES = "checked", "selected", "disabled", "invalid", "heading", "unread"
+STATES = "checked", "selected", "disabled", "invalid", "blank", "heading", "unread"
 
 SURE = 0.95  # Below a perfect outline fit, so that a round button's shape is "circle".
 LIKELY = 0.7
