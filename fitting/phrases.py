@@ -51,8 +51,8 @@ VERDICT, VERDICT_SHARPNESS, VERDICT_FLOOR = 1.0, 1.6, 0.05
 NUDGE = 0.02
 # Whatever leads its class in size or place must match the word for that.
 LEAST_RELATIVE = {"size": 0.55, "position": 0.55, "arrangement": 0.55}
-# Beyond this, "very" would deny a good fit.
-CEILINGS = {"power": 2.5}
+# Beyond these, "very" would deny a good fit, and the middle one of three would not be "the middle".
+CEILINGS = {"power": 2.5, "tolerance": 8.5}
 SHARES = ("relative", "dilution", "alternatives_weight", "typicality_weight")
 PLAIN = {"weight": 3.0, "relative": 0.55, "tolerance": 4.0, "acuity": 1.0}
 PLAIN_TUNING = Tuning(doubt=0.5, dilution=0.5, alternatives_weight=0.2, typicality_weight=0.2)

@@ -23,6 +23,8 @@ PLAINLY_FALSE = 0.005
 SLIP = 0.03
 # A colour is typical of its name by how little its degree falls short of this.
 IDEAL = 1.003
+# The weight of a part that too few people's phrases have for a fit: about that of the rest.
+PLAIN_WEIGHT = 3.0
 # A noun is crisp, so clicks on colours and vague labels say little about its weight.
 NOUN_WEIGHT = 1.5
 # People read, so a text that only resembles a caption is hardly ever taken for it.
@@ -32,7 +34,7 @@ JUDGED_WEIGHT = 5.0
 # The odds of the least conspicuous thing in a picture, beside the most.
 UNOBTRUSIVE = 0.01
 # "Unique" needs this chance, among the referents that have this share of the best one's degree.
-CONFIDENT, POSSIBLE = 0.75, 0.05
+CONFIDENT, POSSIBLE = 0.82, 0.08
 # How well a speaker can always do by saying more than one plain colour word.
 LONGER_PHRASES = 0.3
 # The colour names that come to mind at once cost no more than this.
@@ -86,7 +88,9 @@ class Listener:
         evidence = np.array(
             [each[list(group)].mean() * len(group) ** 0.5 for group in groups.members]
         )
-        evidence = np.asarray(tuning.company_weight * evidence + _gate(groups.degrees), float)
+        # No closeness makes up for members that the words are plainly false of.
+        gate = _gate(groups.degrees) * list(map(len, groups.members))
+        evidence = np.asarray(tuning.company_weight * evidence + gate, float)
         for fit in groups.named:
             evidence += tuning.member_weight * np.log(fit + self._doubt)
         if (arranged := groups.arranged) is None:
@@ -179,4 +183,4 @@ class Listener:
                 return tuning.blend_weight
             case x.Not():
                 return tuning.negation_weight
-        return 1.0
+        return PLAIN_WEIGHT

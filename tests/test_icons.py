@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from singleout.vision.screen.icons import name_icons
+from singleout.vision.screen.icons import icon_meanings, name_icons
 
 pytest.importorskip("onnxruntime")
 
@@ -30,25 +30,25 @@ def glyph(strokes, side=48):
 
 @pytest.mark.parametrize("side", [16, 24, 96])
 def test_plainly_drawn_icons_get_their_names_at_any_size(side):
-    degrees = name_icons([glyph(strokes, side) for strokes in STROKES.values()])
-    for index, meaning in enumerate(STROKES):
-        assert degrees[meaning][index] > 0.5, meaning
+    named = name_icons([glyph(strokes, side) for strokes in STROKES.values()])
+    for meaning, degrees in zip(STROKES, named, strict=True):
+        assert degrees[meaning] > 0.5, meaning
 
 
 def test_a_faint_icon_is_named_as_a_strong_one_is():
     strong = glyph(STROKES["envelope"], 24)
-    assert name_icons([strong, strong // 5])["envelope"] == pytest.approx([1, 1], abs=0.15)
+    degrees = [each["envelope"] for each in name_icons([strong, strong // 5])]
+    assert degrees == pytest.approx([1, 1], abs=0.15)
 
 
-def test_a_scribble_and_a_thing_without_a_glyph_are_unnamed():
+def test_a_scribble_is_unnamed():
     scribble = glyph([[(4, 40), (12, 6), (30, 44), (44, 20), (6, 18), (40, 6), (22, 30)]])
-    degrees = np.array([*name_icons([scribble, None]).values()])
-    assert degrees[:, 0].max() < 0.5
-    assert degrees[:, 1].max() == 0
+    (degrees,) = name_icons([scribble])
+    assert max(map(degrees.get, icon_meanings())) < 0.5
 
 
 def test_the_vocabulary_has_words_for_just_the_meanings_that_the_network_knows():
     words = tomllib.loads(files("singleout.fuzzy.vocabularies").joinpath("icons.toml").read_text())
-    assert words["icons"].keys() == name_icons([]).keys()
+    assert words["icons"].keys() == set(icon_meanings())
     assert len(words["icons"]) >= 150
     assert all(word == word.lower() for each in words["icons"].values() for word in each)

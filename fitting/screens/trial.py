@@ -13,7 +13,7 @@ from singleout.vision.boxes import iou
 from singleout.vision.screen import ink
 from singleout.vision.screen.controls import CONTROLS, find_controls
 from singleout.vision.screen.panels import find_panels
-from singleout.vision.screen.sight import WORD_PX, look
+from singleout.vision.screen.sight import WORD_PX, look, zoom_of
 from singleout.vision.screen.widgets import of_kind
 
 PAGES = 6
@@ -23,7 +23,7 @@ MIN_IOU = 0.5
 def outcomes(path: Path) -> Iterator[tuple[str, bool]]:
     """For each thing on a page, whether it was found as what it is, and in its state."""
     image, things = load(path)
-    sight = look(image)
+    sight = look(image, zoom_of(image))
     texts = sight.texts()
     panels, _ = find_panels(image, texts, WORD_PX / sight.zoom)
     controls = find_controls(image, sight, ink.steps(image), panels, texts)

@@ -77,7 +77,9 @@ def again(context: Context, node: Node, draft: Draft) -> None:
         context.report(node)
     elif names_another(context, draft, more):
         context.report(node)
-        if context.domain.known_labels and context.checks("holding", node):
+        if not more.nouns:  # its places still rank
+            draft.parts += more.parts
+        elif context.domain.known_labels and context.checks("holding", node):
             draft.parts.append(x.Relation("holding", close(context, more)))
     else:
         merge(draft, more)

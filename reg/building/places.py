@@ -201,6 +201,7 @@ def everywhere(context: Context, node: Node, draft: Draft) -> None:
 
 RULES: dict[str, Rule] = {
     "side": place,
+    "counted": origin,
     **{rule.__name__: rule for rule in (place, distant, ordinal, ordinals, origin, line)},
     **{rule.__name__: rule for rule in (nearest_one, nearest, toward, own_side, everywhere)},
 }

@@ -12,6 +12,7 @@ from singleout.fuzzy.term import SWATCH_CHANNELS
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
 from singleout.reg.meaning import relations, screens, surroundings
+from singleout.reg.meaning.comparison import Rivals
 from singleout.reg.meaning.groups import Groups, find_groups
 from singleout.reg.meaning.looks import color_degrees, look_degrees, noun_degrees
 from singleout.reg.meaning.pairs import Pairs
@@ -23,6 +24,8 @@ LONE_FIT = 0.7
 # Over the share of a garment's band that has the colour.
 COVERAGE = Ramp(0.1, 0.45)
 CHANNEL_STEPS = 25.0
+# The share of the most salient one's salience below which a thing may go uncounted.
+NOTICED = 0.6
 # Readings are kept until they hold about this many degrees.
 MEMORY = 400_000
 MOST_PLURALS = 64
@@ -141,7 +144,7 @@ class Evaluator:
             case x.Extreme(name, rank, least):
                 levels = self.levels(name, within) * (-1 if least else 1)
                 rivals = within.rivals
-                return rivals.lead(levels) if rank == 1 else rivals.at_rank(levels, rank)
+                return rivals.lead(levels) if rank == 1 else self._counted(levels, rank, within)
             case x.Attribute(name, value):
                 return domain.attributes.get((name, value), np.zeros(domain.count))
             case x.Caption():
@@ -201,6 +204,15 @@ class Evaluator:
         if (count := within.count) and count.number is None:  # "the small ones" need not all lead
             degrees = np.maximum(degrees, base)
         return np.maximum(degrees * np.maximum(plausible, rivals.contrast(levels)), floor)
+
+    def _counted(self, levels: Floats, rank: int, within: Reading) -> Degrees:
+        """People may count every one, or pass over those that they hardly notice."""
+        every = within.rivals.at_rank(levels, rank)
+        if self.salience is None:
+            return every
+        is_noticed = self.salience >= NOTICED * self.salience[within.rivals.core].max()
+        noticed = Rivals(within.degrees * is_noticed, self.domain)
+        return np.maximum(every, is_noticed * noticed.at_rank(levels, rank))
 
     def _among_kin(self, name: str, kin: Reading) -> tuple[Degrees, Degrees, Degrees | float]:
         """A term's fit among `kin`, its plausibility, and its least fit if they hardly differ."""
@@ -277,8 +289,8 @@ class Evaluator:
         against = [part for part in landmark if isinstance(part, x.Compared) and part.than is None]
         plain = tuple(part for part in landmark if part not in against)
         meant = self._meant(plain)
-        if self.domain.is_screen and not any(map(x.is_noun, plain)):  # a label is its control too
-            meant = screens.with_wholes(meant, self.domain)
+        if self.domain.is_screen and not any(map(x.is_noun, plain)):  # a label is its box too
+            meant = screens.with_toggles(meant, self.domain)
         pairs = Pairs(self.domain, meant, inverse=inverse)
         for part in against:
             compares = self._compares(part.name, part.sign, pairs.landmarks, pairs.objects)

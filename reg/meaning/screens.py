@@ -26,6 +26,7 @@ SAME_TABLE = 0.1
 LABELLED = ("field", "text area", "checkbox", "radio", "switch", "slider", "dropdown")
 MARKS = ("bar", "slice", "point", "pin")
 CONTROLS = ("checkbox", "radio", "switch", "dropdown", "button", "link", "tab", "menu item")
+TOGGLES = ("checkbox", "radio", "switch")
 ENTRIES = ("field", "text area", "dropdown")
 PRESSED = tuple(dict.fromkeys((*CONTROLS, *LABELLED, *MARKS, "icon")))
 # The roles that go by what is written anywhere in them.
@@ -166,6 +167,11 @@ def with_wholes(degrees: Degrees, domain: Domain) -> Degrees:
     lifted = degrees.copy()
     np.maximum.at(lifted, wholes, degrees[parts])
     return lifted
+
+
+def with_toggles(degrees: Degrees, domain: Domain) -> Degrees:
+    """The same, but only for the controls that stand beside their labels."""
+    return np.where(any_role(TOGGLES, domain) >= GOOD_FIT, with_wholes(degrees, domain), degrees)
 
 
 def _with_parts(marked: NDArray[np.bool_], domain: Domain) -> NDArray[np.bool_]:

@@ -70,7 +70,7 @@ def add_terms(lattice: Lattice, domain: Domain) -> None:
     for role, start, end in roles:
         lattice.add(Tokens.of([(Sense("ROLE", role), TOKEN * (1 + (start in named)))]), start, end)
     for start, end in names:
-        add(start, end, NAME, 1)
+        add(start, end, NAME, 0)
     for start, end in _hyphenated(lattice):
         add(start, end, NAME, TOKEN + 1)
     for at, word in enumerate(lattice.words):

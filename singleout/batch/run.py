@@ -25,11 +25,13 @@ from singleout.batch.workers import each_done, open_workers
 from singleout.files.inputs import settings_files
 from singleout.files.writing import check_outputs, is_stream
 from singleout.scene.settings import Settings
+from singleout.vision.extras import has_extra
 
 File = str | PathLike[str]
 
 # A picture with more phrases than this is shared between workers, which bounds memory.
 MAX_CASES_PER_JOB = 2000
+WORKER_BYTES, MODEL_WORKER_BYTES = 600_000_000, 1_500_000_000
 KILLED = "this picture killed its worker twice, perhaps for lack of memory"
 
 
@@ -56,7 +58,7 @@ def run_batch(
         settings: How to look at the pictures and judge the phrases.
         report: Where to write an HTML report.
         junit: Where to write JUnit XML.
-        workers: How many cores to use; all by default.
+        workers: How many cores to use; by default, all that the free memory can serve.
         scheduler: The address of a Dask cluster to run on instead.
         overwrite: Start afresh, whatever `output` holds.
         progress: Told how the run is going.
@@ -95,7 +97,9 @@ def run_batch(
         jobs = _jobs(store, settings, file.resolve().parent if file else Path.cwd())
         tasks = store.count if report else max(pictures, undone // MAX_CASES_PER_JOB)
 
-        with open_workers(tasks, cores=workers, scheduler=scheduler) as pool:
+        with open_workers(
+            tasks, cores=workers, scheduler=scheduler, worker_bytes=_need(settings)
+        ) as pool:
             if undone:
                 list(each_done(pool, check_settings, [settings] * pool.size))
             if file:
@@ -124,6 +128,12 @@ def run_batch(
                 source = Source(name, store.results, store.picture_of, Path(cases).is_dir(), unread)
                 write_report(Path(report), source, pool, progress)
     return summary
+
+
+def _need(settings: Settings) -> int:
+    """The memory to allow for each worker. Any photograph may call for the models."""
+    may_detect = settings.detect is not False and has_extra("detect")
+    return MODEL_WORKER_BYTES if may_detect else WORKER_BYTES
 
 
 def _absolute(settings: Settings) -> Settings:

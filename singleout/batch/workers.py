@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TypeVar
 
 from singleout.batch.cluster import ClusterWorkers
@@ -17,6 +18,10 @@ Done = TypeVar("Done")
 
 # Jobs in hand for each worker: enough that one slow picture does not leave the others idle.
 BACKLOG = 16
+CONTAINER_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
 
 
 class LocalWorkers:
@@ -52,7 +57,10 @@ Workers = LocalWorkers | ClusterWorkers
 
 
 @contextmanager
-def open_workers(jobs: int, *, cores: int | None, scheduler: str | None) -> Iterator[Workers]:
+def open_workers(
+    jobs: int, *, cores: int | None, scheduler: str | None, worker_bytes: int = 0
+) -> Iterator[Workers]:
+    """Unless `cores` is given, there are no more workers than have `worker_bytes` each."""
     if scheduler is not None:
         pool: Workers = ClusterWorkers(scheduler)
     else:
@@ -60,6 +68,7 @@ def open_workers(jobs: int, *, cores: int | None, scheduler: str | None) -> Iter
             import cv2
 
             cores = cv2.getNumberOfCPUs()  # heeds a container's quota, unlike os.cpu_count
+            jobs = min(jobs, free_bytes() // worker_bytes) if worker_bytes else jobs
         pool = LocalWorkers(max(1, min(jobs, cores)), cores)
     try:
         yield pool
@@ -67,6 +76,14 @@ def open_workers(jobs: int, *, cores: int | None, scheduler: str | None) -> Iter
         raise OSError(f"lost the cluster at {scheduler}; the same command resumes") from error
     finally:
         pool.close()
+
+
+def free_bytes() -> int:
+    """The memory that is available, on the machine and within a container's limit."""
+    import psutil
+
+    limits = (path.read_text().strip() for path in CONTAINER_LIMITS if path.exists())
+    return min([psutil.virtual_memory().available, *map(int, filter(str.isdigit, limits))])
 
 
 def each_done(

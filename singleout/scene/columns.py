@@ -12,7 +12,8 @@ from singleout.vision.region import Floats
 from singleout.vision.shapes.orientation import POINTED, Pose, pose_of
 
 Group = dict[str, Floats]
-EM = 1.35  # type size over the height of a capital
+EM, X_EM = 1.35, 1.85  # type size over the height of a capital, and of these letters
+X_HIGH = frozenset("acemnorsuvwxz")
 MAYBE_POINTED = 0.3  # the fit to a pointed shape from which its point is sought
 LUMA = np.array([0.299, 0.587, 0.114])
 
@@ -65,7 +66,8 @@ def _size(measured: Measurements) -> Group:
     if "letter" in measured.fits:
         # An I is as large as a W, so a character goes by the height of its type.
         glyph = np.maximum(measured.fits["letter"], measured.fits["digit"]) >= 0.5
-        side_px = np.where(glyph, EM * (measured.xyxy[:, 3] - measured.xyxy[:, 1]), side_px)
+        ems = [X_EM if text in X_HIGH else EM for text in measured.texts or [None] * len(measured)]
+        side_px = np.where(glyph, ems * (measured.xyxy[:, 3] - measured.xyxy[:, 1]), side_px)
     seen = np.log(side_px)
     return {
         "size": seen if measured.extent_m is None else np.log(_filled(measured.extent_m)),

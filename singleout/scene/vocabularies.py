@@ -18,6 +18,8 @@ Word = Callable[[Any], float]
 STATES = ("checked", "selected", "chosen", "disabled", "invalid", "blank")
 # Degrees of a user's word that differ by one part in this many can be told apart.
 WORD_STEPS = 25.0
+# Listeners lean on it about as they do on a colour or a size.
+WORD_WEIGHT = 4.0
 
 
 def vocabulary_for(source: VocabularySource, words: Mapping[str, Word] | None = None) -> Vocabulary:
@@ -67,6 +69,7 @@ def _with_words(vocabulary: Vocabulary, words: tuple[str, ...]) -> Vocabulary:
             when={column: (0, 1)},
             edges="straight",
             scale={column: WORD_STEPS},
+            weight=WORD_WEIGHT,
             cost=0.0,
         )
     return replace(vocabulary, terms=terms)

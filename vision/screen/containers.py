@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from singleout.vision import color, masks
-from singleout.vision.boxes import enclosing, grown, iou, window
+from singleout.vision.boxes import areas, enclosing, grown, iou, shared_area, window
 from singleout.vision.region import Box, Image, Mask
 from singleout.vision.screen.panels import EDGE_STEP, Panel
 from singleout.vision.screen.widgets import (
     CHART_MARKS,
+    HELD,
     LIKELY,
     PLAUSIBLE,
     POSSIBLE,
@@ -50,10 +51,12 @@ def find_frames(steps: Image, panels: Sequence[Panel], unit: float) -> list[Box]
     for panel in panels:
         x0, y0, x1, y1 = box = panel.region.xyxy
         # A panel that reaches two sides of a frame is that frame's head, body, row or cell.
-        holders = [frame for frame in frames if is_within_any(box, [frame])]
-        divides = any((np.abs(np.subtract(frame, box)) < unit).sum() >= 2 for frame in holders)
-        sizeable = x1 - x0 > MIN_CARD_WIDTH * unit and y1 - y0 > MIN_CARD_HEIGHT * unit
-        if sizeable and not divides and panel.region.mask.mean() > 0.9:
+        if x1 - x0 <= MIN_CARD_WIDTH * unit or y1 - y0 <= MIN_CARD_HEIGHT * unit:
+            continue
+        known = np.reshape(frames, (-1, 4))
+        holders = known[shared_area(known, box) >= HELD * areas(box)]
+        divides = ((np.abs(holders - box) < unit).sum(axis=1) >= 2).any()
+        if not divides and panel.region.mask.mean() > 0.9:
             frames.append(box)
     distinct: list[Box] = []
     for frame in frames:

@@ -1,15 +1,17 @@
 """Controls: the faces that the network sees, each with the caption and icons that lie on it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress, pairwise, permutations
 
 import cv2
 import numpy as np
 
-from singleout.vision import color
+from singleout.vision import color, masks
 from singleout.vision.boxes import areas, enclosing, grown, iou, overlap_sides, shared_area, window
 from singleout.vision.region import Box, Image, Region
 from singleout.vision.screen import closeups
+from singleout.vision.screen.ink import MIN_CONTRAST
 from singleout.vision.screen.layers import FACES
 from singleout.vision.screen.panels import Panel
 from singleout.vision.screen.sight import Sight
@@ -51,8 +53,11 @@ FAINTEST, WIDE_WEIGHT = 0.02, 0.5
 # The share of its foot along which a button or a field has an edge.
 MIN_EDGED = 0.5
 FOOT_PX = 8  # How far that edge may be from where the widget network puts it.
+# A face is a disc if its sides are within this ratio, and this share of its box agrees.
+MAX_SQUASH, MIN_DISC = 1.15, 0.9
 MIN_BAND = 8  # In its own heights.
-MAX_INSET = 1.7  # In heights of a line.
+# In heights of a line: how far down a text area starts it, and how tall a field is around it.
+MAX_INSET, MIN_ROOM = 1.7, 1.8
 # Only these lie on another control: a count on a button, or a button at the end of a field.
 NESTED = {("badge", "button"), *(("button", entry) for entry in ENTRIES)}
 
@@ -77,14 +82,16 @@ def find_controls(
         kind = kind_of(judged[box])
         panel = next((each for each in regions.values() if iou(each.xyxy, box) > SAME_PANEL), None)
         region = regions.get(box) or panel or _region(image_rgb, box, kind)
-        drawn = panel is not None or kind in ROUND
+        drawn = panel is not None or not region.mask.all()
         control = Widget(region, kind, _roles(judged[box], kind), drawn=drawn)
         control.states = _states(judged[box], kind)
         # A rule that runs across the screen is a divider, and not the line under a field.
         foot = steps[max(0, box[3] - FOOT_PX) : box[3] + FOOT_PX] > 1
         divider = kind in ENTRIES and foot.all(axis=1).any()
         sideless = kind == "button" and not _has_side(box, steps)
-        if not drawn and (divider or sideless or kind == "text area"):
+        heights = [line[3] - line[1] for line in compress(written, are_within(written, box))]
+        underlined = kind in ENTRIES and control.height < MIN_ROOM * max(heights, default=0)
+        if not drawn and (divider or sideless or underlined or kind == "text area"):
             continue
         if kind in SOLID or (
             _has_foot(box, steps) and not _is_item(control, panels, written, sight)
@@ -187,6 +194,9 @@ def _is_bar(one: Widget, controls: Sequence[Widget], lines: Sequence[Box]) -> bo
         _, top, _, foot = min(captions, key=lambda line: line[1])
         if held or top - one.box[1] > MAX_INSET * (foot - top):
             return True
+    is_high = captions and max(line[3] for line in captions) < one.y
+    if one.kind == "button" and is_high:  # a label over a figure
+        return True
     apart = any(b[0] - a[2] > one.height for a, b in pairwise(captions))
     return apart or len(held) > 1 or bool(of_kind(held, *ENTRIES, *TOGGLES))
 
@@ -201,16 +211,19 @@ def _is_detail(one: Widget, other: Widget) -> bool:
 def _region(image_rgb: Image, box: Box, kind: str) -> Region:
     """A mark or a toggle has the colour that stands out from its ground, and others their fill."""
     region = filled_box(image_rgb, box)
-    if kind not in SOLID:
-        return region
     around = image_rgb[window(grown(box, 3, image_rgb.shape))]
     ground = np.median(np.concatenate([around[0], around[-1]]), axis=0)
     contrast = color.distance(image_rgb[window(box)], ground)
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, contrast.shape[::-1]).view(bool)
+    if kind not in SOLID:
+        is_square = max(disc.shape) < MAX_SQUASH * min(disc.shape)
+        is_disc = is_square and ((contrast > MIN_CONTRAST) == disc).mean() > MIN_DISC
+        return replace(region, mask=disc) if is_disc else region
     inked = contrast >= contrast.max() / 2
-    if kind in ROUND:
-        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, contrast.shape[::-1]).view(bool)
-        return Region(box, disc, inked)
-    return Region(box, region.mask, inked)
+    if kind not in ROUND:
+        return Region(box, region.mask, inked)
+    dot = masks.shrink(inked, max(1, min(disc.shape) // 8))  # which its ring is too thin to outlast
+    return Region(box, disc, dot if dot.any() else inked)
 
 
 def _roles(degrees: dict[str, float], kind: str) -> dict[str, float]:

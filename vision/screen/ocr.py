@@ -11,9 +11,6 @@ from singleout.vision.extras import require
 from singleout.vision.region import Box, Image
 from singleout.vision.screen import networks
 
-# A long page is searched in overlapping strips, so that memory does not grow with its length.
-STRIP_PX = 1024
-OVERLAP_PX = 192
 # The finder stretches a picture that is not a whole number of these cells.
 CELL_PX = 32
 # The rows of a table repeat their captions, pixel for pixel.
@@ -26,18 +23,13 @@ def find_lines(image_rgb: Image, zoom: float) -> list[Box]:
     if min(height, width) * zoom < 1:
         return []
     small = cv2.resize(image_rgb, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    padding = [(0, -side % CELL_PX) for side in small.shape[:2]]
+    found = _engine()(np.pad(small[..., ::-1], [*padding, (0, 0)], mode="edge"))
     boxes = []
-    for top in range(0, max(1, len(small) - OVERLAP_PX), STRIP_PX - OVERLAP_PX):
-        strip = small[top : top + STRIP_PX, :, ::-1]
-        first = OVERLAP_PX / 2 if top else 0
-        last = STRIP_PX - OVERLAP_PX / 2 if top + STRIP_PX < len(small) else np.inf
-        padding = [(0, -side % CELL_PX) for side in strip.shape[:2]]
-        found = _engine()(np.pad(strip, [*padding, (0, 0)], mode="edge"))
-        for corners in [] if found.boxes is None else found.boxes:
-            if first <= corners[:, 1].mean() < last:
-                ends = np.clip((corners + np.array([0, top])) / zoom, 0, (width, height))
-                x0, y0, x1, y1 = map(round, [*ends.min(axis=0), *ends.max(axis=0)])
-                boxes.append((x0, y0, x1, y1))
+    for corners in [] if found.boxes is None else found.boxes:
+        ends = np.clip(corners / zoom, 0, (width, height))
+        x0, y0, x1, y1 = map(round, [*ends.min(axis=0), *ends.max(axis=0)])
+        boxes.append((x0, y0, x1, y1))
     return [box for box in boxes if box[0] < box[2] and box[1] < box[3]]
 
 

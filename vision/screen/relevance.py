@@ -5,19 +5,23 @@ from collections import Counter
 from collections.abc import Sequence
 
 from singleout.vision.region import Box, Image
-from singleout.vision.screen.widgets import PLAUSIBLE, POSSIBLE, Widget, of_kind, within
+from singleout.vision.screen.widgets import PLAUSIBLE, POSSIBLE, Widget, are_level, of_kind, within
 
 CLOCK = re.compile(r"\b\d{1,2}:\d\d")
 # A phone's status bar: its clock ends within this share of the width from the top, in small type.
 STATUS_BAR = 0.12
 MAX_CLOCK_HEIGHT = 0.04
 MAX_ROW_HEIGHT = 0.25
+SYSTEM_KEYS, BLACK = 3, 12
 
 
 def in_play(widgets: Sequence[Widget], image_rgb: Image, dialog: Box | None) -> list[Widget]:
-    """The widgets without the status bar, what a dialog has dimmed, and mentions of captions."""
+    """The widgets without a phone's bars, what a dialog has dimmed, and mentions of captions."""
     top = _status_bar_foot(widgets, image_rgb)
     widgets = [w for w in widgets if w.box[3] > top and not _backdrop(w, image_rgb)]
+    if top and widgets:
+        keys = _system_keys(widgets, image_rgb)
+        widgets = [widget for widget in widgets if widget not in keys]
     if dialog:
         widgets = within(widgets, dialog)
     captions = Counter(_plain(widget.text) for widget in widgets if not widget.excerpt)
@@ -44,6 +48,17 @@ def _status_bar_foot(widgets: Sequence[Widget], image_rgb: Image) -> float:
             first = all(other.box[3] > top for other in widgets)
             return foot + (foot - top) if first else 0
     return 0
+
+
+def _system_keys(widgets: Sequence[Widget], image_rgb: Image) -> list[Widget]:
+    """Android's back, home and recents: three marks alone on a black band at the foot."""
+    height, width = image_rgb.shape[:2]
+    lowest = max(widgets, key=lambda each: each.y)
+    keys = [each for each in widgets if are_level(each, lowest)]
+    is_black = image_rgb[round(lowest.y), 0].max() < BLACK
+    is_wordless = all(len(each.text or "") < 2 for each in keys)
+    is_low = lowest.y > height - width * MAX_ROW_HEIGHT
+    return keys if len(keys) == SYSTEM_KEYS and is_black and is_wordless and is_low else []
 
 
 def _backdrop(widget: Widget, image_rgb: Image) -> bool:

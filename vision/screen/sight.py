@@ -6,7 +6,6 @@ from itertools import islice
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from singleout.vision import masks
 from singleout.vision.boxes import grown, window
@@ -23,8 +22,6 @@ MIN_SIDE_PX, ENOUGH_WORDS = 360, 8
 MAX_DENSITY = 3.5
 # A phone's display is dense, whether or not it has words to show that.
 PHONE_ASPECTS = 1.7, 2.4
-# A long page is looked at in strips, so that memory does not grow with its length.
-STRIP_PX, CONTEXT_PX = 1024, 128
 MIN_DEGREE = 0.45
 
 
@@ -32,7 +29,7 @@ MIN_DEGREE = 0.45
 class Sight:
     """The network's `layers` for each cell of a copy that is `zoom` times the picture's size."""
 
-    cells: NDArray[np.float16]
+    cells: networks.Singles
     zoom: float
     shape: tuple[int, ...]
 
@@ -59,7 +56,7 @@ class Sight:
     def state(self, box: Box) -> dict[str, float]:
         return self._mean(box, layers.STATE, layers.STATES)
 
-    def where(self, face: str, box: Box) -> NDArray[np.float16]:
+    def where(self, face: str, box: Box) -> networks.Singles:
         """The degree of one kind of face at each pixel of a box."""
         ends = (box[1], box[3]), (box[0], box[2])
         rows, columns = ((np.arange(*each) * self.zoom / CELL_PX).astype(int) for each in ends)
@@ -91,23 +88,16 @@ class Sight:
         return boxes
 
 
-def look(image_rgb: Image) -> Sight:
-    zoom = _zoom(image_rgb)
+def look(image_rgb: Image, zoom: float) -> Sight:
     small = cv2.resize(image_rgb, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     # One more row and column, since the picture's own sides may round up.
     padding = [(0, -(side + 1) % BLOCK_PX + 1) for side in small.shape[:2]]
     padded = np.pad(np.asarray(small, np.uint8), [*padding, (0, 0)], mode="edge")
-    rows, columns = len(padded) // CELL_PX, padded.shape[1] // CELL_PX
-    cells = np.empty((rows, columns, layers.STATE.stop), np.float16)
-    for top in range(0, len(padded), STRIP_PX):
-        start = max(0, top - CONTEXT_PX)
-        strip = layers.planes(padded[start : top + STRIP_PX + CONTEXT_PX])
-        seen = networks.run("widgets", strip[None])[0, (top - start) // CELL_PX :]
-        cells[top // CELL_PX : (top + STRIP_PX) // CELL_PX] = seen[: STRIP_PX // CELL_PX]
-    return Sight(cells, zoom, image_rgb.shape)
+    return Sight(networks.run("widgets", layers.planes(padded)[None])[0], zoom, image_rgb.shape)
 
 
-def _zoom(image_rgb: Image) -> float:
+def zoom_of(image_rgb: Image) -> float:
+    """The scale at which the screen's type has the size that the networks know."""
     height, width = image_rgb.shape[:2]
     least = min(1.0, MIN_SIDE_PX / min(height, width))
     heights = list(islice(word_heights(image_rgb[: 3 * width]), WORDS_MEASURED))

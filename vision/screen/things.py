@@ -1,11 +1,11 @@
 """Finding the single things on a screen, before they are tied to each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 import numpy as np
 
-from singleout.vision.region import Image
+from singleout.vision.region import Image, Region
 from singleout.vision.screen import ink, loose
 from singleout.vision.screen.charts import find_areas
 from singleout.vision.screen.controls import SOLID, absorb, find_controls
@@ -13,11 +13,12 @@ from singleout.vision.screen.labels import Text
 from singleout.vision.screen.lines import read_lines
 from singleout.vision.screen.marks import find_marks
 from singleout.vision.screen.panels import Panel, find_panels
-from singleout.vision.screen.sight import look
+from singleout.vision.screen.sight import look, zoom_of
 from singleout.vision.screen.widgets import (
     ENTRIES,
     LIKELY,
     PLAUSIBLE,
+    TOGGLES,
     Widget,
     are_within,
     is_within_any,
@@ -34,6 +35,8 @@ MIN_UNIT_PX = 8
 MIN_WORD = 3
 # A line that holds another, and is this many times its height, is the frame round it.
 FRAME = 2
+# About how tall a long page's parts are, at the networks' scale, and the gap that is sought.
+PART_PX, GAP_PX = 1000, 9
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,38 @@ class Things:
 
 
 def find_things(image_rgb: Image) -> Things:
-    sight = look(image_rgb)
+    """A long page is searched a part at a time, so that time and memory keep to its length."""
+    zoom, start = zoom_of(image_rgb), 0
+    widgets, panels, steps, units = [], [], [], []
+    while start < len(image_rgb):
+        end = _gap_below(image_rgb, start, round(PART_PX / zoom))
+        part = _find_in_part(image_rgb[start:end], zoom)
+        for widget in part.widgets:
+            widget.region = _lowered(widget.region, start)
+        widgets += part.widgets
+        panels += [replace(panel, region=_lowered(panel.region, start)) for panel in part.panels]
+        steps.append(part.steps)
+        units.append(part.unit)
+        start = end
+    return Things(widgets, panels, np.concatenate(steps), median(units))
+
+
+def _gap_below(image_rgb: Image, start: int, height: int) -> int:
+    """Where a part ends: amid the rows that the fewest edges cross, or at the page's foot."""
+    if len(image_rgb) - start < 2 * height:
+        return len(image_rgb)
+    first = start + height // 2
+    edges = np.count_nonzero(ink.steps(image_rgb[first : first + height]) > 1, axis=1)
+    return first + GAP_PX // 2 + int(np.convolve(edges, np.ones(GAP_PX), "valid").argmin())
+
+
+def _lowered(region: Region, by_px: int) -> Region:
+    x0, y0, x1, y1 = region.xyxy
+    return replace(region, xyxy=(x0, y0 + by_px, x1, y1 + by_px))
+
+
+def _find_in_part(image_rgb: Image, zoom: float) -> Things:
+    sight = look(image_rgb, zoom)
     faces, icons = sight.faces(), sight.icons()
     pictures = [box for box in icons if sight.ink(box)["icon"] > LIKELY]
     pictures += [face for face in faces if _is_solid(sight.face(face))]
@@ -64,7 +98,7 @@ def find_things(image_rgb: Image) -> Things:
     # glyphs may well be letters.
     wordless = all(0 < len(line.words) < MIN_WORD for line in lines)
     if wordless:
-        controls = of_kind(controls, *ENTRIES, "switch", "slider")
+        controls = of_kind(controls, *ENTRIES, "slider")
         areas, icons = of_kind(areas, "slice"), []
     plotted = [area.box for area in areas]
     controls = [each for each in controls if not is_within_any(each.box, plotted)]
@@ -95,7 +129,8 @@ def _without_frames(lines: list[Text]) -> list[Text]:
 
 
 def _is_solid(face: dict[str, float]) -> bool:
-    return sum(face[kind] for kind in SOLID) > PLAUSIBLE
+    toggle = sum(face[kind] for kind in TOGGLES)
+    return toggle > PLAUSIBLE or sum(face[kind] for kind in SOLID) > LIKELY
 
 
 def _unit(line_heights: list[float], short_side: int) -> float:
