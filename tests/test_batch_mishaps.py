@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from commands import PROGRAM, draw_shapes, read_results, write_cases
 
-from singleout.batch.workers import each_done, open_workers
+from singleout.batch.workers import each_done, free_bytes, open_workers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and /proc")
 
@@ -106,3 +106,10 @@ def test_a_closed_log_does_not_stop_the_results(command, tmp_path):
     process.stderr.close()
     assert process.wait() == 0
     assert_complete(output)
+
+
+def test_there_are_no_more_workers_than_the_memory_can_serve():
+    with open_workers(8, cores=None, scheduler=None, worker_bytes=2 * free_bytes()) as pool:
+        assert pool.size == 1
+    with open_workers(8, cores=3, scheduler=None, worker_bytes=2 * free_bytes()) as pool:
+        assert pool.size == 3

@@ -29,6 +29,18 @@ UNSURE = ()
     [
         ("any circle but the red one", (3,)),
         ("the circle, but the red one", (0,)),
+        ("any circle but red", (3,)),
+        ("a square, any colour but yellow", (1,)),
+        ("any circle, but red", UNSURE),
+        ("the left open box", UNSURE),
+        ("Right, now the blue circle", (3,)),
+        ("the three-sided one", (2,)),
+        ("the blue one with no corners", (3,)),
+        ("Find the triangle. Take the thing immediately to its left.", (1,)),
+        ("the circle with a square on either side of it", (3,)),
+        ("the left of the two squares", (1,)),
+        ("second from right blue thing", (1,)),
+        ("Leave the red one and take all the rest", (1, 2, 3, 4)),
         ("not the red circle but the blue one", (3,)),
         ("not the red circle, the other one", (3,)),
         ("Don't touch the big circle. Take the other one.", (3,)),
@@ -195,3 +207,14 @@ def test_a_search_among_many_is_bounded_and_stays_honest():
     )
     for phrase in "five things in a line", "a cluster of three", "the 400 objects":
         assert scene.resolve(phrase).verdict == "ambiguous"
+
+
+def test_a_count_is_unsure_if_it_turns_on_a_thing_that_is_hardly_there():
+    cups = [(40, 40, 140, 140), (240, 40, 340, 140), (440, 40, 540, 140)]
+
+    def second(boxes):
+        scene = singleout.from_boxes(boxes, size=(600, 200), labels=["cup"] * len(boxes))
+        return scene.resolve("the second cup from the left").candidates
+
+    assert second(cups) == [1]
+    assert second([*cups, (180, 90, 190, 100)]) == [1, 3]

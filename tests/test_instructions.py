@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import singleout
@@ -48,6 +49,16 @@ LAMP_BIN, DESK_BIN, SOFA_BIN, BELL = (764, 485), (764, 525), (764, 565), (865, 2
         ("Open Reports using the sidebar", (45, 194)),
         ("Delete right of Derby", DESK_BIN),
         ("Tick the Gift checkbox", WRAP),
+        ("Remove the sofa from the order", SOFA_BIN),
+        ("Delete the last product", SOFA_BIN),
+        ("Set the town to Paris", TOWN),
+        ("Change the Carrier to DHL", CARRIER),
+        ("Send the parcel", SEND),
+        ("Untick the option that is already ticked", WRAP),
+        ("Include Insurance", INSURANCE),
+        ("Tick the checkbox just below Gift wrap", INSURANCE),
+        ("Click the button after Send", RECALL),
+        ("Open Customers from the left menu", (55, 155)),
     ],
 )
 def test_an_instruction_means_its_widget(scene, phrase, point):
@@ -67,6 +78,14 @@ def test_an_instruction_means_its_widget(scene, phrase, point):
         ("Delete the Chair row", "no_match"),
         ("Turn on the Live Tracking switch", "no_match"),
         ("Click Send later", "no_match"),
+        ("Delete the chair-cushion order", "no_match"),
+        ("Delete notes.txt", "no_match"),
+        ("Download the Desk row", "no_match"),
+        ("Drag the volume slider", "no_match"),
+        ("Tick the express checkbox", "no_match"),
+        ("Click Send in the wizard", "not_understood"),
+        ("Delete the cheapest item", "not_understood"),
+        ("Click Send after Monday", "no_match"),
         ("Click Send in the dialog", "no_match"),
         ("Click Send in the sidebar", "no_match"),
         ('Tap "Отправить"', "not_understood"),
@@ -74,6 +93,17 @@ def test_an_instruction_means_its_widget(scene, phrase, point):
 )
 def test_what_is_not_one_thing_is_never_unique(scene, phrase, verdict):
     assert scene.resolve(phrase).verdict == verdict
+
+
+def test_a_word_that_is_set_aside_is_shown_in_brackets(scene):
+    assert "(parcel)" in scene.resolve("Send the parcel").word_degrees
+
+
+def test_a_long_page_has_the_objects_of_its_parts(scene):
+    long = singleout.analyze(np.vstack([scene.image] * 4), text=True)
+    bins = long.resolve("Click the bin in the Desk row").candidates
+    tops = [long.objects[index].xyxy[1] for index in bins]
+    assert np.diff(tops) == pytest.approx([len(scene.image)] * 3, abs=2)
 
 
 def test_a_miss_names_the_nearest_caption(scene):

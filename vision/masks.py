@@ -86,6 +86,6 @@ def framed(region: Region, by: int, shape: Sequence[int]) -> tuple[Box, Mask]:
 def trimmed(box: Box, mask: Mask, paint: Mask | None = None) -> Region:
     """The region of `mask`, which covers `box` and is not empty, cropped tightly."""
     x, y, width, height = cv2.boundingRect(mask.view(np.uint8))
-    tight = window((x, y, x + width, y + height))
+    tight = slice(y, y + height), slice(x, x + width)
     xyxy = box[0] + x, box[1] + y, box[0] + x + width, box[1] + y + height
     return Region(xyxy, mask[tight], None if paint is None else paint[tight])

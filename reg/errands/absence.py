@@ -28,8 +28,8 @@ def missing(errand: Errand, domain: Domain) -> x.Phrase | None:
     roles = domain.graded_classes(first.roles[-1]) if first.roles else errand.roles
     if not roles or not {*roles} <= {*LABELLED, *WORDED}:
         return None
-    controls = np.flatnonzero(any_role(roles, domain) >= GOOD_FIT)
-    if not len(controls):
+    controls = np.flatnonzero(any_role(roles, domain) >= GOOD_FIT).tolist()
+    if not controls:
         return (x.Noun(roles[0]),)
     # Only a label can show that a control is not the one for these words. A value is no label.
     texts = domain.texts or ()

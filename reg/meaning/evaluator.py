@@ -212,7 +212,7 @@ class Evaluator:
             return every
         is_noticed = self.salience >= NOTICED * self.salience[within.rivals.core].max()
         noticed = Rivals(within.degrees * is_noticed, self.domain)
-        return np.maximum(every, is_noticed * noticed.at_rank(levels, rank))
+        return np.asarray(np.maximum(every, is_noticed * noticed.at_rank(levels, rank)))
 
     def _among_kin(self, name: str, kin: Reading) -> tuple[Degrees, Degrees, Degrees | float]:
         """A term's fit among `kin`, its plausibility, and its least fit if they hardly differ."""

@@ -49,8 +49,8 @@ def closeness(text: str, domain: Domain) -> Degrees:
     for step in range(MOST_HEADINGS):
         headed = _followed("under", headed, domain)
         close = np.maximum(close, SECTION * OUTER**step * headed)
-    own = with_wholes(saying(text, domain) * 1.0, domain) > 0
-    return np.maximum(close, OWN * (own | _followed("part_of", own, domain)))
+    own = with_wholes(saying(text, domain).astype(float), domain) > 0
+    return np.where(own | _followed("part_of", own, domain), OWN, close)
 
 
 def saying(text: str, domain: Domain) -> Marks:

@@ -177,8 +177,7 @@ class Tokenizer:
             if domain.can_check("hollow") and not is_named:
                 yield Sense(kind.removeprefix("DRAWN_"), value), TOKEN
         elif kind == "FRAME":
-            is_named = domain.labels_for(value) or domain.graded_classes(value)
-            if not is_named or domain.graded_classes(value) == ["picture"]:
+            if not domain.labels_for(value) and domain.graded_classes(value) in ([], ["picture"]):
                 yield sense, TOKEN
         elif kind in ("NOUN", "NOUNS") and not sense.form:
             yield sense, TOKEN + (0 if domain.may_have(value) else UNCHECKED)
