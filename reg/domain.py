@@ -106,8 +106,8 @@ class Domain:
 
     def is_role(self, noun: str) -> bool:
         """Whether `noun` names something on a screen, such as a button."""
-        vocabulary = self.vocabulary
-        return not vocabulary.roles.keys().isdisjoint([noun, *vocabulary.broader.get(noun, ())])
+        roles, broader = self.vocabulary.roles, self.vocabulary.broader
+        return noun in roles or any(name in roles for name in broader.get(noun, ()))
 
     def term(self, name: str) -> Term:
         """The term, or its metric twin where the scene has depth."""

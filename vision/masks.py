@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from singleout.vision.boxes import Window, grown, window
-from singleout.vision.region import Box, Image, Mask, Region
+from singleout.vision.region import Box, Image, Ints, Mask, Region
 
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
@@ -86,6 +86,15 @@ def framed(region: Region, by: int, shape: Sequence[int]) -> tuple[Box, Mask]:
 def trimmed(box: Box, mask: Mask, paint: Mask | None = None) -> Region:
     """The region of `mask`, which covers `box` and is not empty, cropped tightly."""
     x, y, width, height = cv2.boundingRect(mask.view(np.uint8))
-    tight = slice(y, y + height), slice(x, x + width)
+    tight = window((x, y, x + width, y + height))
     xyxy = box[0] + x, box[1] + y, box[0] + x + width, box[1] + y + height
     return Region(xyxy, mask[tight], None if paint is None else paint[tight])
+
+
+def trim_all(corner_xy: Ints, masks: Sequence[Mask]) -> tuple[Ints, list[Mask]]:
+    """The same boxes and masks for many, with no `Region` to make for each."""
+    rects = [cv2.boundingRect(mask.view(np.uint8)) for mask in masks]
+    tight = [mask[y : y + h, x : x + w] for mask, (x, y, w, h) in zip(masks, rects, strict=True)]
+    xywh = np.array(rects)
+    near_xy = corner_xy + xywh[:, :2]
+    return np.hstack([near_xy, near_xy + xywh[:, 2:]]), tight

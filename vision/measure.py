@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from singleout.vision.measurements import Measurements
-from singleout.vision.region import Floats, Image, Region
+from singleout.vision.region import Floats, Image, Ints, Mask, Region
 from singleout.vision.shapes import ShapeFits, Silhouettes
 
 
@@ -25,7 +25,7 @@ def measure(image_rgb: Image, regions: Sequence[Region]) -> Measurements:
         contacts=[region.contact for region in regions],
     )
     rgb = np.array([_color(image_rgb, region) for region in regions]).reshape(-1, 3)
-    measured = tabulate(regions, silhouettes, rgb, {})
+    measured = tabulate(xyxy, [region.mask for region in regions], silhouettes, rgb, {})
     known = {index: region.fits for index, region in enumerate(regions) if region.fits is not None}
     if not known:
         return measured
@@ -37,17 +37,17 @@ def measure(image_rgb: Image, regions: Sequence[Region]) -> Measurements:
 
 
 def tabulate(
-    regions: Sequence[Region], silhouettes: Silhouettes, rgb: Floats, columns: dict[str, Floats]
+    xyxy: Ints, masks: list[Mask], silhouettes: Silhouettes, rgb: Floats, columns: dict[str, Floats]
 ) -> Measurements:
     """Measure regions whose outlines are traced already, and whose colours are known."""
     moments = silhouettes.moments
     return Measurements(
         size=silhouettes.size,
-        xyxy=np.array([region.xyxy for region in regions], float).reshape(-1, 4),
+        xyxy=xyxy.astype(float),
         centroid_xy=silhouettes.corner_xy + moments.centroid_xy + 0.5,
         area_px=moments.area,
         rgb=rgb,
-        masks=[region.mask for region in regions],
+        masks=masks,
         fits=ShapeFits(silhouettes),
         columns=columns,
     )

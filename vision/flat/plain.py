@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from singleout.vision.flat.dashes import FEWEST, THICKEST_PX
 from singleout.vision.flat.hollows import OPEN
 from singleout.vision.flat.limits import FAINTEST, PANEL_SPAN, SMALLEST_SIDE_PX, check_count
-from singleout.vision.masks import fill, trimmed
+from singleout.vision.masks import fill, trim_all
 from singleout.vision.measure import reading_order, tabulate
 from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.region import MAX_OBJECTS, Image
@@ -69,12 +69,11 @@ def find_plain(image: Image) -> Measurements | None:
     )
     if silhouettes.outlines.overfull:
         return None
-    regions = [
-        trimmed(box, cover > level // 2)
-        for box, cover, level in zip(boxes, covers, core[:, 0].tolist(), strict=True)
-    ]
+    halves = (core[:, 0] // 2).tolist()
+    masks = [cover > half for cover, half in zip(covers, halves, strict=True)]
+    xyxy, tight = trim_all(corner_xy, masks)
     rgb = image[core[:, 4], core[:, 3]].astype(float)
-    found = tabulate(regions, silhouettes, rgb, {OPEN: np.zeros(len(regions))})
+    found = tabulate(xyxy, tight, silhouettes, rgb, {OPEN: np.zeros(len(masks))})
     # What matches no template may be text, or two shapes of one colour.
     fits = found.fits
     if not isinstance(fits, ShapeFits) or not fits.all_whole or fits.dented or _are_pieces(found):

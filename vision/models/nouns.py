@@ -19,8 +19,8 @@ from singleout.vision.region import Floats, Ints
 # SigLIP's own scale and bias, from a cosine to log odds.
 SHARPNESS, BIAS = 117.3, -12.9
 # Log odds this far behind the best, or this low, are seldom overturned by a closer look.
-BEHIND, HOPELESS = 2.5, -6.0
-MOST_EXAMINED = 8
+BEHIND, HOPELESS = 2.5, -4.5
+MOST_EXAMINED = 6
 # An object alone on the shortlist with these log odds is right 24 times in 25, and needs no more.
 CLEAR = 0.5
 # Beyond these, a lead over the other nouns says no more.

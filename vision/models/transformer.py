@@ -58,8 +58,10 @@ class Network:
         return f"{zlib.crc32(array(self.tensors[name]).tobytes()):08x}"
 
     def linear(self, name: str, x: Tensor) -> Tensor:
-        bias = self.tensors.get(f"{self.prefix}{name}.bias")
-        return functional.linear(x, self[f"{name}.weight"].flatten(1), bias)
+        """With the weights on the left, a CPU takes a third less time for so few tokens."""
+        rows = (self[f"{name}.weight"].flatten(1) @ x.reshape(-1, x.shape[-1]).T).T
+        rows += self.tensors.get(f"{self.prefix}{name}.bias", 0)
+        return rows.reshape(*x.shape[:-1], -1)
 
     def norm(self, name: str, x: Tensor) -> Tensor:
         weight, bias = self[f"{name}.weight"], self[f"{name}.bias"]
@@ -109,7 +111,9 @@ def read_tokenizer(folder: Path) -> Any:
 
 
 def attend(q: Tensor, k: Tensor, v: Tensor, **options: Any) -> Tensor:
-    heads = (each.unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2) for each in (q, k, v))
+    heads = (
+        each.contiguous().unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2) for each in (q, k, v)
+    )
     return functional.scaled_dot_product_attention(*heads, **options).transpose(1, 2).flatten(2)
 
 

@@ -55,6 +55,7 @@ MIN_EDGED = 0.5
 FOOT_PX = 8  # How far that edge may be from where the widget network puts it.
 # A face is a disc if its sides are within this ratio, and this share of its box agrees.
 MAX_SQUASH, MIN_DISC = 1.15, 0.9
+MAX_TOGGLE_PX = 46  # At the networks' scale. A taller one is a button with a shape on it.
 MIN_BAND = 8  # In its own heights.
 # In heights of a line: how far down a text area starts it, and how tall a field is around it.
 MAX_INSET, MIN_ROOM = 1.7, 1.8
@@ -80,6 +81,8 @@ def find_controls(
     controls = []
     for box in _distinct(sorted(found, key=lambda box: (box not in regions, -sureness[box]))):
         kind = kind_of(judged[box])
+        if kind in TOGGLES and (box[3] - box[1]) * sight.zoom > MAX_TOGGLE_PX:
+            continue
         panel = next((each for each in regions.values() if iou(each.xyxy, box) > SAME_PANEL), None)
         region = regions.get(box) or panel or _region(image_rgb, box, kind)
         drawn = panel is not None or not region.mask.all()
@@ -198,7 +201,8 @@ def _is_bar(one: Widget, controls: Sequence[Widget], lines: Sequence[Box]) -> bo
     if one.kind == "button" and is_high:  # a label over a figure
         return True
     apart = any(b[0] - a[2] > one.height for a, b in pairwise(captions))
-    return apart or len(held) > 1 or bool(of_kind(held, *ENTRIES, *TOGGLES))
+    ticks = [each for each in of_kind(within(controls, one.box), "checkbox") if each.x < one.x]
+    return apart or len(held) > 1 or bool(ticks or of_kind(held, *ENTRIES, *TOGGLES))
 
 
 def _is_detail(one: Widget, other: Widget) -> bool:

@@ -20,7 +20,7 @@ def steps(image_rgb: Image) -> Image:
 
 def core(contrast: Image, mask: Mask) -> Mask:
     """The pixels of `mask` that show the ink's own colour, least blended with the ground."""
-    return np.asarray(mask & (contrast >= 0.92 * np.percentile(contrast[mask], 90)))
+    return np.asarray(mask & (contrast >= 0.92 * color.quantile(contrast[mask], 0.9)))
 
 
 def same_ink(a: Floats, b: Floats, ground: Floats) -> bool:

@@ -20,6 +20,8 @@ from singleout.vision.screen.sight import Sight
 FINDER_PIXELS, FINDER_ZOOMS, LEGIBLE_ZOOM = 260_000, (0.4, 1.2), 0.75
 # In the widget network's pixels: the height of a loose box around type larger than it knows well.
 DISPLAY_TYPE_PX = 44
+# The tallest ink that it knows well; and a square that is a photograph if this share of it varies.
+MAX_KNOWN_TYPE_PX, GRAIN_PX, GRAINY = 32, 64, 0.7
 # With less of it accounted for, a loose box holds something that the widget network missed.
 MAX_KNOWN = 0.15
 # In heights of a line: how far its ink may run past its box, and past either end.
@@ -29,6 +31,8 @@ MAX_LOOSENESS = 2.6
 MIN_UNREAD_LENGTH = 2.0
 SURELY_TEXT = 0.8
 
+# Around a text, down and across, in its heights. The reader's time goes by a card's aspect ratio.
+CARD_MARGINS = 0.43, 0.2
 MIN_CONFIDENCE = 0.6
 # Capitals or digits amid small letters, as in "CoxpaHnTb", are believed only if read surely.
 JUMBLE, JUMBLE_CONFIDENCE = re.compile(r"[a-z][A-Z\d]|[A-Z]{2}[a-z]"), 0.93
@@ -38,7 +42,7 @@ MIN_TANGLE = 0.15
 MIN_REGAINED_LETTERS = 2
 
 
-def read_lines(image_rgb: Image, sight: Sight, pictures: Sequence[Box]) -> list[Text]:
+def read_lines(image_rgb: Image, sight: Sight, steps: Image, pictures: Sequence[Box]) -> list[Text]:
     """Every line of two characters or more, apart from the `pictures` beside it.
 
     The widget network finds the text of an interface. rapidocr's finder, on a small copy, adds what
@@ -48,7 +52,9 @@ def read_lines(image_rgb: Image, sight: Sight, pictures: Sequence[Box]) -> list[
     seen = sight.texts()
     pixels = image_rgb.shape[0] * image_rgb.shape[1] * sight.zoom**2
     share = float(np.clip((FINDER_PIXELS / pixels) ** 0.5, *FINDER_ZOOMS))
-    others = ocr.find_lines(image_rgb, share * sight.zoom)
+    others = []
+    if share >= LEGIBLE_ZOOM or _may_hide_text(sight, seen, steps):
+        others = ocr.find_lines(image_rgb, share * sight.zoom)
     large = [box for box in others if (box[3] - box[1]) * sight.zoom > DISPLAY_TYPE_PX]
     large = [box for box in large if _is_one_line(box, seen)]
     if share >= LEGIBLE_ZOOM:
@@ -69,9 +75,22 @@ def read_lines(image_rgb: Image, sight: Sight, pictures: Sequence[Box]) -> list[
     return lines
 
 
+def _may_hide_text(sight: Sight, seen: Sequence[Box], steps: Image) -> bool:
+    """Whether the screen has display type, or a stretch as grainy as a photograph."""
+    if any((box[3] - box[1]) * sight.zoom > MAX_KNOWN_TYPE_PX for box in seen):
+        return True
+    side = round(GRAIN_PX / sight.zoom)
+    return bool(cv2.blur((steps > 0) * np.uint8(255), (side, side)).max() > 255 * GRAINY)
+
+
 def _is_read(loose: Box, seen: Sequence[Box], taken: Mask) -> bool:
-    inside = [box for box in seen if shared_area(box, loose) > areas(box) / 2]
+    inside = _mostly_in(loose, seen)
     return all(taken[window(box)].mean() > MAX_KNOWN for box in inside)
+
+
+def _mostly_in(loose: Box, seen: Sequence[Box]) -> list[Box]:
+    boxes = np.reshape(seen, (-1, 4))
+    return list(compress(seen, shared_area(boxes, loose) > areas(boxes) / 2))
 
 
 def _without(pictures: Sequence[Box], loose: Box) -> Box:
@@ -89,7 +108,7 @@ def _without(pictures: Sequence[Box], loose: Box) -> Box:
 
 def _is_one_line(loose: Box, seen: Sequence[Box]) -> bool:
     """Whether the box holds no smaller type, as one drawn around a whole paragraph does."""
-    inside = [box for box in seen if shared_area(box, loose) > areas(box) / 2]
+    inside = _mostly_in(loose, seen)
     return all(box[3] - box[1] > (loose[3] - loose[1]) / 2 for box in inside)
 
 
@@ -197,5 +216,6 @@ def _uncut(image_rgb: Image, loose: Box) -> Text:
 def _card(image_rgb: Image, text: Text) -> Image:
     """The text on a clean margin of its own ground, which keeps its neighbours out."""
     crop = image_rgb[window(grown(text.region.xyxy, 1, image_rgb.shape))]
-    margins, ground = (len(crop) // 3,) * 4, tuple(text.ground_rgb)
+    down, across = (round(share * len(crop)) for share in CARD_MARGINS)
+    margins, ground = (down, down, across, across), tuple(text.ground_rgb)
     return np.asarray(cv2.copyMakeBorder(crop, *margins, cv2.BORDER_CONSTANT, value=ground))

@@ -180,13 +180,14 @@ def _mark_widget(mark: Mark, character: str | None, inks: dict[str, float], unit
 
 def shape_widgets(panels: Sequence[Panel], others: Sequence[Widget], unit: float) -> list[Widget]:
     """The panels that are no known control: blank shapes, and buttons of a look not learned."""
-    boxes = [other.box for other in others]
+    boxes = np.reshape([other.box for other in others], (-1, 4))
+    is_slider = np.array([other.kind == "slider" for other in others], bool)
     shapes = []
     for panel in panels:
         region = panel.region
-        held = list(compress(others, are_within(boxes, region.xyxy)))
-        around = [other.box for other in others if other not in held and other.kind != "slider"]
-        same = [each for each in others if iou(region.xyxy, each.box) >= SAME_BOX]
+        inside = np.array(are_within(boxes, region.xyxy), bool)
+        held, around = list(compress(others, inside)), boxes[~inside & ~is_slider]
+        same = list(compress(others, iou(boxes, region.xyxy) >= SAME_BOX))
         for icon in of_kind(same, "icon"):
             icon.region, icon.drawn = region, True
             icon.allow("shape", LIKELY)
@@ -194,7 +195,9 @@ def shape_widgets(panels: Sequence[Panel], others: Sequence[Widget], unit: float
             continue
         if not held and not _is_cell(panel, panels):
             roles = {"shape": SURE, "button": POSSIBLE, "icon": POSSIBLE}
-            sliders = (each for each in others if is_within_any(region.xyxy, [each.box]))
+            sliders = (
+                s for s in compress(others, is_slider) if is_within_any(region.xyxy, [s.box])
+            )
             shapes.append(Widget(region, "shape", roles, whole=next(sliders, None), drawn=True))
         elif _is_caption(held, region.xyxy):
             shapes.append(Widget(region, "button", {"button": LIKELY}, drawn=True))

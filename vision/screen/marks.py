@@ -76,7 +76,7 @@ def _silhouetted(mark: Mark, rims: Mask) -> Mark:
     mask = mark.region.mask
     if not mark.plain:
         return mark
-    whole, level = masks.filled(mask), np.percentile(mark.contrast[mask], 90)
+    whole, level = masks.filled(mask), color.quantile(mark.contrast[mask], 0.9)
     edge = np.minimum(mark.contrast * (255 / level), 255) * masks.grow(whole, 1)
     cover = np.where(masks.shrink(np.pad(whole, 1), 1), 255, np.pad(edge, 1)).astype(np.uint8)
     contact = np.pad(masks.grow(rims[window(mark.region.xyxy)], 2), 1, mode="edge")

@@ -82,15 +82,14 @@ def _lowered(region: Region, by_px: int) -> Region:
 
 def _find_in_part(image_rgb: Image, zoom: float) -> Things:
     sight = look(image_rgb, zoom)
-    faces, icons = sight.faces(), sight.icons()
+    faces, icons, steps = sight.faces(), sight.icons(), ink.steps(image_rgb)
     pictures = [box for box in icons if sight.ink(box)["icon"] > LIKELY]
     pictures += [face for face in faces if _is_solid(sight.face(face))]
-    lines = _without_frames(read_lines(image_rgb, sight, pictures))
+    lines = _without_frames(read_lines(image_rgb, sight, steps, pictures))
     written = [line.region.xyxy for line in lines]
     unit = _unit([line.height for line in lines], min(image_rgb.shape[:2]))
     panels, bare = find_panels(image_rgb, written, unit)
 
-    steps = ink.steps(image_rgb)
     controls = find_controls(image_rgb, sight, steps, panels, written)
     blank = [panel for panel in panels if not any(are_within(written, panel.region.xyxy))]
     areas = find_areas(image_rgb, sight, faces, blank, unit)

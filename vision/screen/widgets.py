@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from singleout.vision import color
 from singleout.vision.boxes import areas, shared_area, window
@@ -88,12 +89,12 @@ def of_kind(widgets: Iterable[Widget], *kinds: str) -> list[Widget]:
     return [widget for widget in widgets if widget.kind in kinds]
 
 
-def are_within(boxes: Sequence[Box], outer: Box) -> list[bool]:
+def are_within(boxes: ArrayLike, outer: Box) -> list[bool]:
     inner = np.reshape(boxes, (-1, 4))
     return list(shared_area(inner, outer) >= HELD * areas(inner))
 
 
-def is_within_any(box: Box, outers: Sequence[Box], share: float = HELD) -> bool:
+def is_within_any(box: Box, outers: ArrayLike, share: float = HELD) -> bool:
     return bool((shared_area(np.reshape(outers, (-1, 4)), box) >= share * areas(box)).any())
 
 

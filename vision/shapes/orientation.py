@@ -20,6 +20,8 @@ OBLONG = 0.15  # the log of length over width from which a shape has a long axis
 ROUND = 0.83  # a disc fills 0.79 of the least rectangle round it, and shows no tilt
 
 _TURNS = np.exp(2j * np.pi * np.arange(ANGLES) / ANGLES)
+# For each axis through the centre, the angle that each angle is mirrored to.
+_MIRRORS = (2 * np.arange(ANGLES // 2)[:, None] - np.arange(ANGLES)) % ANGLES
 
 
 class Pose(NamedTuple):
@@ -35,7 +37,9 @@ class Pose(NamedTuple):
 
 def pose_of(mask: Mask, shape: str | None) -> Pose:
     """The pose of a mask, which is pointed if `shape` is among POINTED."""
-    mask = np.pad(mask, 1)
+    mask = np.asarray(
+        cv2.copyMakeBorder(mask.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    ).view(bool)
     moments = cv2.moments(mask.view(np.uint8), True)
     if not moments["m00"]:
         return Pose(0, 0, 0, 0, 0, 0)
@@ -64,9 +68,7 @@ def _narrow_end(outline: np.ndarray, moments: dict[str, float]) -> complex:
     centre = complex(moments["m10"], moments["m01"]) / moments["m00"]
     points = outline @ np.array([1, 1j]) - centre
     radii = np.interp(np.angle(_TURNS), np.angle(points), np.abs(points), period=2 * np.pi)
-    steps = np.arange(ANGLES)
-    mirrored = radii[(2 * steps[:, None] - steps) % ANGLES]
-    asymmetry = np.abs(mirrored - radii).mean(axis=1) / (radii.mean() + 1e-9)
+    asymmetry = np.tile(np.abs(radii.take(_MIRRORS) - radii).sum(axis=1), 2) / (radii.sum() + 1e-9)
     # Only the axes compete, so that the preference for rows and columns bends none of them.
     is_axis = (asymmetry <= np.roll(asymmetry, 1)) & (asymmetry <= np.roll(asymmetry, -1))
     costs = asymmetry + SQUARELY * np.abs((_TURNS**2).imag) + 0.002 * np.abs(_TURNS.real)
