@@ -11,6 +11,8 @@ Floats = NDArray[np.float64]
 Degrees = NDArray[np.float64]
 
 TURN = 360.0
+# A soft edge is 0.05 at its zero and 0.95 at its full, which are odds of this to one.
+EDGE_ODDS = 19
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class SoftRamp(Ramp):
 
     @property
     def slope(self) -> float:
-        return math.log(19) / (self.full - self.zero)
+        return math.log(EDGE_ODDS) / (self.full - self.zero)
 
     @staticmethod
     def curve(z: Floats) -> Degrees:

@@ -41,6 +41,8 @@ LOPSIDED = 2 / 3
 _OPENING = re.compile(
     r"\s*(\w+)(?:\s*[,.;:!-]\s*|\s+(?=(?:the|it'?s|it is|i)\b))(\w.*)", re.I | re.S
 )
+# Among more candidates than this, the first ones supply the words for a question.
+MOST_SAMPLED = 64
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,10 @@ def _by_kind(speaker: Speaker, among: Sequence[int], either_or: bool) -> Iterato
         else speaker.options.slots[: 3 + domain.is_screen]
     )
     for slot in plain:
-        best = (min(slot.options(root, i), key=lambda o: o.cost, default=None) for i in among[:64])
+        best = (
+            min(slot.options(root, i), key=lambda o: o.cost, default=None)
+            for i in among[:MOST_SAMPLED]
+        )
         parts = list(dict.fromkeys(option.part for option in best if option))
         for part in parts:
             fits = evaluator.read((part,)).fits[0]

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 from singleout.vision.region import Floats, Image, Mask
 
+# A median colour is steady with this many pixels.
+MEDIAN_SAMPLES = 2000
+
 
 def block_means(image: Image, step: int) -> Image:
     """The mean of each whole block of `step` x `step` pixels."""
@@ -39,5 +42,5 @@ def distance(image: Image, color: Iterable[float]) -> Image:
 def typical(crop: Image, mask: Mask) -> Floats:
     """The median colour under `mask`, from a few thousand pixels at most."""
     places = np.flatnonzero(mask)
-    rows, columns = np.divmod(places[:: 1 + len(places) // 2000], mask.shape[1])
+    rows, columns = np.divmod(places[:: 1 + len(places) // MEDIAN_SAMPLES], mask.shape[1])
     return np.asarray(np.median(crop[rows, columns], axis=0))

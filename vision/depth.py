@@ -34,6 +34,8 @@ MILLIMETRE = 0.001
 # A point is firmly on an object with this share of its greatest distance from the edge. Where the
 # middle is not, the firmest of those about as near to it as the nearest is taken.
 FIRM_SHARE, NEAR_ENOUGH = 0.5, 1.2
+# The nearest readings are judged by this quantile, so that a few stray ones do not count.
+NEAR_QUANTILE = 0.1
 
 
 def locate(measured: Measurements, image_rgb: Image, depth: Any, sensor: Sensor) -> Measurements:
@@ -143,7 +145,10 @@ def _checked_depth(
     if unit is None and array.dtype.kind == "f":
         step = max(1, math.isqrt(array.size // SAMPLES))
         sample = _metres(array[::step, ::step], 1.0)
-        if np.isfinite(sample).any() and (nearest := np.nanquantile(sample, 0.1)) > IMPLAUSIBLE_M:
+        if (
+            np.isfinite(sample).any()
+            and (nearest := np.nanquantile(sample, NEAR_QUANTILE)) > IMPLAUSIBLE_M
+        ):
             raise ValueError(
                 f"float depth must be in metres, but the nearest readings are about {nearest:g};"
                 " for millimetres, give depth_unit=0.001"

@@ -13,6 +13,10 @@ BANDS = {"head": (0.0, 0.2), "upper": (0.2, 0.52), "lower": (0.55, 0.9), "whole"
 SIDE = 12
 # A box's flanks are often background, so its middle counts for more.
 CENTRALITY = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE) ** 2
+# A rough mask may be wrong, so a patch outside it still counts a little.
+OUTSIDE_WEIGHT = 0.05
+# Masks further apart than this are plainly not touching, and are not measured.
+REACH_PX = 10
 
 
 def rough_masks(measured: Measurements) -> Sequence[Mask] | None:
@@ -34,7 +38,7 @@ def patches(image_rgb: Image, measured: Measurements, band: str) -> tuple[Floats
         inside = mask[
             np.ix_((down * mask.shape[0]).astype(int), (across * mask.shape[1]).astype(int))
         ]
-        share *= inside + 0.05
+        share *= inside + OUTSIDE_WEIGHT
     shares /= shares.sum(axis=(1, 2), keepdims=True)
     return rgb.reshape(len(measured), SIDE * SIDE, 3), shares.reshape(len(measured), SIDE * SIDE)
 
@@ -43,7 +47,7 @@ def separation_px(measured: Measurements, one: int, other: int) -> float:
     """The gap between two objects' masks, looked for near where their boxes meet."""
     masks = rough_masks(measured)
     assert masks is not None
-    reach = 10
+    reach = REACH_PX
     corners = np.floor(measured.xyxy[[one, other], :2]).astype(int)
     ends = corners + [masks[i].shape[::-1] for i in (one, other)]
     start, end = corners.max(axis=0) - reach, ends.min(axis=0) + reach
@@ -52,5 +56,5 @@ def separation_px(measured: Measurements, one: int, other: int) -> float:
         (x0, y0), (x1, y1) = np.maximum(corner, start), np.minimum(stop, end)
         own = masks[index][y0 - corner[1] : y1 - corner[1], x0 - corner[0] : x1 - corner[0]]
         canvas[y0 - start[1] : y1 - start[1], x0 - start[0] : x1 - start[0]] = own
-    distance = cv2.distanceTransform((~canvases[0]).astype(np.uint8), cv2.DIST_L2, 5)
+    distance = cv2.distanceTransform((~canvases[0]).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
     return max(float(distance[canvases[1]].min(initial=reach)) - 1, 0.0)

@@ -67,7 +67,13 @@ def slenderness(mask: Mask) -> float:
 def thickness(mask: Mask) -> float:
     """The diameter of the largest disc that fits in `mask`."""
     return (
-        2 * float(cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 5).max()) - 1
+        2
+        * float(
+            cv2.distanceTransform(
+                np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5
+            ).max()
+        )
+        - 1
     )
 
 

@@ -12,6 +12,9 @@ from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Ints, Mask, Region
 from singleout.vision.shapes import ShapeFits, Silhouettes
 
+# The inside gives the colour unless the whole is this many times its size.
+WHOLE_OVER_INSIDE = 5
+
 
 def measure(image_rgb: Image, regions: Sequence[Region]) -> Measurements:
     """Colour, area, centroid and shape of each region, in the order given."""
@@ -65,7 +68,9 @@ def _color(image_rgb: Image, region: Region) -> Sequence[float]:
     x0, y0, x1, y1 = region.xyxy
     paint = np.asarray(region.painted, np.uint8)
     inner = cv2.erode(paint, np.ones((3, 3), np.uint8), borderValue=(0,))
-    chosen = inner if 5 * cv2.countNonZero(inner) > cv2.countNonZero(paint) else paint
+    chosen = (
+        inner if WHOLE_OVER_INSIDE * cv2.countNonZero(inner) > cv2.countNonZero(paint) else paint
+    )
     return cv2.mean(image_rgb[y0:y1, x0:x1], chosen if chosen.any() else None)[:3]
 
 

@@ -56,6 +56,10 @@ SURE_ROLE, ICON_SHARE = 0.65, 0.8
 OWNER_COST = 0.02
 # Rows and columns are easy to count only in a grid with few gaps.
 GRID_FILL = 0.7
+# A colour costs this much more for each unit by which its degree falls short of typical.
+COST_OF_ATYPICAL, TYPICAL_DEGREE = 0.1, 0.9
+# Counting further than this is no harder.
+HARDEST_RANK = 10
 
 
 class Option(NamedTuple):
@@ -186,7 +190,9 @@ class Options:
     def _colors(self, reading: Reading, target: int) -> Iterator[Option]:
         if "color" not in self.said(reading).values():
             for name, degree in self.ranks.colors(target, CLEARLY_TRUE):
-                extra = (self._terms[name].cost or 0.0) + 0.1 * max(0.9 - degree, 0)
+                extra = (self._terms[name].cost or 0.0) + COST_OF_ATYPICAL * max(
+                    TYPICAL_DEGREE - degree, 0
+                )
                 yield Option(x.Word(name), self.costs["color"] + extra)
 
     def _qualities(self, kind: str, _: Reading, target: int) -> Iterator[Option]:
@@ -254,7 +260,7 @@ class Options:
                 extra = NESTED_COST * nested + AWKWARD_COST * awkward
                 yield Option(x.Extreme(name), self._price(price + extra, name, said, target))
             elif name in SIDES or (ahead == 1 and kind != "color"):
-                cost = self.costs["ordinal"] + COST_PER_RANK * min(ahead, 10)
+                cost = self.costs["ordinal"] + COST_PER_RANK * min(ahead, HARDEST_RANK)
                 # It is hard to count through a class as vague as "the large ones".
                 cost += AWKWARD_COST * bool(kinds - {"color"})
                 yield Option(x.Extreme(name, ahead + 1), cost)

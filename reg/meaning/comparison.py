@@ -17,6 +17,10 @@ FRINGE = 0.35
 FOREMOST = 24
 # Half a range, in log units, that people barely notice; it keeps near-equals from being stretched.
 UNNOTICED = 0.06
+# So high a power lets a class's longer axis all but decide where its middle is.
+AXIS_POWER = 6
+# Neat rows or columns have at least this many members each, on average.
+FEWEST_IN_LINE = 1.5
 
 
 class Rivals:
@@ -55,7 +59,7 @@ class Rivals:
             return x if spans[0] >= spans[1] else y
         across, down = (np.abs(v - statistics.median(v[self.core].tolist())) for v in (x, y))
         # The middle of a row is the middle from left to right, even if the row is crooked.
-        sideways, upward = ((span / (max(spans) or 1.0)) ** 6 for span in spans)
+        sideways, upward = ((span / (max(spans) or 1.0)) ** AXIS_POWER for span in spans)
         return np.asarray(sideways * across + upward * down)
 
     def lead(self, levels: Floats, weights: Degrees | None = None) -> Degrees:
@@ -107,4 +111,4 @@ def _lines(layout: Layout, members: NDArray[np.intp], axis: int) -> tuple[NDArra
     numbers = np.zeros(len(layout.centers), np.intp)
     numbers[order] = np.cumsum(opens)
     drift = places - places[opens][numbers[order] - 1]
-    return numbers, bool(drift.max() <= girth / 2 and opens.sum() * 1.5 <= len(members))
+    return numbers, bool(drift.max() <= girth / 2 and opens.sum() * FEWEST_IN_LINE <= len(members))

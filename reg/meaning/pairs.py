@@ -17,6 +17,10 @@ CONTACT_PX = 8.0
 THICKNESS = 0.05
 # A landmark this much worse than the best adds nothing.
 NEGLIGIBLE = 0.02
+# The centres count this little toward a direction, to settle it where the boxes overlap.
+CENTER_PULL = 0.02
+# The shares of a distance that come from the gap and from the centres.
+GAP_SHARE, CENTER_SHARE = 0.7, 0.3
 
 
 class Pairs:
@@ -78,7 +82,7 @@ class Pairs:
         """Degrees clockwise from straight up. Anywhere under a wide landmark is straight below."""
         own, other, _ = self._boxes
         beyond = np.maximum(np.abs(self.offset) - np.abs(own - other) / 2, 0)
-        vector = np.sign(self.offset) * beyond + 0.02 * self.offset
+        vector = np.sign(self.offset) * beyond + CENTER_PULL * self.offset
         return np.asarray(np.degrees(np.arctan2(vector[..., 0], -vector[..., 1])))
 
     @cached_property
@@ -101,7 +105,7 @@ class Pairs:
         """Mostly the gap; the centres tell overlapping boxes apart."""
         assert self._domain.layout is not None
         centers = np.hypot(self.offset[..., 0], self.offset[..., 1]) / self._domain.layout.diagonal
-        return 0.7 * self.gap + 0.3 * centers
+        return GAP_SHARE * self.gap + CENTER_SHARE * centers
 
     @cached_property
     def separation_px(self) -> Floats:

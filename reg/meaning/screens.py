@@ -31,6 +31,8 @@ ENTRIES = ("field", "text area", "dropdown")
 PRESSED = tuple(dict.fromkeys((*CONTROLS, *LABELLED, *MARKS, "icon")))
 # The roles that go by what is written anywhere in them.
 HOLDERS = ("row", "card", "banner", "dialog", "table")
+# What is within this ratio of the nearest thing's distance is as near.
+AS_NEAR = 1.25
 
 
 def roles_in(phrase: x.Phrase, domain: Domain) -> set[str]:
@@ -115,7 +117,7 @@ def belonging(pairs: Pairs, within: Reading, *, nearest: bool) -> Degrees:
             found &= pairs.objects != pairs.landmarks
         if nearest or at >= len(ways) - 2:  # a line runs on through other parts of the screen
             gaps = np.where(found, pairs.distance, np.inf)
-            found &= gaps <= gaps.min(axis=0) * 1.25
+            found &= gaps <= gaps.min(axis=0) * AS_NEAR
         goes, settled = goes | found, settled | found.any(axis=0)
     return np.asarray((goes * pairs.fitting).max(axis=1))
 

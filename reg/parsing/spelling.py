@@ -6,6 +6,8 @@ from singleout.reg.parsing.lexicon import GRADABLE, Lexicon
 
 # Shorter strings are one slip away from too many words; longer ones can bear two slips.
 SHORTEST, TWO_SLIPS = 4, 8
+# No two known words run together are longer, and the slips to try grow with the length.
+LONGEST = 24
 
 
 @cache
@@ -43,7 +45,7 @@ def _is_gradable(word: str, lexicon: Lexicon) -> bool:
 
 def correction(word: str, lexicon: Lexicon) -> str | None:
     """The one known word, or pair of words run together, that `word` is a slip for."""
-    if not (SHORTEST <= len(word) <= 24 and word.isalpha()):
+    if not (SHORTEST <= len(word) <= LONGEST and word.isalpha()):
         return None
     from rapidfuzz import process
     from rapidfuzz.distance import OSA

@@ -46,7 +46,7 @@ def _parsed(found: Resolution) -> tuple[Lattice, list[Node]]:
     lattice = Tokenizer(discourse.lexicon, discourse.domain)(found.phrase)
     if discourse.domain.texts is not None:
         add_captions(lattice, discourse.lexicon, discourse.domain)
-    matches = parse_pattern(GRAMMAR, tuple(lattice.pattern), len(lattice.words))
+    matches = parse_pattern(GRAMMAR, "utterance", tuple(lattice.pattern), len(lattice.words))
     return lattice, [node for cost, node in matches if cost == matches[0][0]]
 
 

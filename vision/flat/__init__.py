@@ -32,6 +32,10 @@ __all__ = ["find_shapes"]
 WORKING_PX = 16e6  # a larger picture is searched at a lower resolution, to bound memory
 BACKDROPS = np.array([(255, 255, 255), (0, 0, 0), (128, 128, 128), (0, 170, 140)], float)
 CAMOUFLAGE = 24  # a colour this near the backdrop would be hard to find on it
+# A pixel is opaque above half of full alpha, and a shape's rim is found with a kernel this wide.
+HALF_ALPHA, RIM_KERNEL_PX = 127, 5
+# Backdrops that hide less of the rims than this are as good as each other, so the first wins.
+NEGLIGIBLE_LOSS = 0.002
 
 
 def find_shapes(picture: Picture, *, force: bool = False) -> Measurements | None:
@@ -128,12 +132,14 @@ def _on_backdrop(picture: Picture) -> Image:
     """The picture over a colour that its own edges lack, so that white shapes show too."""
     if picture.alpha is None:
         return picture.rgb
-    opaque = (picture.alpha > 127).view(np.uint8)
-    rim = picture.rgb[opaque > cv2.erode(opaque, np.ones((5, 5), np.uint8))][None]
+    opaque = (picture.alpha > HALF_ALPHA).view(np.uint8)
+    rim = picture.rgb[
+        opaque > cv2.erode(opaque, np.ones((RIM_KERNEL_PX, RIM_KERNEL_PX), np.uint8))
+    ][None]
     if not rim.size:
         return picture.rgb
     lost = [(distance(rim, color) < CAMOUFLAGE).mean() for color in BACKDROPS]
-    darker = 255 - BACKDROPS[np.argmin(np.maximum(lost, 0.002))]
+    darker = 255 - BACKDROPS[np.argmin(np.maximum(lost, NEGLIGIBLE_LOSS))]
     if not darker.any():
         return picture.rgb
     clear = cv2.cvtColor(255 - picture.alpha, cv2.COLOR_GRAY2RGB)

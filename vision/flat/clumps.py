@@ -16,6 +16,14 @@ CORNERS = {
     ("pentagon",): (102, 114, 4),
     ("hexagon",): (114, 126, 4),
 }
+# A corner stands out by this many pixels, or by the outline's length over this.
+CORNER_PX, CORNERS_PER_OUTLINE = 1.5, 250
+# A disc's centre tops its neighbourhood, and is at least this deep beside the deepest point.
+NEIGHBORHOOD_PX, SHALLOWEST_CENTER = 5, 0.4
+# Only the likeliest centres are tried.
+MOST_CENTERS = 40
+# The pixels on a digital circle, for each pixel of radius.
+PIXELS_PER_RADIUS = 5.7
 
 
 def possible_shapes(mask: Mask) -> dict[str, float]:
@@ -23,7 +31,9 @@ def possible_shapes(mask: Mask) -> dict[str, float]:
     padded = np.pad(mask, 1)
     outline = max(contours(padded), key=len)
     names = ["circle"] * _shows_a_disc(padded, outline[:, 0] @ np.array([1, 1j]))
-    corners = cv2.approxPolyDP(outline, max(1.5, len(outline) / 250), True)[:, 0] @ [1, 1j]
+    corners = cv2.approxPolyDP(outline, max(CORNER_PX, len(outline) / CORNERS_PER_OUTLINE), True)[
+        :, 0
+    ] @ [1, 1j]
     sides = np.roll(corners, -1) - corners
     angles = 180 + np.angle(sides * np.roll(sides, 1).conj(), deg=True)
     for polygons, (least, most, count) in CORNERS.items():
@@ -36,11 +46,13 @@ def _shows_a_disc(mask: Mask, outline: np.ndarray) -> bool:
     """Whether some disc within the mask has much of its edge on the outline."""
     inset = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     # A disc's centre is further from the outline than the pixels around it, in most directions.
-    ridge = (inset - cv2.blur(inset, (5, 5))) * (inset > max(0.4 * inset.max(), SMALLEST_RADIUS_PX))
-    rows, columns = np.unravel_index(np.argsort(-ridge, axis=None)[:40], ridge.shape)
+    ridge = (inset - cv2.blur(inset, (NEIGHBORHOOD_PX, NEIGHBORHOOD_PX))) * (
+        inset > max(SHALLOWEST_CENTER * inset.max(), SMALLEST_RADIUS_PX)
+    )
+    rows, columns = np.unravel_index(np.argsort(-ridge, axis=None)[:MOST_CENTERS], ridge.shape)
     radii = inset[rows, columns][:, None]
     on_edge = np.abs(outline - (columns + 1j * rows)[:, None]) < radii + 0.5
     # A straight side stays that near a disc for a short way too.
     touching = 2 * (2 * radii[:, 0]) ** 0.5
-    shown = (on_edge.sum(axis=1) - touching) / (5.7 * radii[:, 0] + 1)
+    shown = (on_edge.sum(axis=1) - touching) / (PIXELS_PER_RADIUS * radii[:, 0] + 1)
     return bool(((shown > SHOWN) & (ridge[rows, columns] > 0)).any())

@@ -18,13 +18,29 @@ INK_SPREAD = 80  # between the colours of large letters in one word
 LINE_PX = 3.5  # what is long and no wider than this is a line
 COLORED = 60  # levels between its channels
 CONNECTOR, THICK_LINE_PX = 7, 12  # the least length over width of a connector, and its most width
+# A rule is at least this many times as long as a line is wide.
+RULE_ASPECT = 5
+# Less than this share of a hairline is left when it is shrunk.
+HAIRLINE_CORE = 0.1
+# A panel fills this share of its box; rounded corners take the rest.
+PANEL_FILL = 0.93
+# In heights of a row of text: how far its marks stray, and how tall a full letter is.
+ROW_SLACK, FULL_LETTER = 0.4, 0.6
+# A row is no text if named shapes cover more of it than this.
+MOST_SHAPES_IN_TEXT = 0.4
+# Several letters are this much wider than the widest of them, and than they are tall.
+WORD_OVER_LETTER, WORD_ASPECT = 1.5, 1.2
+# One mark is a whole word if it is this much wider than tall.
+JOINED_WORD_ASPECT = 2.5
+# Letters share a row if they overlap without this share of their tops and feet.
+BAND_INSET = 0.35
 
 
 def is_clutter(regions: list[Region], found: Measurements, marks: list[Box]) -> Mask:
     """`marks` are the boxes of all pen marks, whether they became regions or not."""
     named = found.best_fits >= NAMED
     length = (found.xyxy[:, 2:] - found.xyxy[:, :2]).max(axis=1, initial=0)
-    rules = (found.area_px < LINE_PX * length) & (length > 5 * LINE_PX)
+    rules = (found.area_px < LINE_PX * length) & (length > RULE_ASPECT * LINE_PX)
     clutter: Mask = _is_panel(found) | rules & (found.fits["cross"] < NAMED)
     for index in np.flatnonzero(~named):
         clutter[index] |= _is_hairline(regions[index])
@@ -52,7 +68,7 @@ def _is_connector(regions: list[Region], found: Measurements) -> Mask:
 def _is_hairline(region: Region) -> bool:
     """Nowhere more than a few pixels thick."""
     thick = shrink(np.pad(region.mask, 1))
-    return bool(np.count_nonzero(thick) < 0.1 * np.count_nonzero(region.mask))
+    return bool(np.count_nonzero(thick) < HAIRLINE_CORE * np.count_nonzero(region.mask))
 
 
 def _is_panel(found: Measurements) -> Mask:
@@ -60,7 +76,7 @@ def _is_panel(found: Measurements) -> Mask:
     assert found.rgb is not None
     sides = found.xyxy[:, 2:] - found.xyxy[:, :2]
     spans = (sides >= PANEL_SPAN * np.array(found.size)).any(axis=1)
-    boxes = spans & (found.area_px > 0.93 * sides.prod(axis=1))
+    boxes = spans & (found.area_px > PANEL_FILL * sides.prod(axis=1))
     panels = np.zeros(len(found), bool)
     for index in np.flatnonzero(boxes):
         held = np.count_nonzero(_within(found.xyxy, *found.xyxy[index].reshape(2, 2))) - 1
@@ -89,15 +105,19 @@ def _is_text(regions: list[Region], found: Measurements, named: Mask, marks: lis
     for letters in _words(np.reshape(marks, (-1, 4)), found.xyxy[slender], found.size[1] / 3):
         near, far = letters[:, :2].min(axis=0), letters[:, 2:].max(axis=0)
         width, height = far - near
-        inside = _within(found.xyxy, near - 0.4 * height, far + 0.4 * height)
-        tall = inside & (sides[:, 1] >= 0.6 * height)
+        inside = _within(found.xyxy, near - ROW_SLACK * height, far + ROW_SLACK * height)
+        tall = inside & (sides[:, 1] >= FULL_LETTER * height)
         colors = found.rgb[tall & slender & ~small]
         motley = len(colors) > 1 and np.ptp(colors, axis=0).max() > INK_SPREAD
-        if motley or _covered(found.xyxy[inside & shapes] - np.tile(near, 2), width, height) > 0.4:
+        if (
+            motley
+            or _covered(found.xyxy[inside & shapes] - np.tile(near, 2), width, height)
+            > MOST_SHAPES_IN_TEXT
+        ):
             continue
         if len(letters) < 4:  # too few to be sure, so spare the solid shapes
             inside &= ~(tall & shapes & ~slender)
-        reach = height * np.array([3, 0.4])  # as far as a short word that made no row
+        reach = height * np.array([3, ROW_SLACK])  # as far as a short word that made no row
         text |= inside | doubtful & (small | stems) & _within(found.xyxy, near - reach, far + reach)
     return text
 
@@ -112,8 +132,11 @@ def _words(marks: Floats, slender: Floats, tallest: float) -> Iterator[Floats]:
         for row in _rows(glyphs[members], least / 4) if len(members) else ():
             letters = glyphs[members[row]]
             width, height = letters[:, 2:].max(axis=0) - letters[:, :2].min(axis=0)
-            several = width > 1.5 * (letters[:, 2] - letters[:, 0]).max() and width > 1.2 * height
-            if several or (members[row[0]] < len(marks) and width > 2.5 * height):
+            several = (
+                width > WORD_OVER_LETTER * (letters[:, 2] - letters[:, 0]).max()
+                and width > WORD_ASPECT * height
+            )
+            if several or (members[row[0]] < len(marks) and width > JOINED_WORD_ASPECT * height):
                 yield letters
 
 
@@ -128,7 +151,9 @@ def _covered(xyxy: Floats, width: float, height: float) -> float:
 def _rows(xyxy: Floats, cell_px: float) -> list[Ints]:
     """Group boxes whose middle bands touch once they are widened by the gap between letters."""
     heights = xyxy[:, 3:] - xyxy[:, 1:2]
-    bands = xyxy + heights * [-LETTER_GAP / 2, 0.35, LETTER_GAP / 2, -0.35] + [-2, 0, 2, 0]
+    bands = (
+        xyxy + heights * [-LETTER_GAP / 2, BAND_INSET, LETTER_GAP / 2, -BAND_INSET] + [-2, 0, 2, 0]
+    )
     cells = ((bands - np.tile(bands[:, :2].min(axis=0), 2)) / max(cell_px, 1)).astype(int)
     canvas = np.zeros(cells[:, 3:1:-1].max(axis=0) + 1, np.uint8)
     for x0, y0, x1, y1 in cells.tolist():

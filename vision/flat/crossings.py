@@ -12,6 +12,10 @@ from singleout.vision.region import Image, Region
 CELLS = range(3, 8)  # two shapes that cross make three cells, and three make seven
 CERTAIN = 0.85  # the fit that joined cells need, since many ways of joining them are tried
 BITE_PX = 2.5  # the depth of a hollow in a cell that shows where another shape crosses it
+# Crossings seldom cut one shape into more cells, and the groups to try grow fast.
+MOST_CELLS_IN_SHAPE = 4
+# A bite is sought at this many points of an outline, and is this deep beside the cell's side.
+BITE_SAMPLES, BITE_SHARE = 48, 0.06
 
 
 def uncross(image: Image, regions: list[Region]) -> list[Region]:
@@ -22,7 +26,7 @@ def uncross(image: Image, regions: list[Region]) -> list[Region]:
     bitten = {index for index, cell in enumerate(cells) if _is_bitten(cell)}
     joined = {
         frozenset(group): region
-        for size in range(2, 5)
+        for size in range(2, MOST_CELLS_IN_SHAPE + 1)
         for group in combinations(range(len(cells)), size)
         if bitten.intersection(group) and (region := _join([cells[index] for index in group]))
     }
@@ -37,9 +41,9 @@ def uncross(image: Image, regions: list[Region]) -> list[Region]:
 def _is_bitten(cell: Region) -> bool:
     outline = max(contours(cell.mask), key=len)
     hull = cv2.convexHull(outline)
-    sample = outline[:: len(outline) // 48 + 1, 0].tolist()
+    sample = outline[:: len(outline) // BITE_SAMPLES + 1, 0].tolist()
     return max(cv2.pointPolygonTest(hull, point, True) for point in sample) > max(
-        BITE_PX, 0.06 * min(cell.mask.shape)
+        BITE_PX, BITE_SHARE * min(cell.mask.shape)
     )
 
 

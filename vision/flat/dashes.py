@@ -14,6 +14,8 @@ THICKEST_PX = 5  # thicker dots in a ring are objects themselves
 LONGEST_PX = 60
 REACHES_PX = (3, 6, 11)  # half the gaps that are bridged, tried in turn
 INKED = 0.3  # the least share of an outline that its dashes cover
+# Only ink this near the boldest shows a dash's own colour.
+BOLD_SHARE = 0.8
 
 
 def dashed_shapes(edge_map: EdgeMap) -> tuple[list[Region], Mask]:
@@ -62,7 +64,7 @@ def _outlined(crop: Image, dashes: Mask, corner: tuple[int, int]) -> Region | No
     x, y, width, height = cv2.boundingRect(hull)
     tight = window((x, y, x + width, y + height))
     box: Box = corner[0] + x, corner[1] + y, corner[0] + x + width, corner[1] + y + height
-    return Region(box, mask[tight], (ink & (contrast > 0.8 * boldest))[tight])
+    return Region(box, mask[tight], (ink & (contrast > BOLD_SHARE * boldest))[tight])
 
 
 def _has_a_bare_side(mask: Mask, ink: Mask) -> bool:

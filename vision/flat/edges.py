@@ -18,6 +18,24 @@ MOST_RIPPLE = 36  # any more would hide the edges of pale shapes
 BLOCK_PX = 12  # how far those ripples spread
 MOST_PIECES = 200  # of ground that shapes may cut off along the frame
 INSET_PX = 3  # a picture's own border is often a line or two of another colour
+# Heavy noise needs a blur this wide.
+WIDE_BLUR_PX = 7
+# A prime stride samples a picture without falling in step with its patterns.
+STRIDE_PX = 7
+# This share of normal noise lies within one standard deviation.
+ONE_SIGMA = 0.68
+# Compression ripples within a window this wide of an edge this many times the faintest.
+RIPPLE_WINDOW_PX, STRONG_EDGE = 11, 6
+# The ripple is a margin over a high quantile, unless a middling one shows that there is none.
+RIPPLE_MARGIN, HIGH_QUANTILE, MIDDLING_QUANTILE = 1.6, 0.9, 0.6
+# Ground runs along this many sides of the frame; inside a margin it must nearly go round.
+GROUND_SIDES, INSET_GROUND_SIDES = 0.75, 2.8
+# Or it takes this share of two sides that meet.
+GROUND_CORNER, INSET_GROUND_CORNER = 0.42, 0.9
+# A band's ends are at least this wide beside its middle.
+BAND_ENDS = 0.6
+# A piece on the frame is ground too if this share of the frame is ground of its colour.
+LIKE_GROUND = 0.1
 
 
 @dataclass(frozen=True)
@@ -43,9 +61,13 @@ class EdgeMap:
 
 def map_edges(image: Image) -> EdgeMap:
     if (noise := grain(image)) >= NOISY:
-        image = np.asarray(cv2.GaussianBlur(image, (3, 3) if noise < 4 * NOISY else (7, 7), 0))
+        image = np.asarray(
+            cv2.GaussianBlur(
+                image, (3, 3) if noise < 4 * NOISY else (WIDE_BLUR_PX, WIDE_BLUR_PX), 0
+            )
+        )
     slope = slope_of(image)
-    tolerance = max(FAINTEST - 1, 3 * quantile(slope[::7, ::7], 0.5))
+    tolerance = max(FAINTEST - 1, 3 * quantile(slope[::STRIDE_PX, ::STRIDE_PX], 0.5))
     ripple = _ripple(slope)
     allowed = np.full_like(slope, min(tolerance, 255))
     if ripple > tolerance:
@@ -61,7 +83,7 @@ def grain(image: Image) -> float:
     rows = image[:: len(image) // SAMPLE_ROWS + 1]
     if rows.shape[1] < 2:
         return 0.0
-    return quantile(np.asarray(cv2.absdiff(rows[:, 1:], rows[:, :-1])), 0.68) / 2**0.5
+    return quantile(np.asarray(cv2.absdiff(rows[:, 1:], rows[:, :-1])), ONE_SIGMA) / 2**0.5
 
 
 def slope_of(image: Image) -> Image:
@@ -71,12 +93,20 @@ def slope_of(image: Image) -> Image:
 def _ripple(slope: Image) -> int:
     """A high slope among the pixels that are near a strong edge but not on it."""
     rows = np.ascontiguousarray(slope[:: len(slope) // (4 * SAMPLE_ROWS) + 1])
-    near, beside = (cv2.dilate(rows, np.ones((1, width), np.uint8)) for width in (11, 3))
-    values = rows[(near > 6 * FAINTEST) & (beside < near // 3)]
+    near, beside = (
+        cv2.dilate(rows, np.ones((1, width), np.uint8)) for width in (RIPPLE_WINDOW_PX, 3)
+    )
+    values = rows[(near > STRONG_EDGE * FAINTEST) & (beside < near // 3)]
     if not len(values):
         return 0
     # In a clean drawing most such pixels are exactly even, and the rest are other edges.
-    return min(int(1.6 * min(quantile(values, 0.9), 4 * quantile(values, 0.6))), MOST_RIPPLE)
+    return min(
+        int(
+            RIPPLE_MARGIN
+            * min(quantile(values, HIGH_QUANTILE), 4 * quantile(values, MIDDLING_QUANTILE))
+        ),
+        MOST_RIPPLE,
+    )
 
 
 def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
@@ -90,15 +120,17 @@ def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
         shares = np.array([np.bincount(side, minlength=count) / len(side) for side in sides])
         top, bottom, left, right = shares
         across, down = np.maximum(top, bottom), np.maximum(left, right)
-        is_ground |= shares.sum(axis=0) > (2.8 if inset else 0.75)
-        is_ground |= np.minimum(across, down) > (0.9 if inset else 0.42)  # a quarter of the picture
+        is_ground |= shares.sum(axis=0) > (INSET_GROUND_SIDES if inset else GROUND_SIDES)
+        is_ground |= np.minimum(across, down) > (
+            INSET_GROUND_CORNER if inset else GROUND_CORNER
+        )  # a quarter of the picture
         # A band meets opposite sides and is as wide between them, which a large circle is not.
         for ends, middle in (
             ((top, bottom), labels[height // 2]),
             ((left, right), labels[:, width // 2]),
         ):
             girth = np.bincount(middle, minlength=count) / len(middle)
-            is_ground |= np.minimum(*ends) > 0.6 * girth
+            is_ground |= np.minimum(*ends) > BAND_ENDS * girth
     is_ground[0] = False
     # Shapes that touch the frame cut pieces off the ground, which are known by their colour.
     rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
@@ -106,6 +138,6 @@ def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
     known = colors[is_ground[rim]]
     for label in np.flatnonzero(np.bincount(rim[(rim > 0) & ~is_ground[rim]]))[:MOST_PIECES]:
         apart = np.abs(known - colors[rim == label].mean(axis=0)).max(axis=1)
-        is_ground[label] = np.count_nonzero(apart <= tolerance / 2) > 0.1 * len(rim)
+        is_ground[label] = np.count_nonzero(apart <= tolerance / 2) > LIKE_GROUND * len(rim)
     found = np.flatnonzero(is_ground)
     return np.asarray(labels == int(found[0]) if len(found) == 1 else is_ground.take(labels))

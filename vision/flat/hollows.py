@@ -11,6 +11,8 @@ from singleout.vision.region import Floats, Image, Region
 
 OPEN = "open_share"  # the column's name
 RIM_PX = 2  # a filled shape's edge is a blend, and so not of its own colour, for this far in
+# A shape's outline is about this long, in widths plus heights of its box.
+OUTLINE_LENGTH = 1.5
 
 
 def open_shares(image: Image, regions: Sequence[Region], rgb: Floats) -> Floats:
@@ -18,7 +20,7 @@ def open_shares(image: Image, regions: Sequence[Region], rgb: Floats) -> Floats:
     shares = np.zeros(len(regions))
     for index, region in enumerate(regions):
         unpainted = np.count_nonzero(region.mask) - np.count_nonzero(region.painted)
-        if unpainted <= RIM_PX * 1.5 * sum(region.mask.shape):
+        if unpainted <= RIM_PX * OUTLINE_LENGTH * sum(region.mask.shape):
             continue
         box, mask = framed(region, 3, image.shape)
         crop, around = image[window(box)], ~grow(mask)

@@ -28,6 +28,20 @@ FINE_MARKS = 7  # that a row of pixels crosses in such a pattern
 GOLDEN = 0.618034
 SENSOR_NOISE = 0.7  # in levels
 SOFT = 0.52  # the share of an edge that its steepest pixel takes; a drawn edge's takes over half
+# Texture is what a small blur removes, and shading what a wide one then changes.
+TEXTURE_BLUR_PX, SHADING_BLUR_PX = 5, 9
+# What lies on a page is a photograph if it takes this share, and so little of it is even.
+INSET_SHARE, LEAST_EVEN = 0.05, 0.3
+# The share of noise that outlasts the blurs, and the multiple of it that makes an edge.
+BLURRED_NOISE, EDGE_SIGMAS = 0.36, 5
+# Cutouts have about one face each, where solids show two or three.
+FEWEST_FACES, MOST_FACES = 0.75, 1.6
+# A curve is fitted to this many samples at least, within this share of the usual brightness.
+FEWEST_SAMPLES, GROUND_SPREAD = 20, 0.2
+# An edge's steepest step is compared with its rise over this span, at this quantile of edges.
+EDGE_SPAN_PX, SHARPER_EDGES = 7, 0.75
+# From this level a channel is white, and from this share a colour is one of the page's.
+NEARLY_WHITE, PAGE_COLOR_SHARE = 250, 0.05
 
 
 def is_photograph(image: Image) -> bool:
@@ -37,14 +51,14 @@ def is_photograph(image: Image) -> bool:
         return False
     small = block_means(image, step)
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY).astype(np.float32)
-    smooth = cv2.blur(grey, (5, 5))
+    smooth = cv2.blur(grey, (TEXTURE_BLUR_PX, TEXTURE_BLUR_PX))
     noise = grain(image) / step
 
     if (page := _page(small)) is not None:
         # Only a photograph set on a page leaves a wide area that is nowhere even.
         inset = shrink(~page, CLEARANCE_PX)
         even = np.abs(grey - smooth) < EVEN + noise / 2
-        if inset.mean() > 0.05 and even[inset].mean() < 0.3:
+        if inset.mean() > INSET_SHARE and even[inset].mean() < LEAST_EVEN:
             return True
         if not (noise or _is_soft(image)):
             return False
@@ -53,7 +67,9 @@ def is_photograph(image: Image) -> bool:
     clear[:, :CLEARANCE_PX] = clear[:, -CLEARANCE_PX:] = False
     if clear.mean() < OPEN_SHARE:
         return page is None and not _is_fine_print(image)
-    bent = np.abs(smooth - cv2.blur(smooth, (9, 9))) > np.hypot(SHADING, 0.36 * noise)
+    bent = np.abs(smooth - cv2.blur(smooth, (SHADING_BLUR_PX, SHADING_BLUR_PX))) > np.hypot(
+        SHADING, BLURRED_NOISE * noise
+    )
     if page is None and bent[clear].mean() > SHADED_SHARE:
         return True
     # An even table shows no shading, but a camera leaves its own marks. A drawing may have one.
@@ -73,7 +89,9 @@ def shows_cutouts(image: Image) -> bool:
     things = np.count_nonzero(pieces(~table)[1][1:, cv2.CC_STAT_AREA] >= 4 * FACE_PX)
     faces = np.count_nonzero(areas >= FACE_PX) - 1
     creases = np.count_nonzero(edges & ~grow(table, 3)) / max(int(edges.sum()), 1)
-    return bool(things >= CUTOUTS and 0.75 < faces / things < 1.6 and creases < CREASES)
+    return bool(
+        things >= CUTOUTS and FEWEST_FACES < faces / things < MOST_FACES and creases < CREASES
+    )
 
 
 def _step(image: Image) -> int:
@@ -81,7 +99,7 @@ def _step(image: Image) -> int:
 
 
 def _edges(small: Image, noise: float) -> Mask:
-    return np.asarray(slope_of(small) > np.hypot(PAGE_SPREAD, 5 * noise))
+    return np.asarray(slope_of(small) > np.hypot(PAGE_SPREAD, EDGE_SIGMAS * noise))
 
 
 def _rows(image: Image) -> Image:
@@ -103,10 +121,10 @@ def _falls_off(grey: NDArray[Any], clear: Mask) -> bool:
     """Whether the ground's brightness curves smoothly, as under a lens or a lamp."""
     y, x = np.nonzero(clear[::4, ::4])
     levels = grey[::4, ::4][y, x]
-    if len(levels) < 20:
+    if len(levels) < FEWEST_SAMPLES:
         return False
     usual = np.sort(levels)[len(levels) // 2]
-    ground = np.abs(levels - usual) <= 0.2 * usual
+    ground = np.abs(levels - usual) <= GROUND_SPREAD * usual
     x, y, levels = x[ground] / grey.shape[1], y[ground] / grey.shape[0], levels[ground]
     terms = np.column_stack([np.ones(len(x)), x, y, x * x, x * y, y * y])
     straight, curved = (
@@ -120,17 +138,21 @@ def _is_soft(image: Image) -> bool:
     """Whether even the sharper edges are spread over several pixels."""
     rows = cv2.cvtColor(_rows(image), cv2.COLOR_RGB2GRAY).astype(np.float32)
     steps = np.abs(np.diff(rows, axis=1))
-    rises = np.abs(rows[:, 7:] - rows[:, :-7])
+    rises = np.abs(rows[:, EDGE_SPAN_PX:] - rows[:, :-EDGE_SPAN_PX])
     steepest = steps[:, 3:-3]
     on_edge = (rises > max(2 * PAGE_SPREAD, rises.max() / 3)) & (
-        steepest == cv2.dilate(steps, np.ones((1, 7), np.uint8))[:, 3:-3]
+        steepest == cv2.dilate(steps, np.ones((1, EDGE_SPAN_PX), np.uint8))[:, 3:-3]
     )
-    return bool(on_edge.any() and np.quantile(steepest[on_edge] / rises[on_edge], 0.75) < SOFT)
+    return bool(
+        on_edge.any() and np.quantile(steepest[on_edge] / rises[on_edge], SHARPER_EDGES) < SOFT
+    )
 
 
 def _page(small: Image) -> Mask | None:
     """Where the picture has one of its commonest colours; None if no few colours prevail."""
-    snapped = np.where(small[::2, ::2] >= 250, 255, small[::2, ::2])  # compression mottles white
+    snapped = np.where(
+        small[::2, ::2] >= NEARLY_WHITE, 255, small[::2, ::2]
+    )  # compression mottles white
     sample = snapped @ np.array([1 << 16, 1 << 8, 1])
     # A grey photograph has few colours too, but they do not repeat from one pixel to the next.
     repeated = sample[1:][sample[1:] == sample[:-1]]
@@ -139,5 +161,5 @@ def _page(small: Image) -> Mask | None:
     shares = counts[commonest] / sample.size
     if shares.sum() < PAGE_SHARE:
         return None
-    colors = [int(code).to_bytes(3) for code in codes[commonest][shares > 0.05]]
+    colors = [int(code).to_bytes(3) for code in codes[commonest][shares > PAGE_COLOR_SHARE]]
     return np.asarray(np.any([distance(small, color) <= PAGE_SPREAD for color in colors], axis=0))

@@ -24,6 +24,10 @@ SMALLEST_CLUMP_PX = 150  # in area: the dents of anything smaller say nothing
 NOTCHES = 8
 CUTS = 3  # tried for each region, the shortest first
 MOST_TRIES = 150  # in one picture, since each takes milliseconds
+# A notch stands out by the outline's length over this, and turns inward by this much.
+CORNERS_PER_OUTLINE, NOTCH_DEG = 250, 25
+# A side of a cut is a crumb if this many of it would fit in the whole.
+CRUMBS = 40
 
 
 def separate(image: Image, regions: list[Region], found: Measurements) -> list[Region]:
@@ -110,10 +114,12 @@ def _cuts(region: Region) -> list[tuple[Floats, Floats]]:
     """Pairs of sharp inward corners, nearest first, in the pixels of `cover`."""
     outline = max(contours(np.pad(region.mask, 1)), key=len)
     length = len(outline)
-    corners = cv2.approxPolyDP(outline, max(1.0, length / 250), True)[:, 0].astype(float)
+    corners = cv2.approxPolyDP(outline, max(1.0, length / CORNERS_PER_OUTLINE), True)[:, 0].astype(
+        float
+    )
     sides = (np.roll(corners, -1, axis=0) - corners) @ np.array([1, 1j])
     bends = np.angle(sides * np.conj(np.roll(sides, 1)))  # positive where the outline turns inward
-    notches = [corners[k] for k in np.argsort(-bends)[:NOTCHES] if bends[k] > np.radians(25)]
+    notches = [corners[k] for k in np.argsort(-bends)[:NOTCHES] if bends[k] > np.radians(NOTCH_DEG)]
     return sorted(combinations(notches, 2), key=lambda pair: float(np.hypot(*(pair[0] - pair[1]))))
 
 
@@ -132,7 +138,8 @@ def _cut(region: Region, start: Floats, end: Floats, waist: float) -> list[Regio
         (mask & ~seam).view(np.uint8), connectivity=4
     )
     sides = (
-        np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] >= max(SMALLEST_AREA_PX, mask.sum() / 40)) + 1
+        np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] >= max(SMALLEST_AREA_PX, mask.sum() / CRUMBS))
+        + 1
     )
     if len(sides) != 2:
         return None

@@ -19,6 +19,10 @@ EDGE_PX = 5  # how far an object reaches beyond its calm patch, tips and outline
 OUTLINED = 0.62  # the share of a fill's edge that a line must follow to be its outline
 FALSE_LINE = 0.22  # compression draws lines beside an edge up to this share of its contrast
 SPECK = 270  # contrast times width, up to which noise and compression can make a mark
+# An outline ends at the first ring around the fill that it inks less of than this.
+INKED_RING = 0.4
+# Less than this share of a thin line is left when it is shrunk.
+THIN_CORE = 0.2
 
 
 @dataclass(frozen=True)
@@ -85,7 +89,7 @@ def _outlined(part: Part, line_cover: Image, bold: Mask) -> Part:
     steps = cv2.distanceTransform((~inner).view(np.uint8), cv2.DIST_L2, 3).round().astype(np.int32)
     rings = np.bincount(steps.ravel(), minlength=4)
     shares = np.bincount(steps[line], minlength=len(rings)) / np.maximum(rings, 1)
-    width = 2 + int(np.append(shares[2:] < 0.4, True).argmax())
+    width = 2 + int(np.append(shares[2:] < INKED_RING, True).argmax())
     own = line & (steps <= width)
     # Mitred corners stick out further than the line is wide, but unlike other lines they end.
     spurs, rects = pieces(line & ~own)
@@ -112,7 +116,7 @@ def _drawn(parts: list[Part], patches: Patches, line_cover: Image) -> list[Part]
         window = around(rects[label], 1, loose.shape)
         ink = labels[window] == label
         # A line that leads from a shape is a connector, an axis or a stray part of its edge.
-        thin = np.count_nonzero(shrink(ink)) < 0.2 * np.count_nonzero(ink)
+        thin = np.count_nonzero(shrink(ink)) < THIN_CORE * np.count_nonzero(ink)
         if not (grow(ink) & (edges if thin else outlines)[window]).any():
             cover, contrast = line_cover[window], float(patches.linework[window][ink].max())
             drawn.append(Part(window, solid(ink), cover, ink & (cover > PURE), contrast))

@@ -23,6 +23,12 @@ BLEND_PX = 4  # how far from a calm patch its colour may still be mixed in
 
 _BLOCK = np.ones((2, 2), np.uint8)
 _SHARES = np.linspace(0, 0.5, 11)[:, None]
+# Less than this share of a thin patch is left when it is eroded.
+THIN_CORE = 0.08
+# A closed stroke fills less than this of its outline, and a bent one less than this of its hull.
+RING_FILL, BENT_FILL = 0.85, 0.4
+# A seam is no edge within these multiples of the noise, and of the patches' own gradient.
+FAINT_SEAM, GRADIENT_SEAM = 1.6, 2.2
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,7 @@ def find_patches(edge_map: EdgeMap, clump: Mask) -> Patches:
 
 def _is_thin(seed: Mask, radius: int = 2) -> bool:
     core = cv2.erode(seed.view(np.uint8), square(radius), borderValue=(0,))
-    return bool(cv2.countNonZero(core) < 0.08 * np.count_nonzero(seed))
+    return bool(cv2.countNonZero(core) < THIN_CORE * np.count_nonzero(seed))
 
 
 def _in_stroke(edge_map: EdgeMap, seed: Mask, at: tuple[int, int], strokes: Mask) -> bool:
@@ -102,7 +108,7 @@ def _in_stroke(edge_map: EdgeMap, seed: Mask, at: tuple[int, int], strokes: Mask
     stroke = alike == 2
     if (stroke & edge_map.ground[window]).any() or not _is_thin(stroke, 4):
         return False
-    ring = np.count_nonzero(stroke) < 0.85 * np.count_nonzero(solid(stroke))
+    ring = np.count_nonzero(stroke) < RING_FILL * np.count_nonzero(solid(stroke))
     # A long line may bend beyond the window.
     if not (ring or _is_bent(stroke) or slenderness(stroke) > 2 * STROKE):
         return False
@@ -114,7 +120,7 @@ def _is_bent(mask: Mask) -> bool:
     if slenderness(mask) < STROKE:
         return False
     hull = cv2.convexHull(np.concatenate(contours(mask)))
-    return bool(np.count_nonzero(mask) < 0.4 * cv2.contourArea(hull))
+    return bool(np.count_nonzero(mask) < BENT_FILL * cv2.contourArea(hull))
 
 
 def _without_echoes(
@@ -151,7 +157,7 @@ def _join_seamless(patches: Patches, edge_map: EdgeMap) -> None:
         np.bincount(seam, levels[y + 1, x + 1][between]) / np.bincount(seam)
         for levels in (edge_map.slope, edge_map.allowed)
     )
-    faint = np.flatnonzero(slopes <= 1.6 * allowed)
+    faint = np.flatnonzero(slopes <= FAINT_SEAM * allowed)
     if not len(faint):
         return
     areas = np.bincount(patches.seeds.ravel(), minlength=count)
@@ -171,7 +177,7 @@ def _join_seamless(patches: Patches, edge_map: EdgeMap) -> None:
         a, b = map(root, divmod(int(pairs[index]), count))
         keep, lose = sorted((a, b), key=lambda k: (k not in outside, -rects[k, 4]))
         alike = np.abs(colors[a] - colors[b]).max() < allowed[index]
-        steep = keep not in outside and slopes[index] < 2.2 * within[[a, b]].min()
+        steep = keep not in outside and slopes[index] < GRADIENT_SEAM * within[[a, b]].min()
         if a != b and lose not in outside and (alike or steep):
             parent[lose] = keep
             near = np.minimum(rects[a, :2], rects[b, :2])

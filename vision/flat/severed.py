@@ -19,6 +19,10 @@ MOST_PIECES = 6
 MOST_TRIES = 200
 # Shapes that tile, so that two of them side by side may make a third by chance.
 TILES = ("square", "rectangle", "diamond", "triangle", "trapezoid")
+# A cut is at least this long, in sides of the smaller piece.
+SHORTEST_CUT = 0.4
+# A crossing line is sought this far outside the shape, where it inks under this share of the ring.
+AROUND_PX, MOST_RUNNING_ON = 6, 0.2
 
 
 def rejoin(image: Image, regions: list[Region], found: Measurements) -> list[Region]:
@@ -58,7 +62,7 @@ def _face_each_other(one: Region, other: Region) -> bool:
     away = cv2.distanceTransform((~first).view(np.uint8), cv2.DIST_L2, 3)[second]
     gap_px = float(away.min())
     length_px = np.count_nonzero(away <= gap_px + 1) / 2
-    is_long = length_px > 0.4 * min(one.mask.sum(), other.mask.sum()) ** 0.5
+    is_long = length_px > SHORTEST_CUT * min(one.mask.sum(), other.mask.sum()) ** 0.5
     return bool(is_long and 0 < gap_px <= min(WIDEST_LINE_PX, WIDEST_SHARE * length_px))
 
 
@@ -70,14 +74,14 @@ def _convex(region: Region) -> Region:
 
 def _is_crossed(image: Image, shape: Region, pieces: list[Region]) -> bool:
     """Whether what fills the gap runs on outside the shape, as a line and not as a frame."""
-    box, mask = framed(shape, 6, image.shape)
+    box, mask = framed(shape, AROUND_PX, image.shape)
     crop = image[window(box)]
     gap = shrink(mask, 2) & ~np.any([pasted(piece, piece.mask, box) for piece in pieces], axis=0)
-    around = grow(mask, 6) & ~grow(mask, 3)
+    around = grow(mask, AROUND_PX) & ~grow(mask, 3)
     if not (gap.any() and around.any()):
         return False
     ground = np.median(crop[around], axis=0)
     contrast = distance(crop, ground)
     line = np.median(contrast[gap])
     runs_on = np.mean(contrast[around] > line / 2)
-    return bool(line > 2 * SAME_COLOR and 0 < runs_on < 0.2)
+    return bool(line > 2 * SAME_COLOR and 0 < runs_on < MOST_RUNNING_ON)

@@ -26,6 +26,18 @@ THINNEST_FACE = 0.08  # of a cube's area
 SKEW = 0.22  # of a cube's side: how far perspective moves its near corner
 LARGEST = 1.3  # times the area of a picture's plain cubes, for one that is less plain
 MOST_TRIES = 3000
+# Added to each channel, so that the hue of a very dark face is not all noise.
+DARK_OFFSET = 10
+# The faces of a cube cover its hull about once.
+LEAST_COVER, MOST_COVER = 0.8, 1.3
+# A cube's outline has this many corners.
+HEXAGON = 6
+# An inner edge is sampled clear of its ends, and this share of the samples must be a crease.
+EDGE_FROM, EDGE_TO, EDGE_SAMPLES, CREASED = 0.15, 0.85, 10, 0.7
+# A cylinder fills its outline, and has the area and the width that its end implies, this nearly.
+CYLINDER_FILL, AREA_ERROR, WIDTH_ERROR = 0.97, 0.04, 0.06
+# It is this many times its end's area, or the wall would be a mere rim.
+SHORTEST_CYLINDER = 1.4
 
 
 def join_faces(image: Image, regions: list[Region], found: Measurements) -> list[Region]:
@@ -58,7 +70,7 @@ def join_faces(image: Image, regions: list[Region], found: Measurements) -> list
 def _neighbors(regions: list[Region], found: Measurements, faces: Ints) -> dict[int, set[int]]:
     """For each face, those of its hue that share an edge with it."""
     assert found.rgb is not None
-    hues = (found.rgb + 10) / (found.rgb + 10).sum(axis=1, keepdims=True)
+    hues = (found.rgb + DARK_OFFSET) / (found.rgb + DARK_OFFSET).sum(axis=1, keepdims=True)
     neighbors = defaultdict(set)
     for one, other in near_pairs(regions, faces, LINE_PX):
         if np.abs(hues[one] - hues[other]).sum() > SAME_HUE:
@@ -105,7 +117,7 @@ def _plain_cubes(
     for group in [*triples, *filled_pairs][:MOST_TRIES]:
         hull = _hull(hulls, group)
         filled = sum(cv2.contourArea(hulls[index]) for index in group) / (cv2.contourArea(hull) + 1)
-        if 0.8 < filled < 1.3 and (stem := _stem(image, hull)) is not None:
+        if LEAST_COVER < filled < MOST_COVER and (stem := _stem(image, hull)) is not None:
             # In a stack, faces of three cubes also make one, but it is seen from below.
             seen.append((-len(group), -stem, group))
     cubes, used = [], set(taken)
@@ -118,11 +130,11 @@ def _plain_cubes(
 
 def _stem(image: Image, hull: Ints) -> float | None:
     """If three edges meet inside a hexagon as a cube's do, how far down the steepest runs."""
-    if len(hull) < 6 or min(cv2.boundingRect(hull)[2:]) < SMALLEST_PX:
+    if len(hull) < HEXAGON or min(cv2.boundingRect(hull)[2:]) < SMALLEST_PX:
         return None
-    hexagon = cv2.approxPolyN(hull.astype(np.float32), 6).reshape(-1, 2)
+    hexagon = cv2.approxPolyN(hull.astype(np.float32), HEXAGON).reshape(-1, 2)
     area = cv2.contourArea(hexagon)
-    if len(hexagon) != 6 or cv2.contourArea(hull) < HEXAGONAL * area:
+    if len(hexagon) != HEXAGON or cv2.contourArea(hull) < HEXAGONAL * area:
         return None
     x, y, width, height = cv2.boundingRect(hull)
     box = grown((x, y, x + width, y + height), 2, image.shape)
@@ -135,10 +147,13 @@ def _stem(image: Image, hull: Ints) -> float | None:
         faces = np.abs((edges.conj() * np.roll(edges, -1)).imag)
         if np.abs(guesses - near).max() > SKEW * (area / 3) ** 0.5:
             continue
-        points = near + edges[:, None] * np.linspace(0.15, 0.85, 10)
+        points = near + edges[:, None] * np.linspace(EDGE_FROM, EDGE_TO, EDGE_SAMPLES)
         columns = points.real.round().astype(int).clip(0, creases.shape[1] - 1)
         rows = points.imag.round().astype(int).clip(0, creases.shape[0] - 1)
-        if faces.min() > THINNEST_FACE * area and creases[rows, columns].mean(axis=1).min() > 0.7:
+        if (
+            faces.min() > THINNEST_FACE * area
+            and creases[rows, columns].mean(axis=1).min() > CREASED
+        ):
             return float((edges.imag / np.abs(edges)).max())
     return None
 
@@ -190,8 +205,11 @@ def _cylinders(
         # The far end is as round as the near one, so each cuts the same corners off the rectangle.
         expected = sides.prod() - (4 / np.pi - 1) * found.area_px[end]
         area = cv2.contourArea(outline)
-        is_whole = np.count_nonzero(whole.mask) > 0.97 * area and abs(area / expected - 1) < 0.04
-        is_long = area > 1.4 * found.area_px[end]
-        if is_whole and is_long and np.abs(sides / across - 1).min() < 0.06:
+        is_whole = (
+            np.count_nonzero(whole.mask) > CYLINDER_FILL * area
+            and abs(area / expected - 1) < AREA_ERROR
+        )
+        is_long = area > SHORTEST_CYLINDER * found.area_px[end]
+        if is_whole and is_long and np.abs(sides / across - 1).min() < WIDTH_ERROR:
             used.update(pair)
             yield pair

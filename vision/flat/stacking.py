@@ -15,6 +15,8 @@ from singleout.vision.region import Box, Floats, Image, Mask, Region
 CHIP_PX = 200  # in area: compression recolours a corner or a tip up to the size of its blocks,
 CHIP_COLOR = 50  # and by up to this much
 GRID_CELLS = 9  # this many empty cells in one piece of linework are a table or squared paper
+# A chip's owner has this many times its area, and a holder lies under this share of a part.
+OWNER_OVER_CHIP, HELD_SHARE = 6, 0.9
 
 
 def split_clump(
@@ -65,7 +67,7 @@ def _without_chips(image: Image, parts: list[Part]) -> list[Part]:
         area = np.count_nonzero(part.mask)
         if area < CHIP_PX and (beside := owner[part.window][grow(part.mask)].max()) >= 0:
             whole = kept[beside]
-            if whole.color is not None and np.count_nonzero(whole.mask) > 6 * area:
+            if whole.color is not None and np.count_nonzero(whole.mask) > OWNER_OVER_CHIP * area:
                 color = image[part.window][part.mask].mean(axis=0)
                 if np.abs(color - whole.color).max() < CHIP_COLOR:
                     continue
@@ -81,7 +83,7 @@ def _stack(parts: list[Part], shape: tuple[int, ...]) -> tuple[NDArray[np.int32]
     for index, part in enumerate(parts if len(parts) > 1 else ()):
         under = top[part.window][part.mask]
         holder = int(under[len(under) // 2])
-        if holder >= 0 and (under == holder).mean() > 0.9:
+        if holder >= 0 and (under == holder).mean() > HELD_SHARE:
             holders[index] = [holder, *holders[holder]]
         top[part.window][part.mask] = index
     return top, holders

@@ -32,6 +32,8 @@ TINT = 0.6
 CONTRAST = (0, 70, 128, 200, 255), (0, 55, 128, 228, 255)
 # A saturated colour is seen as this much brighter than it is: a dim yellow is not brown.
 GLOW = 0.3
+# The main hue is sought in steps far finer than a colour's name.
+HUE_STEP_DEG = 10
 
 
 def main_colors(image_rgb: Image, xyxy: Floats, masks: Sequence[Mask]) -> Floats:
@@ -60,7 +62,7 @@ def _main_color(pixels: Floats) -> Floats:
     hue_deg, saturation, brightness = np.asarray(cv2.cvtColor(unit, cv2.COLOR_RGB2HSV))[0].T
     chroma = saturation * brightness
     hued = np.interp(saturation, SATURATIONS, (0, 1)) * np.interp(chroma, CHROMAS, (0, 1))
-    apart_deg = np.abs((hue_deg - np.arange(0, 360, 10)[:, None] + 180) % 360 - 180)
+    apart_deg = np.abs((hue_deg - np.arange(0, 360, HUE_STEP_DEG)[:, None] + 180) % 360 - 180)
     votes = (apart_deg < HUE_SPREAD_DEG) * hued
     main = votes[votes.sum(axis=1).argmax()]
     if main.mean() < MAIN_SHARE:

@@ -9,7 +9,6 @@ from singleout.vision.extras import require
 
 DETECTOR = "google/owlvit-base-patch32"
 JUDGE = "google/siglip-base-patch16-224"
-OUTLINER = "facebook/sam2.1-hiera-tiny"
 WEIGHTS = "model.safetensors"
 PURPOSE = "Finding any noun or look in a photograph"
 

@@ -20,6 +20,8 @@ ROUNDS = 2
 MIN_SHARE_OF_BOX = 0.2
 # A piece this much smaller than the largest is a speck.
 SPECK = 0.2
+# The numbers that OpenCV's GrabCut keeps for each colour model.
+MODEL_SIZE = 65
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,7 @@ def cut(image_rgb: Image, box: Box, rough: Mask) -> Mask:
     if not 0 < np.count_nonzero(marks == cv2.GC_PR_FGD) < marks.size:
         return rough
     cv2.setRNGSeed(0)  # it starts from random clusters
-    colors = np.zeros((2, 1, 65))
+    colors = np.zeros((2, 1, MODEL_SIZE))
     cv2.grabCut(small, marks, (0, 0, 0, 0), colors[0], colors[1], ROUNDS, cv2.GC_INIT_WITH_MASK)
 
     kept = cv2.resize((marks == cv2.GC_PR_FGD).astype(np.float32), crop.shape[1::-1])[inner] > 0.5

@@ -34,6 +34,8 @@ VOCABULARY = ("vocab.json", "merges.txt")
 # The last of the merges makes one token of this word, so it shows whether any are missing.
 LAST_WORD = "jekyll"
 START, END = "<|startoftext|>", "<|endoftext|>"
+# CLIP's activation is x * sigmoid(this * x).
+GELU_SLOPE = 1.702
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +101,7 @@ class OwlVit:
 
 
 def _quick_gelu(x: Tensor) -> Tensor:
-    return functional.silu(x.mul_(1.702), inplace=True).div_(1.702)
+    return functional.silu(x.mul_(GELU_SLOPE), inplace=True).div_(GELU_SLOPE)
 
 
 def _tokenizer(folder: Path) -> Any:

@@ -28,6 +28,8 @@ from singleout.vision.region import Image
 GRID = 10
 END = "</s>"
 _UNPUNCTUATED = str.maketrans("-/", "  ", string.punctuation.replace("-", "").replace("/", ""))
+# The model takes pixels from -1 to 1.
+MID_GREY = 127.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,7 @@ class Siglip:
         """The crop as a unit vector."""
         tower = self.network / "vision_model"
         side_px = GRID * tower["embeddings.patch_embedding.weight"].shape[-1]
-        x = tower.embed_patches(resized(crop_rgb, (side_px, side_px)) / 127.5 - 1) + self._places
+        x = tower.embed_patches(resized(crop_rgb, (side_px, side_px)) / MID_GREY - 1) + self._places
         x = tower.norm("post_layernorm", tower.encode(x[None]))
         head = tower / "head"
         weights = head["attention.in_proj_weight"].chunk(3)

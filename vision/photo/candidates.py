@@ -34,6 +34,14 @@ MAX_SPECKLE = 0.09
 MAX_CUT_PER_DEPTH = 4
 _SQUARE = np.ones((3, 3), np.uint8)
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
+# A ridge is what stands above this share of the mean edge in a window this wide.
+RIDGE_BASE, RIDGE_WINDOW_PX = 0.8, 7
+# The levels tried stay this many steps clear of a plane's least and greatest values.
+FIRST_LEVEL, LAST_LEVEL = 0.7, 0.4
+# Outlines whose boxes overlap this much are repeats.
+REPEAT_OVERLAP = 0.85
+# A neck's notches are this deep, or the outline's length over this.
+NOTCH_PX, NOTCHES_PER_OUTLINE = 1.5, 150
 
 
 @dataclass(frozen=True)
@@ -114,7 +122,7 @@ def _coarse_masks(view: View) -> Iterator[Array]:
 def _levels(plane: Array, count: int) -> Iterator[Array]:
     low, high, _, _ = cv2.minMaxLoc(plane)
     step = max(MIN_LEVEL_STEP, (high - low) / count)
-    for level in np.arange(low + 0.7 * step, high - 0.4 * step, step).tolist():
+    for level in np.arange(low + FIRST_LEVEL * step, high - LAST_LEVEL * step, step).tolist():
         mask = plane > int(level)
         rows = mask[::4]
         if np.count_nonzero(rows[:, 1:] != rows[:, :-1]) <= MAX_SPECKLE * rows.size:
@@ -123,7 +131,7 @@ def _levels(plane: Array, count: int) -> Iterator[Array]:
 
 def _ridges(edges: Array) -> Array:
     """How far each edge stands above its surroundings, so that texture raises the bar."""
-    return cv2.scaleAdd(cv2.blur(edges, (7, 7)), -0.8, edges)
+    return cv2.scaleAdd(cv2.blur(edges, (RIDGE_WINDOW_PX, RIDGE_WINDOW_PX)), -RIDGE_BASE, edges)
 
 
 def _contours(mask: Array) -> list[Array]:
@@ -171,7 +179,7 @@ def _worth_cutting(found: Candidates, edges: Array) -> list[Array]:
     lengths = np.array([len(contour) for contour in found.contours])
     rows = rows[lengths[rows] >= 2 * MIN_OUTLINE_PX][:MAX_CUT_OUTLINES]
     boxes = bounds(found.points[rows])
-    repeats = np.tril(iou_table(boxes, boxes) > 0.85, -1).sum(axis=1)
+    repeats = np.tril(iou_table(boxes, boxes) > REPEAT_OVERLAP, -1).sum(axis=1)
     return [found.contours[row] for row in rows[repeats < 2].tolist()]
 
 
@@ -200,7 +208,7 @@ def _neck(contour: Array) -> tuple[int, int, int] | None:
     if defects is None:
         return None
     # Depths come in 256ths of a pixel.
-    least = 256 * max(1.5, len(contour) / 150)
+    least = 256 * max(NOTCH_PX, len(contour) / NOTCHES_PER_OUTLINE)
     rows: list[list[int]] = defects.reshape(-1, 4).astype(int).tolist()
     deep = sorted([(depth, at) for _, _, at, depth in rows if depth > least])
     if len(deep) < 2:

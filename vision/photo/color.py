@@ -24,17 +24,21 @@ ADAPTATION = 0.8
 MAIN_SHARE = 0.7
 # Quantiles of brightness: below lies shade, above lie highlights.
 WELL_LIT = (0.5, 0.9)
+# A thinner object has too few pixels clear of its edge.
+FEWEST_PIXELS = 16
+# Added to a pixel's sum, so that the hue of a very dark one is not all noise.
+DARK_OFFSET = 30
 
 
 def surface_colors(patches: Patches, means: Floats) -> Floats:
     """Each object's main colour where it is well lit; its entry of `means` if it is too thin."""
     inside = patches.interior()
     counts = inside.sum(axis=(1, 2))
-    thick, colors = counts >= 16, means.copy()
+    thick, colors = counts >= FEWEST_PIXELS, means.copy()
     starts = (np.cumsum(counts) - counts)[thick, None]
     picks = np.flatnonzero(inside)[starts + counts[thick, None] * np.arange(SAMPLES) // SAMPLES]
     pixels = patches.rgb.reshape(-1, 3)[picks].astype(np.float32)
-    chromaticity = pixels / (pixels.sum(axis=2, keepdims=True) + 30)
+    chromaticity = pixels / (pixels.sum(axis=2, keepdims=True) + DARK_OFFSET)
     typical = np.sort(chromaticity, axis=1)[:, SAMPLES // 2, None]
     pixels = _between(pixels, np.abs(chromaticity - typical).sum(axis=2), 0, MAIN_SHARE)
     colors[thick] = _between(pixels, pixels.sum(axis=2), *WELL_LIT).mean(axis=1)

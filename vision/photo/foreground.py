@@ -13,6 +13,12 @@ MARGIN = 0.15
 CELL_BITS = 4
 # A smaller foreground is a detail, such as a logo on a shirt that matches the wall.
 MIN_SHARE_OF_BOX = 0.12
+# A box's corners begin at this squared radius, and count this little beside real surroundings.
+CORNER_RADIUS2, CORNER_WEIGHT = 1.5, 0.01
+# Even at the edge of its box, a pixel keeps this much of a chance to be the object's.
+EDGE_PRIOR = 0.3
+# A piece is dropped if the largest is more than this many times its size.
+LARGEST_OVER_PIECE = 5
 
 
 def foreground(image_rgb: Image, box: Box) -> Mask:
@@ -34,13 +40,13 @@ def foreground(image_rgb: Image, box: Box) -> Mask:
     central = np.zeros(cell.shape)
     central[inside] = np.exp(-radius2[inside])
     # A box that fills the frame has no surroundings, so its corners stand in for them.
-    around = np.where(central == 0, 1.0, 0.01 * (radius2 > 1.5)) + 1e-9
+    around = np.where(central == 0, 1.0, CORNER_WEIGHT * (radius2 > CORNER_RADIUS2)) + 1e-9
 
     def density(weights: np.ndarray) -> np.ndarray:
         counts = np.bincount(cell.ravel(), weights.ravel(), 1 << 3 * CELL_BITS)
         return np.asarray(counts[cell[inside]] / weights.sum())
 
-    ours = density(central) * (0.3 + central[inside])
+    ours = density(central) * (EDGE_PRIOR + central[inside])
     likely = (ours / (ours + density(around))).astype(np.float32)
     likely = cv2.resize(cv2.blur(likely, (3, 3)), (x1 - x0, y1 - y0)).astype(np.float32)
     mask = np.zeros(likely.shape, np.uint8)
@@ -49,7 +55,11 @@ def foreground(image_rgb: Image, box: Box) -> Mask:
     )
     areas = [cv2.contourArea(outline) for outline in outlines]
     largest = max(areas, default=0)
-    parts = [outline for outline, area in zip(outlines, areas, strict=True) if area >= largest / 5]
+    parts = [
+        outline
+        for outline, area in zip(outlines, areas, strict=True)
+        if area >= largest / LARGEST_OVER_PIECE
+    ]
     cv2.drawContours(mask, parts, -1, 1, cv2.FILLED)
     if mask.mean() < MIN_SHARE_OF_BOX:
         size = x1 - x0, y1 - y0

@@ -35,6 +35,8 @@ OUTLINE_POINTS = 96
 # Inlets narrower than this share of an object's girth are its texture, not its outline.
 INLET_SHARE = 0.4
 _SUBPIXEL_BITS = 4
+# A wider inlet is part of the shape, however large that is.
+WIDEST_INLET_PX = 6
 
 
 def find_objects(
@@ -102,7 +104,7 @@ def _confidence(chances: Floats, clutter: float) -> Floats:
 
 def _mended(contour: Array) -> Array:
     """The contour with its narrow inlets closed."""
-    reach = min(round(INLET_SHARE * cv2.contourArea(contour) / len(contour)), 6)
+    reach = min(round(INLET_SHARE * cv2.contourArea(contour) / len(contour)), WIDEST_INLET_PX)
     if reach < 1:
         return contour
     x, y, w, h = cv2.boundingRect(contour - reach - 1)

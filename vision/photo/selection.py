@@ -39,6 +39,12 @@ KEPT_CUES = (
     "usual_agreement",
     "share_on_frame",
 )
+# Twins overlap this much. A whole holds this share of a part's box, and is this much larger.
+TWIN_OVERLAP, HELD_SHARE, LARGER = 0.7, 0.8, 1.2
+# Colours are alike within this many levels, plus this share of their strength.
+ALIKE_LEVELS, ALIKE_SHARE = 6, 0.2
+# Beyond this ratio of areas, one is a detail of the other and no rival.
+COMPARABLE = 6
 
 
 def card_rows(cues: Cues) -> dict[str, Array]:
@@ -70,11 +76,13 @@ def rival_cues(points: Array, colors: Array, cues: Cues, log_odds: Array) -> Cue
     both = shared_area(xyxy[one], xyxy[other])
     boxes, areas = (x1 - x0) * (y1 - y0), area(points)
     ratio = areas[other] / areas[one]
-    twin = both > 0.7 * (boxes[one] + boxes[other] - both)
-    whole = (both > 0.8 * boxes[one]) & (ratio > 1.2) & ~twin
-    part = (both > 0.8 * boxes[other]) & (ratio < 1 / 1.2) & ~twin
-    alike = abs(colors[one] - colors[other]) < 6 + 0.2 * (abs(colors[one]) + abs(colors[other]))
-    comparable = (ratio > 1 / 6) & (ratio < 6)
+    twin = both > TWIN_OVERLAP * (boxes[one] + boxes[other] - both)
+    whole = (both > HELD_SHARE * boxes[one]) & (ratio > LARGER) & ~twin
+    part = (both > HELD_SHARE * boxes[other]) & (ratio < 1 / LARGER) & ~twin
+    alike = abs(colors[one] - colors[other]) < ALIKE_LEVELS + ALIKE_SHARE * (
+        abs(colors[one]) + abs(colors[other])
+    )
+    comparable = (ratio > 1 / COMPARABLE) & (ratio < COMPARABLE)
 
     def best(pairs: Array) -> Array:
         scores = np.full(count, HOPELESS)

@@ -27,6 +27,10 @@ FRAMED = 0.25  # what has this much of its outline on the frame is a wall, or an
 WITHIN = 0.8  # the share of one region that lies in another, for it to count as part of that
 SURE = 0.9  # the confidence with which colour may part what depth does not
 NECK = 0.35  # of the widest part: a narrower neck is where two things touch
+# The standard deviation of normal noise, over its median absolute value.
+SIGMA_PER_MEDIAN = 1.48
+# A hole in the depth belongs to an object that surrounds this share of it.
+SURROUNDED = 0.7
 
 
 def with_depth(
@@ -80,7 +84,7 @@ def _standing(depth_m: Array, rays: Array) -> Array | None:
     heights = np.nan_to_num((1 - depth_m * (rays @ plane)) / np.linalg.norm(plane))
     heights = cv2.medianBlur(heights.astype(np.float32), 3)
     scatter = np.abs(heights / depth_m)[read]
-    noise = 1.48 * np.median(scatter[scatter < 2 * ON_PLANE]) * np.nan_to_num(depth_m)
+    noise = SIGMA_PER_MEDIAN * np.median(scatter[scatter < 2 * ON_PLANE]) * np.nan_to_num(depth_m)
     lowest = np.maximum(LOWEST_M, NOISE_MARGIN * noise)
     raised = read & (heights > lowest)
     raised = grow(shrink(_with_holes(raised, read)))
@@ -109,7 +113,7 @@ def _with_holes(raised: Mask, read: Mask) -> Mask:
     labels, rects = pieces(~read)
     beside = cv2.dilate(labels.astype(np.float32), np.ones((3, 3), np.uint8)).astype(int)
     around, high = (np.bincount(beside[where], minlength=len(rects)) for where in (read, raised))
-    is_within = high > 0.7 * around
+    is_within = high > SURROUNDED * around
     is_within[0] = False
     return np.asarray(raised | is_within[labels])
 

@@ -21,6 +21,12 @@ NEUTRAL = 128
 # An edge that a person would notice at a glance.
 PLAIN_EDGE = 10
 _LOG = (255 * np.log1p(np.arange(256) / DARK_OFFSET) / np.log1p(255 / DARK_OFFSET)).astype(np.uint8)
+# The gains that keep each plane within a byte.
+RED_GREEN_GAIN, YELLOW_BLUE_GAIN, LIGHTNESS_GAIN = 0.7, 0.8, 0.7
+# Shrinking by less than this would only blur.
+NEARLY_WHOLE = 0.95
+# Sobel's kernel sums to 4 on each side.
+SOBEL_SCALE = 0.25
 
 
 @dataclass(frozen=True)
@@ -40,11 +46,15 @@ class View:
     def whole(cls, rgb: Array) -> "View":
         """The planes of a picture that is small and smooth already."""
         red, green, blue = cv2.split(cv2.LUT(rgb, _LOG))
-        red_green = cv2.addWeighted(red, 0.7, green, -0.7, NEUTRAL)
+        red_green = cv2.addWeighted(red, RED_GREEN_GAIN, green, -RED_GREEN_GAIN, NEUTRAL)
         yellow_blue = cv2.addWeighted(
-            cv2.addWeighted(red, 0.5, green, 0.5, 0), 0.8, blue, -0.8, NEUTRAL
+            cv2.addWeighted(red, 0.5, green, 0.5, 0),
+            YELLOW_BLUE_GAIN,
+            blue,
+            -YELLOW_BLUE_GAIN,
+            NEUTRAL,
         )
-        lightness = cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=0.7)
+        lightness = cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=LIGHTNESS_GAIN)
         color_edges = cv2.magnitude(_slope(red_green), _slope(yellow_blue))
         edges = cv2.magnitude(color_edges, _slope(lightness))
         return cls(rgb, cv2.merge([red_green, yellow_blue, lightness]), color_edges, edges)
@@ -58,7 +68,7 @@ def reduce(image: Array, area_px: int) -> Array:
     """The image at no more than about `area_px`, at a cost that does not grow with its size."""
     height, width = image.shape[:2]
     scale = (area_px / (height * width)) ** 0.5
-    if scale > 0.95:
+    if scale > NEARLY_WHOLE:
         return np.ascontiguousarray(image)
     size = max(1, round(width * scale)), max(1, round(height * scale))
     if scale < 0.5:
@@ -75,5 +85,5 @@ def sample(plane: Array, points: Array) -> Array:
 
 
 def _slope(plane: Array) -> Array:
-    dx = cv2.Sobel(plane, cv2.CV_32F, 1, 0, scale=0.25)
-    return cv2.magnitude(dx, cv2.Sobel(plane, cv2.CV_32F, 0, 1, scale=0.25))
+    dx = cv2.Sobel(plane, cv2.CV_32F, 1, 0, scale=SOBEL_SCALE)
+    return cv2.magnitude(dx, cv2.Sobel(plane, cv2.CV_32F, 0, 1, scale=SOBEL_SCALE))

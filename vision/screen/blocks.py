@@ -18,6 +18,8 @@ MAX_INDENT = 0.5
 X_HEIGHT, ASCENT, DESCENT = 0.53, 0.21, 0.21
 # A line of this many words that runs on in lower case is prose, not an item of a list.
 PROSE_WORDS = 3
+# The lines of a paragraph are this many ems apart at least, and their sizes this alike.
+MIN_PITCH, SAME_SIZE = 0.8, 0.82
 
 
 def stacks(lines: Sequence[Text]) -> list[list[Text]]:
@@ -70,8 +72,8 @@ def _continues(above: Text, line: Text) -> bool:
     (a0, _, a1, _), (b0, _, b1, _) = above.region.xyxy, line.region.xyxy
     (em, upper), (other_em, lower) = _type(above), _type(line)
     return (
-        0.8 * em < lower - upper < MAX_PITCH * em
-        and min(em, other_em) > 0.82 * max(em, other_em)
+        MIN_PITCH * em < lower - upper < MAX_PITCH * em
+        and min(em, other_em) > SAME_SIZE * max(em, other_em)
         and min(abs(a0 - b0), abs(a0 + a1 - b0 - b1) / 2) < MAX_INDENT * em
         and ink.same_ink(above.rgb, line.rgb, above.ground_rgb)
     )

@@ -39,6 +39,10 @@ MIN_SIDE = 0.4
 NAME_GAP = 1.5
 LEGEND_GAP = 5.0
 PIN_GAP = 2.5
+# The commonest colour is steady with this many pixels.
+COLOR_SAMPLES = 5000
+# A lying bar's label is within this many of its heights.
+LABEL_REACH = 1.5
 
 
 def find_areas(
@@ -99,7 +103,7 @@ def _patches(
 
 
 def _commonest(pixels: Image) -> Floats:
-    some = pixels[:: 1 + len(pixels) // 5000]
+    some = pixels[:: 1 + len(pixels) // COLOR_SAMPLES]
     cells = (some >> 3).astype(np.intp) @ np.array([1024, 32, 1])
     return np.asarray(np.median(some[cells == np.bincount(cells).argmax()], axis=0))
 
@@ -169,7 +173,9 @@ def _place(
         )
     if mark.kind == "bar" and _is_lying(mark, kin):
         before = [
-            t for t in texts if t.box[2] <= mark.box[0] and abs(t.y - mark.y) < 1.5 * mark.height
+            t
+            for t in texts
+            if t.box[2] <= mark.box[0] and abs(t.y - mark.y) < LABEL_REACH * mark.height
         ]
         axis = [text for text in before if text.box[2] > max(t.box[2] for t in before) - unit]
         return min(axis, key=lambda text: abs(text.y - mark.y), default=None)

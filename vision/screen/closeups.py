@@ -19,6 +19,8 @@ EDGE_STEPS = 4, 24
 MIN_SIDE_PX, MAX_HEIGHT_PX = 6, 220
 KINDS = tuple(face for face in layers.FACES if face not in ("bar", "slice"))
 BATCH = 128
+# The network is told a box's height beside that of a usual control.
+USUAL_HEIGHT_PX = 24
 
 
 def outlined_boxes(steps: Image, zoom: float) -> list[Box]:
@@ -54,7 +56,7 @@ def planes(crop: Image, box: Box, zoom: float) -> networks.Singles:
     """The network's input, channels last: the close-up, and the sizes that it does not show."""
     width, height = box[2] - box[0], box[3] - box[1]
     sizes = np.empty((HEIGHT_PX, WIDTH_PX, 2), np.float32)
-    sizes[:] = math.log(height * zoom / 24), math.log(width / height) - 0.5
+    sizes[:] = math.log(height * zoom / USUAL_HEIGHT_PX), math.log(width / height) - 0.5
     return np.concatenate([layers.planes(crop), sizes], axis=2)
 
 

@@ -43,6 +43,12 @@ MIN_BANNER_WORDS, MAX_ON_BANNER = 4, 6
 MIN_BANNER_TINT = 10
 # Two frames that share this much are the two sides of one border or shadow.
 SAME_FRAME = 0.8
+# A frame fills this share of its box, and its corners are rounded by up to this many units.
+BOXY, CORNER_REACH = 0.9, 0.7
+# A low frame this much wider than tall is a strip.
+STRIP_ASPECT = 5
+# The items of one menu start within this many units of each other.
+MENU_INDENT = 1.5
 
 
 def find_frames(steps: Image, panels: Sequence[Panel], unit: float) -> list[Box]:
@@ -56,7 +62,7 @@ def find_frames(steps: Image, panels: Sequence[Panel], unit: float) -> list[Box]
         known = np.reshape(frames, (-1, 4))
         holders = known[shared_area(known, box) >= HELD * areas(box)]
         divides = ((np.abs(holders - box) < unit).sum(axis=1) >= 2).any()
-        if not divides and panel.region.mask.mean() > 0.9:
+        if not divides and panel.region.mask.mean() > BOXY:
             frames.append(box)
     distinct: list[Box] = []
     for frame in frames:
@@ -68,7 +74,7 @@ def find_frames(steps: Image, panels: Sequence[Panel], unit: float) -> list[Box]
 def _outlines(edges: Mask, unit: float) -> Iterator[Box]:
     labels, rects = masks.pieces(edges)
     sizeable = (rects[1:, 2:4] > [MIN_CARD_WIDTH * unit, MIN_CARD_HEIGHT * unit]).all(axis=1)
-    reach = round(0.7 * unit)
+    reach = round(CORNER_REACH * unit)
     for label in np.flatnonzero(sizeable) + 1:
         x, y, width, height, _ = rects[label].tolist()
         own = labels[y : y + height, x : x + width] == label
@@ -92,7 +98,7 @@ def find_cards(
             continue
         card = container(image_rgb, frame, "card")
         card.drawn = True
-        if card.height < MAX_STRIP_HEIGHT * unit and card.width > 5 * card.height:
+        if card.height < MAX_STRIP_HEIGHT * unit and card.width > STRIP_ASPECT * card.height:
             card.kind, card.roles = "strip", {"card": PLAUSIBLE * (not spanning)}
         if card.height < 2 * MAX_STRIP_HEIGHT * unit and _is_banner(image_rgb, card, held):
             card.kind, card.roles = "banner", {"banner": SURE, "card": POSSIBLE}
@@ -148,7 +154,7 @@ def _left_menu(
 ) -> list[Box]:
     items = [each for each in widgets if each.roles.get("menu item", 0) >= 0.5]
     items = [each for each in items if each.box[2] < MAX_SIDEBAR_SHARE * width]
-    columns = ([b for b in items if abs(b.box[0] - a.box[0]) < 1.5 * unit] for a in items)
+    columns = ([b for b in items if abs(b.box[0] - a.box[0]) < MENU_INDENT * unit] for a in items)
     column = max(columns, key=len, default=[])
     if len(column) < MIN_MENU_ITEMS or width < shape[0]:
         return []

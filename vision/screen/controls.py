@@ -61,6 +61,18 @@ MIN_BAND = 8  # In its own heights.
 MAX_INSET, MIN_ROOM = 1.7, 1.8
 # Only these lie on another control: a count on a button, or a button at the end of a field.
 NESTED = {("badge", "button"), *(("button", entry) for entry in ENTRIES)}
+# What has this share of its box in a line of text is a letter.
+IN_TEXT = 0.85
+# Neither network is trusted beyond these degrees.
+LEAST_TRUSTED, MOST_TRUSTED = 0.02, 0.98
+# A dropdown's arrow needs this much room, in heights of the control.
+ARROW_ROOM = 0.6
+# A box may overshoot its edge by its height over this.
+EDGE_BANDS = 5
+# What a bar holds is lower than this beside it. A detail has this share within its control.
+LOWER, DETAIL_OVERLAP = 0.95, 0.6
+# The lines of a caption are about this many heights apart.
+LINE_PITCH = 1.5
 
 
 def find_controls(
@@ -114,14 +126,15 @@ def _may_be_control(box: Box, lines: Sequence[Box], sight: Sight) -> bool:
     """Letters are not, nor what the widget network sees no face in at all."""
     face = sight.face(box)
     return 1 - face["none"] - face["bar"] - face["slice"] > FAINTEST and not is_within_any(
-        box, lines, 0.85
+        box, lines, IN_TEXT
     )
 
 
 def _sureness(close: dict[str, float], wide: dict[str, float]) -> float:
     """That it is a control. The close look decides, and the wide one sways it."""
     odds = [
-        np.clip(control, 0.02, 0.98) / np.clip(1 - control, 0.02, 0.98)
+        np.clip(control, LEAST_TRUSTED, MOST_TRUSTED)
+        / np.clip(1 - control, LEAST_TRUSTED, MOST_TRUSTED)
         for control in (sum(degrees[kind] for kind in CONTROLS) for degrees in (close, wide))
     ]
     return float(1 - 1 / (1 + odds[0] * odds[1] ** WIDE_WEIGHT)) * (kind_of(close) in CONTROLS)
@@ -139,7 +152,7 @@ def _distinct(boxes: Sequence[Box]) -> list[Box]:
 def _is_full(box: Box, lines: Sequence[Box]) -> bool:
     """Whether its caption leaves no room at the end for a dropdown's arrow."""
     ends = [line[2] for line in compress(lines, are_within(lines, box))]
-    return box[2] - max(ends, default=box[0]) < 0.6 * (box[3] - box[1])
+    return box[2] - max(ends, default=box[0]) < ARROW_ROOM * (box[3] - box[1])
 
 
 def _join_underlined(image_rgb: Image, controls: Sequence[Widget], steps: Image) -> list[Widget]:
@@ -158,13 +171,13 @@ def _join_underlined(image_rgb: Image, controls: Sequence[Widget], steps: Image)
 def _has_foot(box: Box, steps: Image) -> bool:
     """Whether an edge runs along its foot, or the picture's own cuts it off."""
     x0, y0, x1, y1 = box
-    foot = steps[y1 - max(3, (y1 - y0) // 5) : y1 + 4, x0:x1]
+    foot = steps[y1 - max(3, (y1 - y0) // EDGE_BANDS) : y1 + 4, x0:x1]
     return y1 >= len(steps) - 1 or bool((foot > 1).any(axis=0).mean() > MIN_EDGED)
 
 
 def _has_side(box: Box, steps: Image) -> bool:
     x0, y0, _, y1 = box
-    side = steps[y0:y1, max(0, x0 - 4) : x0 + max(3, (y1 - y0) // 5)]
+    side = steps[y0:y1, max(0, x0 - 4) : x0 + max(3, (y1 - y0) // EDGE_BANDS)]
     return bool((side > 1).any(axis=1).mean() > MIN_EDGED)
 
 
@@ -189,7 +202,9 @@ def _is_bar(one: Widget, controls: Sequence[Widget], lines: Sequence[Box]) -> bo
     if one.kind in SOLID:
         return False
     held = [
-        each for each in within(controls, one.box) if each.height < 0.95 * one.height and each.drawn
+        each
+        for each in within(controls, one.box)
+        if each.height < LOWER * one.height and each.drawn
     ]
     captions = sorted(compress(lines, are_within(lines, one.box)))
     if one.kind == "text area" and captions:
@@ -207,7 +222,9 @@ def _is_bar(one: Widget, controls: Sequence[Widget], lines: Sequence[Box]) -> bo
 
 def _is_detail(one: Widget, other: Widget) -> bool:
     """Whether `one` is only a knob, a dot or a stretch of the other."""
-    if areas(one.box) >= areas(other.box) or shared_area(one.box, other.box) < 0.6 * areas(one.box):
+    if areas(one.box) >= areas(other.box) or shared_area(
+        one.box, other.box
+    ) < DETAIL_OVERLAP * areas(one.box):
         return False
     return (one.kind, other.kind) not in NESTED or not one.drawn
 
@@ -262,7 +279,7 @@ def _take(control: Widget, held: Sequence[Widget]) -> list[Widget]:
     # Beside words, a lone x is the cross that removes them.
     crosses = [each for each in texts if each.text in ("x", "X") and of_kind(texts, "text")]
     texts, icons = [each for each in texts if each not in crosses], of_kind(held, "icon") + crosses
-    texts.sort(key=lambda text: (round((text.y - control.y) / (1.5 * text.height)), text.x))
+    texts.sort(key=lambda text: (round((text.y - control.y) / (LINE_PITCH * text.height)), text.x))
     control.text = " ".join(text.text for text in texts if text.text) or None
     control.states["unread"] = max((text.states.get("unread", 0.0) for text in texts), default=0.0)
     if control.kind in ENTRIES:

@@ -19,6 +19,14 @@ MAX_SCRIM_TINT = 40
 MAX_DIMMED_INK = 0.62
 MIN_WIDTH = 0.18
 OFF_CENTER = 0.02
+# On a dimmed light page, nothing is this many times as bright as the ground.
+DIMMED_PEAK = 1.6
+# The brightest ink is taken at these quantiles, to pass over a few stray pixels.
+INK_INSIDE, INK_OUTSIDE = 0.9995, 0.9997
+# A light dialog is bright over this share of its box.
+BRIGHT_SHARE = 0.6
+# A screen this much taller than wide may have a phone's own bars, which are not dimmed.
+PORTRAIT = 1.5
 
 
 def find_dialog(image_rgb: Image, frames: Sequence[Box]) -> Box | None:
@@ -28,10 +36,10 @@ def find_dialog(image_rgb: Image, frames: Sequence[Box]) -> Box | None:
         usual, peak = _levels_outside(brightness, box)
         grey = np.ptp(np.median(image_rgb[:, 0], axis=0)) < MAX_SCRIM_TINT
         # A dark theme has light writing. On a dimmed light one, nothing outshines the ground.
-        if grey and MIN_DIMMED < usual <= peak < min(MAX_DIMMED, 1.6 * usual):
+        if grey and MIN_DIMMED < usual <= peak < min(MAX_DIMMED, DIMMED_PEAK * usual):
             return box
     for box in sorted((f for f in frames if _is_central(f, width)), key=lambda f: -areas(f))[:3]:
-        ground, ink = (color.quantile(brightness[window(box)].copy(), q) for q in (0.5, 0.9995))
+        ground, ink = (color.quantile(brightness[window(box)].copy(), q) for q in (0.5, INK_INSIDE))
         usual, peak = _levels_outside(brightness, box)
         if usual < ground < ink / 2 and ground < peak < MAX_DIMMED_INK * ink:
             return box
@@ -47,7 +55,7 @@ def _bright_box(brightness: Image) -> Box | None:
     x0, _, width, _ = cv2.boundingRect(bright[rows].view(np.uint8))
     y0, y1 = np.flatnonzero(rows)[[0, -1]].tolist()
     box = x0, y0, x0 + width, y1 + 1
-    return box if bright[window(box)].mean() > 0.6 else None
+    return box if bright[window(box)].mean() > BRIGHT_SHARE else None
 
 
 def _is_central(box: Box, width: int) -> bool:
@@ -61,10 +69,10 @@ def _levels_outside(brightness: Image, box: Box) -> tuple[int, int]:
     height, width = brightness.shape
     outside = np.ones(brightness.shape, bool)
     outside[window(grown(box, 3, brightness.shape))] = False
-    if height > 1.5 * width:
+    if height > PORTRAIT * width:
         bar, foot = round(PHONE_BAR * width), np.flatnonzero(brightness.any(axis=1))[-1]
         outside[:bar] = outside[foot - bar :] = False
     if not outside.any():
         return 0, 255
     levels = brightness[outside]
-    return color.quantile(levels, 0.5), color.quantile(levels, 0.9997)
+    return color.quantile(levels, 0.5), color.quantile(levels, INK_OUTSIDE)

@@ -35,6 +35,26 @@ BOLD_CAPITAL = 0.155
 MAX_ZERO_ASPECT = 0.76
 MAX_O_ASPECT = 0.985
 MAX_BAR_ASPECT = 0.3
+# No one character is wider than this beside its height.
+MAX_GLYPH_ASPECT = 1.7
+# This share of a cross stays put when it is turned half way round.
+CROSS_SYMMETRY = 0.65
+# The sides of an O are this much thicker than its top, and a ring's are not.
+STRESS = 1.15
+# A bar's stem inks this share of its box. An l is lighter than this beside a capital.
+STEM_FILL, LOWER_CASE_WEIGHT = 0.75, 0.94
+# Within one face, the weights of letters differ by this share.
+WEIGHT_SPREAD = 0.15
+# A stroke is measured at this height, where pixels no longer matter.
+MEASURING_HEIGHT_PX = 128
+# A sign's bar inks this share of its row or column, and leaves under this share of ink elsewhere.
+BAR_FILL, STRAY_INK = 0.85, 0.1
+# Widths over heights: of a minus at least, and of a slash.
+MINUS_ASPECT, MIN_SLASH_ASPECT, MAX_SLASH_ASPECT = 2.4, 0.2, 0.7
+# A slash's ink is this correlated, and this thin beside its height.
+STRAIGHT, SLASH_WEIGHT = 0.85, 0.2
+# The bars of a plus are this thin beside their length, and an equals sign at least this tall.
+PLUS_WEIGHT, EQUALS_HEIGHT = 0.25, 0.25
 
 
 def read_glyphs(marks: Sequence[Mark]) -> list[str | None]:
@@ -55,7 +75,7 @@ def _may_be_glyph(mark: Mark) -> bool:
     return (
         mark.plain
         and height >= MIN_HEIGHT_PX
-        and width < 1.7 * height
+        and width < MAX_GLYPH_ASPECT * height
         and len(masks.contours(mark.region.mask)) <= 3
         and masks.thickness(mark.region.mask) < MAX_THICKNESS * height
     )
@@ -80,7 +100,7 @@ def _believed(text: str, confidence: float, mark: Mark) -> str | None:
         return None
     if (
         text in "xX"
-        and (mask & mask[::-1, ::-1]).sum() < 0.65 * mask.sum()
+        and (mask & mask[::-1, ::-1]).sum() < CROSS_SYMMETRY * mask.sum()
         and needed == THICK_CONFIDENCE
     ):
         return None  # A star: an x looks the same upside down.
@@ -96,27 +116,35 @@ def _round_letter(mask: Mask) -> str | None:
     height, width = mask.shape
     if width < MAX_ZERO_ASPECT * height:
         return "0"
-    stressed = mask[height // 2].sum() > 1.15 * mask[:, width // 2].sum() + 1
+    stressed = mask[height // 2].sum() > STRESS * mask[:, width // 2].sum() + 1
     return "O" if width < MAX_O_ASPECT * height or stressed else None
 
 
 def _upright_bar(mask: Mask) -> bool:
     stem = mask[len(mask) // 3 : -1]
     narrow = mask.shape[1] < MAX_BAR_ASPECT * len(mask)
-    return bool(narrow and stem.any(axis=1).all() and stem.mean() > 0.75)
+    return bool(narrow and stem.any(axis=1).all() and stem.mean() > STEM_FILL)
 
 
 def _bar_letter(mark: Mark, lettered: bool) -> str | None:
     if len(masks.contours(mark.region.mask)) == 2:
         return "i"
-    return None if not lettered else "l" if _weight(mark) < REGULAR_CAPITAL * 0.94 else "I"
+    return (
+        None
+        if not lettered
+        else "l"
+        if _weight(mark) < REGULAR_CAPITAL * LOWER_CASE_WEIGHT
+        else "I"
+    )
 
 
 def _cased(glyphs: dict[int, tuple[str, Mark]]) -> dict[int, str]:
     """The letters that look the same in both cases, in the case that their weight suggests."""
     capitals = [_weight(mark) for glyph, mark in glyphs.values() if glyph in PLAIN_CAPITALS]
     usual = float(np.median(capitals)) if capitals else REGULAR_CAPITAL
-    if abs(usual / REGULAR_CAPITAL - 1) < 0.15:  # Letters differ by this much within one face.
+    if (
+        abs(usual / REGULAR_CAPITAL - 1) < WEIGHT_SPREAD
+    ):  # Letters differ by this much within one face.
         usual = REGULAR_CAPITAL
     cased = {}
     for index, (glyph, mark) in glyphs.items():
@@ -129,7 +157,7 @@ def _cased(glyphs: dict[int, tuple[str, Mark]]) -> dict[int, str]:
 
 def _weight(mark: Mark) -> float:
     """Mean stroke width over height: a stroke's area is its width times half its perimeter."""
-    height = 128
+    height = MEASURING_HEIGHT_PX
     zoom = height / len(mark.contrast)
     large = cv2.resize(np.pad(mark.contrast, 2), None, fx=zoom, fy=zoom)
     strokes = (large > mark.contrast.max() / 2).view(np.uint8)
@@ -144,14 +172,17 @@ def _sign(mark: Mark) -> str | None:
     height, width = mask.shape
     if not mark.plain or width > 8 * height:
         return None
-    rows, columns = mask.mean(axis=1) > 0.85, mask.mean(axis=0) > 0.85
+    rows, columns = mask.mean(axis=1) > BAR_FILL, mask.mean(axis=0) > BAR_FILL
     if rows.all():
-        return "-" if width > 2.4 * height else None
-    if mask[~rows][:, ~columns].sum() > 0.1 * mask.sum():
+        return "-" if width > MINUS_ASPECT * height else None
+    if mask[~rows][:, ~columns].sum() > STRAY_INK * mask.sum():
         ys, xs = np.nonzero(mask)
-        slanted = 0.2 * height < width < 0.7 * height and np.corrcoef(xs, ys)[0, 1] < -0.85
-        return "/" if slanted and masks.thickness(mask) < 0.2 * height else None
-    if rows[height // 2] and columns[width // 2] and max(rows.mean(), columns.mean()) < 0.25:
+        slanted = (
+            MIN_SLASH_ASPECT * height < width < MAX_SLASH_ASPECT * height
+            and np.corrcoef(xs, ys)[0, 1] < -STRAIGHT
+        )
+        return "/" if slanted and masks.thickness(mask) < SLASH_WEIGHT * height else None
+    if rows[height // 2] and columns[width // 2] and max(rows.mean(), columns.mean()) < PLUS_WEIGHT:
         return "+"
     bars = len(masks.contours(mask)) == 2 and not columns.any()
-    return "=" if bars and 0.25 * width < height < width else None
+    return "=" if bars and EQUALS_HEIGHT * width < height < width else None

@@ -22,6 +22,8 @@ CRUMB_GAP = 1.5
 # A calendar shows at least this many days of a month.
 MIN_DAYS = 14
 DAYS = frozenset(map(str, range(1, 32)))
+# The steps from the first day of a week to the last.
+WEEK_STEPS = 6
 
 
 def find_breadcrumbs(image_rgb: Image, widgets: Sequence[Widget], unit: float) -> list[Widget]:
@@ -59,7 +61,7 @@ def mark_events(widgets: Sequence[Widget], shape: Sequence[int]) -> None:
     if len({day.text for day in days}) < MIN_DAYS:
         return
     x0, y0, x1, y1 = enclosing([day.box for day in days])
-    cell = (x1 - x0) // 6
+    cell = (x1 - x0) // WEEK_STEPS
     month = grown((x0 - cell, y0, x1 + cell, y1 + cell), 0, shape)
     for chip in within(of_kind(widgets, "button", "badge"), month):
         if chip not in days:

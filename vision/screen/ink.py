@@ -10,6 +10,10 @@ from singleout.vision.region import Floats, Image, Mask
 MIN_CONTRAST = 24
 # Between the channels of an accent colour, such as a link's.
 MIN_ACCENT = 70
+# The ink's own colour is within this share of the contrast at this quantile.
+CORE_SHARE, FULL_INK = 0.92, 0.9
+# Thin strokes keep this share of an ink's strength, and their tint within this.
+THIN_STRENGTH, SAME_TINT = 0.72, 0.25
 
 
 def steps(image_rgb: Image) -> Image:
@@ -20,7 +24,7 @@ def steps(image_rgb: Image) -> Image:
 
 def core(contrast: Image, mask: Mask) -> Mask:
     """The pixels of `mask` that show the ink's own colour, least blended with the ground."""
-    return np.asarray(mask & (contrast >= 0.92 * color.quantile(contrast[mask], 0.9)))
+    return np.asarray(mask & (contrast >= CORE_SHARE * color.quantile(contrast[mask], FULL_INK)))
 
 
 def same_ink(a: Floats, b: Floats, ground: Floats) -> bool:
@@ -28,4 +32,4 @@ def same_ink(a: Floats, b: Floats, ground: Floats) -> bool:
     a, b = a - ground, b - ground
     weaker, stronger = sorted([float(np.linalg.norm(a)), float(np.linalg.norm(b))])
     tint = np.ptp(a / np.linalg.norm(a) - b / np.linalg.norm(b)) if weaker else 0.0
-    return bool(weaker >= 0.72 * stronger and tint < 0.25)
+    return bool(weaker >= THIN_STRENGTH * stronger and tint < SAME_TINT)

@@ -21,6 +21,25 @@ LONE_PITCH = 1.22
 MAX_STROKE = 0.3
 # Writing inks less of its box than this. The face of a button, around its caption, inks more.
 MAX_INKED = 0.78
+# No one character is wider than this beside its height.
+MAX_GLYPH_ASPECT = 1.7
+# A loose box is widened by its height over this, to take in the tails of letters.
+MARGINS_PER_HEIGHT = 6
+# Ink starts a little below Otsu's level, so that thin strokes stay whole.
+INK_LEVEL = 0.8
+# In heights of the line, a mark lower than this is a rule or a dot, and a taller one may be a
+# frame.
+LOW_MARK, TALL_MARK = 0.2, 0.7
+# A frame inks less than this of its box, or is this tall and holds letters this tall.
+FRAME_FILL, HOLDER_HEIGHT, HELD_HEIGHT = 0.15, 0.6, 0.25
+# A line's own marks have this share inside its box, and are under this many usual letters tall.
+OWN_SHARE, TALLEST_LETTER = 0.7, 1.8
+# A border crosses this share of the line's rows.
+BORDER_ROWS = 0.9
+# An icon is at least this wide beside its height, and this tall beside the words.
+ICON_ASPECT, ICON_HEIGHT = 0.9, 1.1
+# A mark lower than this beside its neighbour is a dash or a dot.
+SLIGHT = 0.4
 
 
 @dataclass(frozen=True)
@@ -52,7 +71,7 @@ class _Word:
     @property
     def lone(self) -> bool:
         """Whether it may be one character."""
-        return self.pieces == 1 and self.box[2] - self.box[0] < 1.7 * self.height
+        return self.pieces == 1 and self.box[2] - self.box[0] < MAX_GLYPH_ASPECT * self.height
 
 
 def cut_labels(image_rgb: Image, loose: Box, *, uneven: bool = False) -> tuple[list[Text], float]:
@@ -61,7 +80,7 @@ def cut_labels(image_rgb: Image, loose: Box, *, uneven: bool = False) -> tuple[l
     An `uneven` ground may shade or change colour along the line.
     """
     x0, y0, x1, y1 = loose
-    box = grown(loose, max(2, (y1 - y0) // 6), image_rgb.shape)
+    box = grown(loose, max(2, (y1 - y0) // MARGINS_PER_HEIGHT), image_rgb.shape)
     crop = image_rgb[window(box)]
     inner = np.zeros(crop.shape[:2], bool)
     inner[y0 - box[1] : y1 - box[1], x0 - box[0] : x1 - box[0]] = True
@@ -71,7 +90,7 @@ def cut_labels(image_rgb: Image, loose: Box, *, uneven: bool = False) -> tuple[l
         grounds = np.asarray(cv2.medianBlur(crop, min(255, (y1 - y0) * 3 // 4) | 1))
     contrast = color.strongest(np.asarray(cv2.absdiff(crop, grounds)))
     level, _ = cv2.threshold(contrast[inner], 0, 1, cv2.THRESH_OTSU)
-    inked = contrast > max(0.8 * level, ink.MIN_CONTRAST / 2)
+    inked = contrast > max(INK_LEVEL * level, ink.MIN_CONTRAST / 2)
     strokes, walls = _strokes(inked, inner)
 
     def unread(run: list[_Word], excerpt: bool) -> Text:
@@ -106,25 +125,31 @@ def _strokes(inked: Mask, inner: Mask) -> tuple[Mask, Mask]:
     inside = np.bincount(labels[inner], minlength=count) / np.maximum(stats[:, 4], 1)
     line_height = inner.any(axis=1).sum()
     width, height, area = stats[:, 2:].T
-    rule = (width > 3 * line_height) & (height < 0.2 * line_height)
-    frame = (width > line_height) & (height > 0.7 * line_height) & (area < 0.15 * width * height)
-    for label in np.flatnonzero((width > line_height) & (height > 0.6 * line_height)):
+    rule = (width > 3 * line_height) & (height < LOW_MARK * line_height)
+    frame = (
+        (width > line_height)
+        & (height > TALL_MARK * line_height)
+        & (area < FRAME_FILL * width * height)
+    )
+    for label in np.flatnonzero((width > line_height) & (height > HOLDER_HEIGHT * line_height)):
         near, far = stats[label, :2], stats[label, :2] + stats[label, 2:4]
         within = ((stats[:, :2] > near) & (stats[:, :2] + stats[:, 2:4] < far)).all(axis=1)
-        frame[label] |= (height[within] > 0.25 * line_height).sum() > 1
+        frame[label] |= (height[within] > HELD_HEIGHT * line_height).sum() > 1
     depth = cv2.distanceTransform(inked.view(np.uint8), cv2.DIST_L2, 3)
     blot = np.bincount(labels[depth > max(3, MAX_STROKE / 2 * line_height)], minlength=count) > 0
-    own = (inside > 0.7) & ~rule & ~frame & ~blot
-    letters = height[1:][own[1:] & (height[1:] > 0.2 * line_height)]
+    own = (inside > OWN_SHARE) & ~rule & ~frame & ~blot
+    letters = height[1:][own[1:] & (height[1:] > LOW_MARK * line_height)]
     if len(letters) > 3:  # The side of a border is far taller than they are.
-        own &= (height < 1.8 * np.percentile(letters, 60)) | (height < 0.7 * line_height)
+        own &= (height < TALLEST_LETTER * np.percentile(letters, 60)) | (
+            height < TALL_MARK * line_height
+        )
     outer_rim = ~inner
     outer_rim[1:-1, 1:-1] = False
     # What runs out of the crop belongs to something else, unless the picture ends there.
     own[0] = own[labels[outer_rim]] = False
     strokes = own[labels]
     rows = strokes.any(axis=1)
-    return strokes, (inked & ~strokes)[rows].sum(axis=0) > 0.9 * rows.sum()
+    return strokes, (inked & ~strokes)[rows].sum(axis=0) > BORDER_ROWS * rows.sum()
 
 
 def _words(crop: Image, contrast: Image, strokes: Mask, ground: Floats) -> list[_Word]:
@@ -162,7 +187,10 @@ def _without_icon(run: list[_Word]) -> list[_Word]:
     if len(run) < 2 or not run[0].lone:
         return run
     (x0, _, x1, _), (left, top, _, foot) = run[0].box, enclosing([word.box for word in run[1:]])
-    broad, taller = x1 - x0 >= 0.9 * run[0].height, run[0].height > 1.1 * (foot - top)
+    broad, taller = (
+        x1 - x0 >= ICON_ASPECT * run[0].height,
+        run[0].height > ICON_HEIGHT * (foot - top),
+    )
     if broad and taller and left - x1 > ICON_GAP * (foot - top):
         return run[1:]
     return run
@@ -174,7 +202,7 @@ def _split(words: list[_Word], breaks: list[bool]) -> list[list[_Word]]:
 
 def _recolored(a: _Word, b: _Word, ground: Floats) -> bool:
     """A dash or a dot is too slight to show its colour."""
-    slight = min(a.height, b.height) < 0.4 * max(a.height, b.height)
+    slight = min(a.height, b.height) < SLIGHT * max(a.height, b.height)
     return not slight and not ink.same_ink(a.rgb, b.rgb, ground)
 
 

@@ -28,11 +28,11 @@ MAX_KNOWN = 0.15
 SLACK, END_SLACK = 0.25, 0.7
 # A box of rapidocr's that is taller than this many lines holds more than one.
 MAX_LOOSENESS = 2.6
+# In its heights: how nearly a character's top, foot and side meet those of the text before it.
+IN_LINE = 0.15
 MIN_UNREAD_LENGTH = 2.0
 SURELY_TEXT = 0.8
 
-# Around a text, down and across, in its heights. The reader's time goes by a card's aspect ratio.
-CARD_MARGINS = 0.43, 0.2
 MIN_CONFIDENCE = 0.6
 # Capitals or digits amid small letters, as in "CoxpaHnTb", are believed only if read surely.
 JUMBLE, JUMBLE_CONFIDENCE = re.compile(r"[a-z][A-Z\d]|[A-Z]{2}[a-z]"), 0.93
@@ -40,6 +40,8 @@ JUMBLE, JUMBLE_CONFIDENCE = re.compile(r"[a-z][A-Z\d]|[A-Z]{2}[a-z]"), 0.93
 MIN_TANGLE = 0.15
 # Fewer letters than this, gained by another way, are likelier an icon misread.
 MIN_REGAINED_LETTERS = 2
+# The shortest word, with its spaces, takes this many heights.
+WORD_ROOM = 1.5
 
 
 def read_lines(image_rgb: Image, sight: Sight, steps: Image, pictures: Sequence[Box]) -> list[Text]:
@@ -50,6 +52,7 @@ def read_lines(image_rgb: Image, sight: Sight, steps: Image, pictures: Sequence[
     found as marks.
     """
     seen = sight.texts()
+    pictures = [box for box in pictures if not _ends_a_line(box, seen)]
     pixels = image_rgb.shape[0] * image_rgb.shape[1] * sight.zoom**2
     share = float(np.clip((FINDER_PIXELS / pixels) ** 0.5, *FINDER_ZOOMS))
     others = []
@@ -81,6 +84,13 @@ def _may_hide_text(sight: Sight, seen: Sequence[Box], steps: Image) -> bool:
         return True
     side = round(GRAIN_PX / sight.zoom)
     return bool(cv2.blur((steps > 0) * np.uint8(255), (side, side)).max() > 255 * GRAINY)
+
+
+def _ends_a_line(box: Box, seen: Sequence[Box]) -> bool:
+    """Whether it runs on from a text at just its height, as a last digit does and no icon."""
+    lines, slack = np.reshape(seen, (-1, 4)), IN_LINE * (box[3] - box[1])
+    is_level = (np.abs(lines[:, 1::2] - box[1::2]) <= slack).all(axis=1)
+    return bool((is_level & (lines[:, 0] < box[0]) & (box[0] < lines[:, 2] + slack)).any())
 
 
 def _is_read(loose: Box, seen: Sequence[Box], taken: Mask) -> bool:
@@ -174,7 +184,7 @@ def _span(texts: list[Text], loose: Box) -> bool:
     """Whether the texts leave no room in the box for another word."""
     covered = sum(text.region.mask.shape[1] for text in texts if not text.excerpt)
     height = max((text.height for text in texts), default=0)
-    return loose[2] - loose[0] - covered < 1.5 * height
+    return loose[2] - loose[0] - covered < WORD_ROOM * height
 
 
 def _fuller(texts: list[Text], others: list[Text]) -> list[Text]:
@@ -216,6 +226,5 @@ def _uncut(image_rgb: Image, loose: Box) -> Text:
 def _card(image_rgb: Image, text: Text) -> Image:
     """The text on a clean margin of its own ground, which keeps its neighbours out."""
     crop = image_rgb[window(grown(text.region.xyxy, 1, image_rgb.shape))]
-    down, across = (round(share * len(crop)) for share in CARD_MARGINS)
-    margins, ground = (down, down, across, across), tuple(text.ground_rgb)
+    margins, ground = (len(crop) // 3,) * 4, tuple(text.ground_rgb)
     return np.asarray(cv2.copyMakeBorder(crop, *margins, cv2.BORDER_CONSTANT, value=ground))

@@ -40,6 +40,16 @@ MIN_FILL = 0.25
 MIN_TEXT_DEGREE = 0.08
 # A mark that it sees as this surely neither is a picture, a shape or a line on a map.
 SURELY_NEITHER = 0.85
+# A mark belongs to the icons that cover this share of it.
+ICON_COVER = 0.4
+# An icon's ink may stray by this share of its box, if this share of the stroke is inside.
+ICON_SLACK, OWN_STROKE = 0.15, 0.4
+# An L or a T thicker than this beside its height may be a game's piece.
+PIECE_WEIGHT = 0.2
+# Filling a solid mark's holes makes it less than this much larger.
+SOLID = 1.05
+# A round or square button's sides are within this ratio.
+KEY_ASPECT = 1.6
 
 
 def text_widgets(lines: Sequence[Text], faces: Sequence[Box], sight: Sight) -> list[Widget]:
@@ -117,12 +127,12 @@ def _is_stray(mark: Mark) -> bool:
 
 def _is_mostly_icons(box: Box, icons: Image) -> bool:
     """Whether a mark is a stroke of an icon, or several icons set close together."""
-    return bool(shared_area(icons, box).sum() > 0.4 * areas(box))
+    return bool(shared_area(icons, box).sum() > ICON_COVER * areas(box))
 
 
 def icon_widget(image_rgb: Image, box: Box, badges: Sequence[Box], unit: float) -> Widget | None:
     """The ink in and about a box, without the ink of `badges` or of other neighbours."""
-    slack = max(2, round(0.15 * max(box[2] - box[0], box[3] - box[1])))
+    slack = max(2, round(ICON_SLACK * max(box[2] - box[0], box[3] - box[1])))
     around = grown(box, slack, image_rgb.shape)
     crop = image_rgb[window(around)]
     inner = _stencil(around, [box])
@@ -130,7 +140,7 @@ def icon_widget(image_rgb: Image, box: Box, badges: Sequence[Box], unit: float) 
     contrast = color.distance(crop, ground) * ~masks.grow(_stencil(around, badges), 1)
     strokes = contrast > max(ink.MIN_CONTRAST / 2, contrast[inner].max() / 3)
     labels, rects = masks.pieces(strokes)
-    own = np.bincount(labels[inner], minlength=len(rects)) > 0.4 * rects[:, 4]
+    own = np.bincount(labels[inner], minlength=len(rects)) > OWN_STROKE * rects[:, 4]
     strokes &= own[labels]
     if not strokes.any():
         return None
@@ -157,7 +167,7 @@ def _mark_widget(mark: Mark, character: str | None, inks: dict[str, float], unit
         roles = {"digit" if character.isdigit() else "letter": 1.0, "text": SURE}
         roles |= {"icon": max(POSSIBLE, SURE * iconic), "button": PLAUSIBLE * iconic}
         # As likely a game's piece.
-        if character in "LT" and masks.thickness(mask) > 0.2 * len(mask):
+        if character in "LT" and masks.thickness(mask) > PIECE_WEIGHT * len(mask):
             roles["shape"] = LIKELY
         # A closing cross reads as x, and a magnifying glass as Q.
         doubtful = iconic > 0 or character in "xX"
@@ -169,7 +179,7 @@ def _mark_widget(mark: Mark, character: str | None, inks: dict[str, float], unit
     roles = {"icon": max(LIKELY if small else POSSIBLE, SURE * iconic)}
     roles["button"] = max(POSSIBLE, PLAUSIBLE * iconic)
     if mark.plain and whole:
-        solid = masks.filled(mask).sum() < 1.05 * mask.sum()
+        solid = masks.filled(mask).sum() < SOLID * mask.sum()
         roles["shape"] = SURE if (solid or not small) and iconic < 1 else LIKELY
     if not mark.plain and mask.mean() > MIN_PICTURE_FILL and min(mask.shape) > MIN_PICTURE * unit:
         roles["picture"] = SURE
@@ -229,4 +239,4 @@ def _is_key(sides: Sequence[int], held: Sequence[Widget], unit: float) -> bool:
     if len(of_kind(held, "icon", "character", "shape")) < len(held):
         return False
     lettered = len(held) == 1 and held[0].text is not None
-    return max(sides) < 1.6 * min(sides) and (lettered or max(sides) < MAX_ICON_SIDE * unit)
+    return max(sides) < KEY_ASPECT * min(sides) and (lettered or max(sides) < MAX_ICON_SIDE * unit)

@@ -23,6 +23,20 @@ MIN_DOT = 0.6  # Smaller dots of one colour, if they are few, are a menu's icon.
 MAX_ICON_DOTS = 9
 ECHO_PX = 10
 RIPPLE = 0.25  # Of the step that causes it.
+# A piece is a closed frame if this share of it is straight lines.
+FRAME_LINES = 0.7
+# The contrast at this quantile is the ink's own.
+FULL_INK = 0.9
+# A short bar's sides are within these ratios, and an i's dot is within its height over this.
+MIN_BAR_ASPECT, MAX_BAR_ASPECT, DOT_GAPS = 2.5, 10, 6
+# A dot's sides are within this ratio, and it fills this share of its box.
+DOT_ASPECT, DOT_FILL = 1.5, 0.45
+# A panel's trim follows its box to within this share of the shorter side.
+TRIM_MARGIN = 0.15
+# Faint ink counts where it makes a patch this wide.
+FAINT_PATCH_PX = 5
+# A mark has one colour if so little of it is thick, or this share of that part is alike.
+THIN_BODY, ONE_COLOR = 0.2, 0.85
 
 
 @dataclass(frozen=True)
@@ -58,7 +72,7 @@ def find_marks(
     frames = np.intersect1d(pieces[across], pieces[down])
     if len(frames):
         sizes = np.bincount(pieces[across | down])[frames] / np.bincount(pieces[drawn])[frames]
-        closed = np.isin(pieces, frames[sizes > 0.7])
+        closed = np.isin(pieces, frames[sizes > FRAME_LINES])
         across, down = across & ~closed, down & ~closed
     drawn &= ~masks.grow(across | down, 1)
     marks = _marks(image_rgb, drawn, _bridged(drawn), PART_GAP * unit, MIN_LENGTH * unit)
@@ -76,7 +90,7 @@ def _silhouetted(mark: Mark, rims: Mask) -> Mark:
     mask = mark.region.mask
     if not mark.plain:
         return mark
-    whole, level = masks.filled(mask), color.quantile(mark.contrast[mask], 0.9)
+    whole, level = masks.filled(mask), color.quantile(mark.contrast[mask], FULL_INK)
     edge = np.minimum(mark.contrast * (255 / level), 255) * masks.grow(whole, 1)
     cover = np.where(masks.shrink(np.pad(whole, 1), 1), 255, np.pad(edge, 1)).astype(np.uint8)
     contact = np.pad(masks.grow(rims[window(mark.region.xyxy)], 2), 1, mode="edge")
@@ -99,9 +113,9 @@ def _bridged(drawn: Mask) -> Mask:
     """`drawn` with a bridge up from each short bar, which keeps an i or an = in one piece."""
     joined = drawn.copy()
     for x, y, width, height in map(cv2.boundingRect, masks.contours(drawn)):
-        if 2.5 * width < height < 10 * width:
-            joined[max(0, y - height // 6) : y, x + width // 2 : x + width] = True
-        elif 2.5 * height < width < 10 * height:
+        if MIN_BAR_ASPECT * width < height < MAX_BAR_ASPECT * width:
+            joined[max(0, y - height // DOT_GAPS) : y, x + width // 2 : x + width] = True
+        elif MIN_BAR_ASPECT * height < width < MAX_BAR_ASPECT * height:
             joined[max(0, y - width // 4) : y, x + width // 2] = True
     return joined
 
@@ -112,7 +126,7 @@ def _dots(image_rgb: Image, mark: Mark, unit: float) -> list[Mark]:
     sides = np.array(boxes)[:, 2:]
     one_icon = mark.plain and len(boxes) <= MAX_ICON_DOTS and sides.min() < MIN_DOT * unit
     compact = (
-        sides.max(axis=1) < 1.5 * sides.min(axis=1)
+        sides.max(axis=1) < DOT_ASPECT * sides.min(axis=1)
     ).all() and sides.min() >= MIN_LENGTH * unit / 2
     if len(boxes) == 1 or one_icon or not compact:
         return [mark]
@@ -121,7 +135,7 @@ def _dots(image_rgb: Image, mark: Mark, unit: float) -> list[Mark]:
     for x, y, width, height in boxes:
         part = window((x, y, x + width, y + height))
         region = Region((x0 + x, y0 + y, x0 + x + width, y0 + y + height), mark.region.mask[part])
-        if region.mask.mean() < 0.45:
+        if region.mask.mean() < DOT_FILL:
             return [mark]
         rgb = color.typical(image_rgb[window(region.xyxy)], region.mask)
         dots.append(Mark(region, mark.contrast[part], rgb, plain=True))
@@ -139,7 +153,7 @@ def _echo(image_rgb: Image, mark: Mark) -> bool:
 
 def _trim(mark: Mark, faces: Floats) -> bool:
     """Whether the mark is the border or the sharp corners of a panel with one of these boxes."""
-    margin = 0.15 * min(mark.region.mask.shape)
+    margin = TRIM_MARGIN * min(mark.region.mask.shape)
     return bool((np.abs(faces - mark.region.xyxy) <= margin).all(axis=1).any())
 
 
@@ -182,12 +196,12 @@ def _mark(image_rgb: Image, box: Box, drawn: Mask, beside: Mask) -> Mark | None:
     core = ink.core(contrast, visible)
     strong = contrast > np.median(contrast[core]) / 2
     rgb = color.typical(crop, core)
-    solid = _fitting(visible, 5, 5)
+    solid = _fitting(visible, FAINT_PATCH_PX, FAINT_PATCH_PX)
     mask = strong | _fitting(solid & ~strong, 3, 3)
     body = masks.shrink(mask, 1)
     plain = (
-        body.sum() < 0.2 * mask.sum()
-        or (color.distance(crop, rgb)[body] < 2 * ink.MIN_CONTRAST).mean() > 0.85
+        body.sum() < THIN_BODY * mask.sum()
+        or (color.distance(crop, rgb)[body] < 2 * ink.MIN_CONTRAST).mean() > ONE_COLOR
     )
     region = masks.trimmed(box, mask, core if plain else None)
     x0, y0, x1, y1 = region.xyxy

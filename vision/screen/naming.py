@@ -30,6 +30,8 @@ LABEL_ENDINGS = " *:\uff1a"
 
 # The gap between a control and a text in some direction, or infinity if it does not lie there.
 Gap = Callable[[Widget, Widget, float], float]
+# In units: how much higher than its control a label may stand, and how far before a slider.
+LABEL_RISE, SLIDER_LEAD = 1.3, 7
 
 
 def _after(control: Widget, text: Widget, unit: float) -> float:
@@ -40,7 +42,7 @@ def _after(control: Widget, text: Widget, unit: float) -> float:
 
 def _before(control: Widget, text: Widget, unit: float) -> float:
     """A label with a line of help beneath it stands a little higher than its control."""
-    level = are_level(control, text) or 0 < control.y - text.y < 1.3 * unit
+    level = are_level(control, text) or 0 < control.y - text.y < LABEL_RISE * unit
     if text.x < control.box[0] and level:
         return (control.box[0] - text.box[2]) / unit
     return inf
@@ -55,7 +57,7 @@ def _above(control: Widget, text: Widget, unit: float) -> float:
 
 def _over(control: Widget, text: Widget, unit: float) -> float:
     """A slider may start after an icon, so its label need only be over its first half."""
-    if text.y < control.box[1] and control.box[0] - 7 * unit < text.box[0] < control.x:
+    if text.y < control.box[1] and control.box[0] - SLIDER_LEAD * unit < text.box[0] < control.x:
         return (control.box[1] - text.box[3]) / unit
     return inf
 

@@ -30,6 +30,18 @@ MIN_FILL = 0.3
 MIN_SIDE = 1.0
 MIN_CROWDED_SIDE = 2.2
 MIN_GROUND_SIDE = 4.0
+# A patch with this share in text is part of a letter, and one that fills this of its box is boxy.
+IN_TEXT, BOXY = 0.9, 0.9
+# A panel stands clear if this share of its surroundings is ground.
+CLEAR_GROUND = 0.97
+# An edge's step is taken at this percentile, since neighbours raise it in places.
+STEP_PERCENTILE = 20
+# A hole's rim touches no more bare ground than this.
+RIM_LEAK = 0.05
+# A symmetric mask agrees with itself, turned, in this share of its box.
+SYMMETRIC = 0.95
+# A ring's hole is at least this share of it, and agrees with its outline this well.
+SMALLEST_HOLE, SAME_SHAPE = 0.12, 0.92
 
 
 @dataclass(frozen=True)
@@ -65,7 +77,7 @@ def find_panels(image_rgb: Image, lines: Sequence[Box], unit: float) -> tuple[li
         box = grown(tight, JPEG_BLOCK_PX + RIM_PX, smooth.shape)
         part = window(box)
         own = labels[part] == label
-        if writing[part][own].mean() > 0.9:
+        if writing[part][own].mean() > IN_TEXT:
             continue
         written = bool(((boxes[:, :2] >= tight[:2]) & (boxes[:, 2:] <= tight[2:])).all(1).any())
         sides = (x == 0) + (y == 0) + (tight[2] == smooth.shape[1]) + (tight[3] == len(smooth))
@@ -114,7 +126,7 @@ def _panel(
     if face.sum() < MIN_FILL * mask.sum():
         return None
     region = masks.trimmed(box, mask, own & mask)
-    boxy = region.mask.mean() > 0.9
+    boxy = region.mask.mean() > BOXY
     if written:
         rim = mask & ~np.pad(masks.shrink(mask, 1)[1:-1, 1:-1], 1)
         if masks.grow(face, 2)[rim].mean() < MIN_REACH:
@@ -133,7 +145,7 @@ def _panel(
         return panel
     height, width = region.mask.shape
     on_ground = color.distance(crop, ground) < ink.MIN_CONTRAST
-    clear = not panel.outlined and on_ground[beyond].mean() > 0.97
+    clear = not panel.outlined and on_ground[beyond].mean() > CLEAR_GROUND
     wide = width > 2 * height and boxy
     if min(width, height) < MIN_CROWDED_SIDE * unit and not (clear or wide):
         return None
@@ -152,7 +164,7 @@ def _with_rim(own: Mask, contrast: Image, rim_px: int) -> Mask:
     whole = masks.filled(own)
     peaks = np.asarray(cv2.dilate(contrast * ~whole, np.ones((2 * RIM_PX + 1,) * 2, np.uint8)))
     rim = masks.grow(whole, 1) & ~whole
-    step = np.percentile(peaks[rim], 20) if rim.any() else 0
+    step = np.percentile(peaks[rim], STEP_PERCENTILE) if rim.any() else 0
     alike = own | (masks.grow(whole, rim_px) & (contrast < step / 2))
     _, labels = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
     return np.asarray(labels == labels.flat[own.argmax()])
@@ -164,20 +176,20 @@ def _hole(panel: Panel, image_rgb: Image, bare: Mask, writing: Mask) -> bool:
         return False
     box, mask = masks.framed(panel.region, max(panel.region.mask.shape) // 2, bare.shape)
     outside = bare[window(box)] & ~mask
-    if not outside.any() or outside[masks.grow(mask, RIM_PX) & ~mask].mean() > 0.05:
+    if not outside.any() or outside[masks.grow(mask, RIM_PX) & ~mask].mean() > RIM_LEAK:
         return False
     ground = color.typical(image_rgb[window(box)], outside)
     return bool(np.abs(ground - panel.rgb).max() <= EDGE_STEP)
 
 
 def _symmetric(mask: Mask) -> bool:
-    return bool((mask == mask[::-1, ::-1]).mean() > 0.95)
+    return bool((mask == mask[::-1, ::-1]).mean() > SYMMETRIC)
 
 
 def _ring(mask: Mask, hole: Mask) -> bool:
     """Whether the ground shows through a hole of the same shape as the outline."""
-    if hole.sum() < 0.12 * mask.sum():
+    if hole.sum() < SMALLEST_HOLE * mask.sum():
         return False
     inner = masks.trimmed((0, 0, 0, 0), hole).mask
     same = cv2.resize(inner.view(np.uint8), mask.shape[::-1], interpolation=cv2.INTER_NEAREST)
-    return bool((same == mask).mean() > 0.92)
+    return bool((same == mask).mean() > SAME_SHAPE)

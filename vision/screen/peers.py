@@ -30,6 +30,8 @@ MIN_HIGHLIGHT = 8
 TABS = {"tab": SURE, "menu item": POSSIBLE}
 NAVIGATION_BAR = {"menu item": SURE, "tab": PLAUSIBLE}
 MENU = {"menu item": SURE, "tab": POSSIBLE}
+# The degrees of two roles together must reach this many times what one needs.
+FOR_TWO_ROLES = 1.5
 
 
 def settle_sets(
@@ -49,7 +51,7 @@ def settle_sets(
     across = sorted((text for text in captions if text not in aside), key=lambda text: text.x)
     for run in _runs(across, beside):
         tab, item = (np.mean([text.roles[role] for text in run]) for role in ("tab", "menu item"))
-        if len(run) >= MIN_ITEMS and tab + item >= 1.5 * MIN_MEAN:
+        if len(run) >= MIN_ITEMS and tab + item >= FOR_TWO_ROLES * MIN_MEAN:
             _settle(image_rgb, run, TABS if tab >= item else NAVIGATION_BAR)
     for run in _runs(sorted(captions, key=lambda text: text.y), under):
         seen = np.mean([max(text.roles["menu item"], text in aside) for text in run]) >= MIN_MEAN

@@ -13,6 +13,8 @@ STATUS_BAR = 0.12
 MAX_CLOCK_HEIGHT = 0.04
 MAX_ROW_HEIGHT = 0.25
 SYSTEM_KEYS, BLACK = 3, 12
+# Only a screen this much taller than wide has a phone's status bar.
+PORTRAIT = 1.5
 
 
 def in_play(widgets: Sequence[Widget], image_rgb: Image, dialog: Box | None) -> list[Widget]:
@@ -44,7 +46,7 @@ def _status_bar_foot(widgets: Sequence[Widget], image_rgb: Image) -> float:
     for widget in widgets:
         _, top, _, foot = widget.box
         small = foot - top < MAX_CLOCK_HEIGHT * width and foot < STATUS_BAR * width
-        if height > 1.5 * width and small and CLOCK.search(widget.text or ""):
+        if height > PORTRAIT * width and small and CLOCK.search(widget.text or ""):
             first = all(other.box[3] > top for other in widgets)
             return foot + (foot - top) if first else 0
     return 0

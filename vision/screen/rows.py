@@ -29,6 +29,10 @@ MIN_RULED = 0.75
 MIN_TABLE_COLUMNS = 3
 # What people call the checkbox over a column of them.
 SELECT_ALL = "Select all"
+# A chart's labels lie within this many units of its marks.
+AXIS_REACH = 5
+# The network underrates headings, so this mean degree is enough.
+HEADING_DEGREE = 0.3
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ def find_rows(
             continue
         for marks in plots:
             if inside := [mark.box for mark in marks if mark in held]:
-                plot = grown(enclosing(inside), round(5 * unit), steps.shape)
+                plot = grown(enclosing(inside), round(AXIS_REACH * unit), steps.shape)
                 held = [each for each in held if not is_within_any(each.box, [plot])]
         for run in _runs(_lines(held, steps, unit), steps, unit):
             found += _rows(image_rgb, run, unit)
@@ -132,7 +136,7 @@ def _is_form(line: _Line) -> bool:
 
 def _is_heading(line: _Line) -> bool:
     degrees = [text.states.get("heading", 0.0) for text in line.texts]
-    return bool(degrees) and float(np.mean(degrees)) >= 0.3
+    return bool(degrees) and float(np.mean(degrees)) >= HEADING_DEGREE
 
 
 def _rows(image_rgb: Image, run: Sequence[_Line], unit: float) -> list[Widget]:

@@ -23,6 +23,8 @@ MAX_DENSITY = 3.5
 # A phone's display is dense, whether or not it has words to show that.
 PHONE_ASPECTS = 1.7, 2.4
 MIN_DEGREE = 0.45
+# Body text is a little smaller than the median word, which headings raise.
+BODY_QUANTILE = 0.4
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ def zoom_of(image_rgb: Image) -> float:
     if len(heights) >= ENOUGH_WORDS:
         least = min(least, 1 / MAX_DENSITY)
     if heights:
-        return float(np.clip(WORD_PX / np.quantile(heights, 0.4), least, 1))
+        return float(np.clip(WORD_PX / np.quantile(heights, BODY_QUANTILE), least, 1))
     if PHONE_ASPECTS[0] < height / width < PHONE_ASPECTS[1]:
         return least
     return 1.0

@@ -31,6 +31,8 @@ HELD = 0.7
 SAME_BOX = 0.6
 # In levels of 255: how far a pixel may be from a fill's colour, and still show it.
 SAME_FILL = 20
+# A network's degree below the first of these is no, and above the second yes.
+FAINT_HOPE, FAINT_DOUBT = 0.25, 0.75
 
 
 @dataclass(eq=False)
@@ -125,4 +127,4 @@ def decided(degree: float) -> float:
     >>> decided(0.1), decided(0.5), decided(0.9)
     (0.0, 0.5, 1.0)
     """
-    return float(np.interp(degree, [0.25, 0.75], [0, 1]))
+    return float(np.interp(degree, [FAINT_HOPE, FAINT_DOUBT], [0, 1]))

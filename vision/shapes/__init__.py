@@ -33,6 +33,14 @@ _ROWS = {name: row for row, name in enumerate(SHAPES)}
 # What a straight cut makes of a circle or a triangle.
 _OFFCUTS = [_ROWS["semicircle"], _ROWS["trapezoid"]]
 _NOTCHED_FAMILIES = [row for row, name in enumerate(FAMILIES) if name in NOTCHED]
+# With this share of its outline hidden, a shape that cutting makes is not believed.
+CUT_SHARE = 0.15
+# A whole shape must fit this well, and then wins unless its error is this many times the part's.
+WHOLE_FIT, WHOLE_FAVOR = 0.9, 1.3
+# An irregular polygon has an outline this long, and corners that stand out by this share of it.
+SHORTEST_POLYGON_PX, CORNER_SHARE = 80, 0.012
+# At this many points, its outline strays from its sides by this much, plus a share of its length.
+STRAY_SAMPLES, STRAY_PX, STRAY_SHARE = 64, 0.3, 0.001
 
 
 class ShapeFits(Mapping[str, Floats]):
@@ -126,29 +134,31 @@ class ShapeFits(Mapping[str, Floats]):
         hidden, moments = self._silhouettes.hidden(index), self._silhouettes.moments
         if not HIDDEN_SHARE[0] < hidden.mean() < HIDDEN_SHARE[1]:
             return whole
-        offcut = whole.argmax() in _OFFCUTS and hidden.mean() > 0.15
-        error_px = self._whole.errors_px[index] if whole.max() > 0.9 and not offcut else np.inf
+        offcut = whole.argmax() in _OFFCUTS and hidden.mean() > CUT_SHARE
+        error_px = (
+            self._whole.errors_px[index] if whole.max() > WHOLE_FIT and not offcut else np.inf
+        )
         if error_px < EXACT_PX:
             return whole
         points = self._silhouettes.outlines.points(index)
         part, part_px = complete(points, hidden, moments.centroid_xy[index], moments.area[index])
         if part.max() < NAMED:
             return np.maximum(whole, part)
-        return whole if error_px < 1.3 * part_px + EXACT_PX / 4 else part
+        return whole if error_px < WHOLE_FAVOR * part_px + EXACT_PX / 4 else part
 
 
 def _irregular_polygon(points: Singles) -> str | None:
     """The name of a convex outline that keeps close to a few long, straight sides."""
     length = cv2.arcLength(points, True)
-    if length < 80:  # any smaller blob is within a pixel of some polygon
+    if length < SHORTEST_POLYGON_PX:  # any smaller blob is within a pixel of some polygon
         return None
-    corners = cv2.approxPolyDP(points, 0.012 * length, True)
+    corners = cv2.approxPolyDP(points, CORNER_SHARE * length, True)
     name = next((name for name, count in POLYGONS.items() if count == len(corners)), None)
     if name is None or not cv2.isContourConvex(corners):
         return None
     sides = (np.roll(corners, 1, axis=0) - corners).reshape(-1, 2) @ np.array([1, 1j])
     if np.abs(np.angle(sides / np.roll(sides, 1), deg=True)).min() < CORNER_DEG:
         return None
-    sample = points[:: len(points) // 64 + 1].tolist()
+    sample = points[:: len(points) // STRAY_SAMPLES + 1].tolist()
     stray = np.mean([abs(cv2.pointPolygonTest(corners, point, True)) for point in sample])
-    return name if stray < 0.3 + 0.001 * length else None
+    return name if stray < STRAY_PX + STRAY_SHARE * length else None

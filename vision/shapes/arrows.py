@@ -10,6 +10,10 @@ SHAFT = 0.3  # its least length, in widths of the head
 SHALLOWEST_PX = 1.2
 DEEP = 0.1  # of the head's width: the least depth of a hollow
 UNEVEN = 0.12  # of the head's width: how far one side may be from the other's mirror image
+# In widths of the head: the least length of the shaft and of the head, and the shaft's taper.
+SHORTEST_PART, TAPER = 0.2, 0.2
+# This far toward the tip, a straight head's half width is 0.2 of its whole, and a cap's over this.
+TOWARD_TIP, BULGE = 0.6, 0.31
 
 
 def arrow_heading(outline: Singles) -> complex | None:
@@ -24,7 +28,7 @@ def arrow_heading(outline: Singles) -> complex | None:
     )
     width, shaft = abs(barbs[0] - barbs[1]), abs(tails[0] - tails[1])
     along = sum(barbs) / 2 - sum(tails) / 2
-    if width < BARBS * shaft or abs(along) < 0.2 * width:
+    if width < BARBS * shaft or abs(along) < SHORTEST_PART * width:
         return None
     if hollows[1].depth_px < max(DEEP * width, hollows[0].depth_px / 2):
         return None
@@ -39,8 +43,12 @@ def arrow_heading(outline: Singles) -> complex | None:
     notches = (np.array([notch, other_notch]) - sum(barbs) / 2) / heading
     lopsided = max(abs(tip.imag), abs(notches[0] - notches[1].conjugate()) / 2)
     neck = abs(notch - other_notch)
-    if tip.real < 0.2 * width or lopsided > UNEVEN * width + 1 or abs(neck - shaft) > 0.2 * width:
+    if (
+        tip.real < SHORTEST_PART * width
+        or lopsided > UNEVEN * width + 1
+        or abs(neck - shaft) > TAPER * width
+    ):
         return None
     # A head has straight sides, where a mushroom's cap bulges.
-    halfway = np.abs(placed.imag[np.abs(placed.real - 0.6 * tip.real) < 1]).max(initial=0)
-    return complex(heading) if halfway < 0.31 * width + 0.5 else None
+    halfway = np.abs(placed.imag[np.abs(placed.real - TOWARD_TIP * tip.real) < 1]).max(initial=0)
+    return complex(heading) if halfway < BULGE * width + 0.5 else None

@@ -47,6 +47,10 @@ CIRCLE_AS_ELLIPSE = 0.25
 
 _FAMILY_ROWS = {name: row for row, name in enumerate(FAMILIES)}
 _FOURTH_HARMONIC = np.exp(8j * np.pi * np.arange(ANGLES) / ANGLES).astype(np.complex64)
+# How far a corner may be misplaced by the grid of pixels.
+CORNER_ERROR_PX = 0.6
+# A family whose lower bound is within this ratio of the best is matched in full.
+CLOSE_RIVAL = 1.8
 
 
 class Match:
@@ -91,7 +95,7 @@ class Match:
         unequal = np.abs(stretch.real)
         aspect = np.sqrt((1 + unequal) / (1 - unequal))
         # A corner is uncertain by a part of a pixel at the end of the shorter side.
-        skew = np.abs(stretch.imag) / np.sqrt(1 - unequal**2) - 0.6 / self._radius_px
+        skew = np.abs(stretch.imag) / np.sqrt(1 - unequal**2) - CORNER_ERROR_PX / self._radius_px
         equal, right = np.interp(aspect, EQUAL_SIDES, (1, 0)), np.interp(skew, RIGHT_ANGLE, (1, 0))
         tilted = np.interp(np.abs(double.imag), ON_A_CORNER, (0, 1))
         pointed = np.interp(skew, (RIGHT_ANGLE[0] / 2, RIGHT_ANGLE[0]), (SQUARE_AS_DIAMOND, 1))
@@ -120,6 +124,6 @@ def _distances(radii: Singles, handicap2: Floats) -> Floats:
     distance2 = np.square(np.maximum(gaps[:, near2.argmin(axis=0)] - np.sqrt(best2), 0))
     distance2[: len(near2)] = near2
     rivals = np.minimum.reduce((distance2 + handicap2)[len(near2) :])
-    if len(close := (rivals < 1.8 * best2 + FINEST**2).nonzero()[0]):
+    if len(close := (rivals < CLOSE_RIVAL * best2 + FINEST**2).nonzero()[0]):
         distance2[:, close] = every.distances2(radii[close])
     return np.asarray(distance2)

@@ -22,6 +22,10 @@ ROUND = 0.83  # a disc fills 0.79 of the least rectangle round it, and shows no 
 _TURNS = np.exp(2j * np.pi * np.arange(ANGLES) / ANGLES)
 # For each axis through the centre, the angle that each angle is mirrored to.
 _MIRRORS = (2 * np.arange(ANGLES // 2)[:, None] - np.arange(ANGLES)) % ANGLES
+# Where axes tie, this little favours the upright one.
+UPRIGHT = 0.002
+# The two ends that are compared are this share of the length.
+END_SHARE = 0.12
 
 
 class Pose(NamedTuple):
@@ -71,10 +75,10 @@ def _narrow_end(outline: np.ndarray, moments: dict[str, float]) -> complex:
     asymmetry = np.tile(np.abs(radii.take(_MIRRORS) - radii).sum(axis=1), 2) / (radii.sum() + 1e-9)
     # Only the axes compete, so that the preference for rows and columns bends none of them.
     is_axis = (asymmetry <= np.roll(asymmetry, 1)) & (asymmetry <= np.roll(asymmetry, -1))
-    costs = asymmetry + SQUARELY * np.abs((_TURNS**2).imag) + 0.002 * np.abs(_TURNS.real)
+    costs = asymmetry + SQUARELY * np.abs((_TURNS**2).imag) + UPRIGHT * np.abs(_TURNS.real)
     direction = _TURNS[np.where(is_axis, costs, np.inf).argmin()]
     placed = points / direction
     low, high = placed.real.min(), placed.real.max()
-    margin = 0.12 * (high - low)
+    margin = END_SHARE * (high - low)
     front, back = placed[placed.real >= high - margin], placed[placed.real <= low + margin]
     return complex(direction * np.sign(np.ptp(back.imag) - np.ptp(front.imag) + 1e-9))

@@ -18,6 +18,8 @@ Singles = NDArray[np.float32]
 FRINGE_PX = 3  # the widest anti-aliased edge that renderers draw
 _FACING_UP = np.array([[-1], [0]], np.int32)
 _MOMENTS = itemgetter("m00", "m10", "m01", "mu20", "mu11", "mu02")
+# A point of an outline lies on the frame within these distances of its near and far sides.
+NEAR_FRAME_PX, FAR_FRAME_PX = 0.1, 1.1
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,9 @@ class Silhouettes:
         """Which points of an outline lie on the frame or against another object."""
         points = self.outlines.points(index)
         placed = points + self.corner_xy[index]
-        hidden = ((placed < 0.1) | (placed > np.subtract(self.size, 1.1))).any(axis=1)
+        hidden = ((placed < NEAR_FRAME_PX) | (placed > np.subtract(self.size, FAR_FRAME_PX))).any(
+            axis=1
+        )
         contact = self.contacts[index] if self.contacts else None
         if contact is not None:
             x, y = points.round().astype(int).clip(0, np.subtract(contact.shape[::-1], 1)).T

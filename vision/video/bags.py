@@ -19,6 +19,10 @@ IMAGES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 CAMERA_INFO = "sensor_msgs/msg/CameraInfo"
 SIMULTANEOUS_S = 0.1  # depth that was taken longer before or after a frame is not that frame's
 PATIENCE_S = 5.0  # for a depth stream to start
+# A slower or a faster rate comes from broken stamps.
+SLOWEST_FPS, FASTEST_FPS = 0.1, 1000
+# Nanoseconds in a second.
+NS_PER_S = 1e9
 
 
 class Stamped(NamedTuple):
@@ -108,13 +112,15 @@ def _messages(
         name = _chosen(topic, names, f"{path} has no {types[0].rpartition('/')[2]} topic")
         connections = [each for each in offered if each.topic == name]
         announced, count = sum(each.msgcount for each in connections), 0
-        fps = (announced - 1) * 1e9 / max(reader.duration, 1)
+        fps = (announced - 1) * NS_PER_S / max(reader.duration, 1)
         with _blaming(path):
             for connection, received_ns, data in reader.messages(connections):
                 message = reader.deserialize(data, connection.msgtype)
                 stamp = message.header.stamp
-                time_s = stamp.sec + stamp.nanosec / 1e9 or received_ns / 1e9
-                yield Stamped(message, time_s, name, fps if 0.1 <= fps <= 1000 else USUAL_FPS)
+                time_s = stamp.sec + stamp.nanosec / NS_PER_S or received_ns / NS_PER_S
+                yield Stamped(
+                    message, time_s, name, fps if SLOWEST_FPS <= fps <= FASTEST_FPS else USUAL_FPS
+                )
                 count += 1
     if count < announced:
         raise OSError(f"{path} is cut short: {count} of {announced} messages could be read")

@@ -26,6 +26,10 @@ UNSETTLED, SETTLING = 1.05, 10
 AGREEMENT = 0.04  # cells whose gain is this near the median show the light alone
 _GRID = (32, 18)
 _AROUND = np.ones((3, 3), np.uint8)
+# Noise is sampled at a prime stride, and its deviation is about this many median steps.
+STRIDE, SIGMA_PER_MEDIAN = 7, 1.5
+# The threshold falls to no less than this share of itself in a frame.
+DECAY = 0.98
 
 
 @dataclass(frozen=True)
@@ -95,10 +99,10 @@ class Watcher:
             self._last = Glance(cells, step, np.ones(3), last.era + 1 if last else 0, FAINTEST)
             return self._last
         cells = np.asarray(cv2.transform(cells, np.diag(1 / gain)), np.float32)
-        steps = np.abs(cells[::7, ::7] - last.cells[::7, ::7]).ravel()
-        sigma = 1.5 * float(np.partition(steps, len(steps) // 2)[len(steps) // 2])
+        steps = np.abs(cells[::STRIDE, ::STRIDE] - last.cells[::STRIDE, ::STRIDE]).ravel()
+        sigma = SIGMA_PER_MEDIAN * float(np.partition(steps, len(steps) // 2)[len(steps) // 2])
         # A camera that repeats frames has not stopped being noisy.
-        threshold = min(max(SIGMAS * sigma, 0.98 * last.threshold, FAINTEST), NOISIEST)
+        threshold = min(max(SIGMAS * sigma, DECAY * last.threshold, FAINTEST), NOISIEST)
         self._last = Glance(cells, step, gain, last.era, threshold)
         return self._last
 

@@ -35,6 +35,8 @@ TRAY_SHARE = 0.4  # a find with less of a still object's area may be lying on it
 # this many looks running.
 NEW_SHARE, PROBATION = 0.25, 5
 SHADOW_SHARE = 0.3  # how far, in sides, the changes that an object causes reach beyond its box
+# A smaller change of light is not worth undoing.
+SLIGHT_GAIN = 0.01
 
 
 @dataclass(eq=False)
@@ -194,7 +196,7 @@ def _unhidden(sightings: list[_Sighting]) -> list[_Sighting]:
 
 
 def relit(image: Image, gain: Floats) -> Image:
-    if np.abs(gain - 1).max() < 0.01:
+    if np.abs(gain - 1).max() < SLIGHT_GAIN:
         return image
     table = (np.arange(256)[:, None, None] / gain).round().clip(0, 255).astype(np.uint8)
     return np.asarray(cv2.LUT(image, table))

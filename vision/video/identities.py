@@ -24,6 +24,10 @@ MOTION_TAIL = 1.5  # a miss costs this times its log, since objects do bounce an
 REACH_SIDES, REACH_SIGMAS = 2.0, 3.0  # how far from where it was expected an object may be
 WHOLE_SHARE = 0.8  # an object with less of its usual area is partly hidden
 LEARNING = 0.1
+# A partly hidden object says little of its area.
+PARTLY_SEEN = 0.3
+# Added to each channel, so that the hue of a very dark object is not all noise.
+DARK_OFFSET = 20
 
 
 class _Track:
@@ -41,7 +45,7 @@ class _Track:
         whole = WHOLE_SHARE < seen.area_px / self.area_px < (1 / WHOLE_SHARE if crowded else np.inf)
         self.smoother.update(seen, glance, whole=whole, returning=self.unseen > 1)
         if not crowded:
-            self.area_px += LEARNING * (3 if whole else 0.3) * (seen.area_px - self.area_px)
+            self.area_px += LEARNING * (3 if whole else PARTLY_SEEN) * (seen.area_px - self.area_px)
         self.unseen = 0
 
 
@@ -131,7 +135,9 @@ def _look_costs(tracks: list[_Track], rows: list[Row]) -> Floats:
 
 def _tones(rows: list[Row]) -> Floats:
     """Colours in steps, of which a shadow takes few and another paint many."""
-    rgb = np.array([np.full(3, np.nan) if row.rgb is None else row.rgb for row in rows]) + 20
+    rgb = (
+        np.array([np.full(3, np.nan) if row.rgb is None else row.rgb for row in rows]) + DARK_OFFSET
+    )
     total = rgb.sum(axis=1, keepdims=True)
     return np.hstack([rgb / total / HUE_STEP, np.log(total) / SHADE_STEP])
 

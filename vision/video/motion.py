@@ -13,6 +13,10 @@ SWERVE_SIGMAS = 4.0
 CROWDED = 4.0  # times the jitter, for a box that may be cut by a neighbour or take it in
 # A box shrinks when its object is hidden, so it is slower believed than one that grows.
 GROWTH, SHRINKAGE = 0.25, 0.03
+# A smaller object's motion is judged as if it had this area.
+LEAST_AREA_PX = 16.0
+# Two edges moved together if they differ by less than this share of the side.
+SAME_SHIFT = 0.1
 
 
 class Motion:
@@ -27,7 +31,7 @@ class Motion:
 
     @property
     def side_px(self) -> float:
-        return math.sqrt(max(self.sides_xy[0] * self.sides_xy[1], 16.0))
+        return math.sqrt(max(self.sides_xy[0] * self.sides_xy[1], LEAST_AREA_PX))
 
     @property
     def variance(self) -> float:
@@ -64,5 +68,5 @@ def miss(center_xy: Floats, sides_xy: Floats, xyxy: Floats) -> Floats:
     """
     low = xyxy[..., :2] - (center_xy - sides_xy / 2)
     high = xyxy[..., 2:] - (center_xy + sides_xy / 2)
-    alike = np.abs(high - low) < 0.1 * sides_xy
+    alike = np.abs(high - low) < SAME_SHIFT * sides_xy
     return np.where(alike, (low + high) / 2, np.where(np.abs(low) < np.abs(high), low, high))

@@ -20,6 +20,10 @@ STRAY_SHARE = 0.1  # of the outline, where noise or the edge of a shadow falls b
 PULL = 0.1
 _GRID = np.stack(np.meshgrid(*[np.arange(-3, 4)] * 2), axis=-1).reshape(-1, 2)
 _GRID = _GRID[np.hypot(*_GRID.T).argsort(kind="stable")]
+# The golden ratio, less 1.
+GOLDEN = 0.618034
+# Shifts that lose fewer rim points than this are as good as the best.
+PLATEAU_POINTS = 1.5
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,7 @@ class Template:
         rim = outline[at] + 0.5 * outward
         inside = np.flatnonzero(solid)
         # Steps of the golden ratio never fall in line with the rows.
-        picks = inside[(np.arange(1, BODY_POINTS + 1) * 0.618034 % 1 * len(inside)).astype(int)]
+        picks = inside[(np.arange(1, BODY_POINTS + 1) * GOLDEN % 1 * len(inside)).astype(int)]
         body = np.column_stack(np.divmod(picks, solid.shape[1])[::-1])
         points = np.vstack([rim + RIM_PX * outward, rim - RIM_PX * outward, body]) + corner_xy
         points = points.round().astype(np.float32)
@@ -102,7 +106,7 @@ class Template:
             index = scores.argmax()
             if step == 1:
                 # The rim's slack makes a plateau, whose middle is the place.
-                plateau = shifts[scores >= scores[index] - 1.5 / RIM_POINTS]
+                plateau = shifts[scores >= scores[index] - PLATEAU_POINTS / RIM_POINTS]
                 return Match(plateau.mean(axis=0), float(bodies[index]), float(edges[index]))
             best, step = shifts[index], max(1, round(step / 4))
 
