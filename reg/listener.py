@@ -27,6 +27,8 @@ IDEAL = 1.003
 PLAIN_WEIGHT = 3.0
 # A noun is crisp, so clicks on colours and vague labels say little about its weight.
 NOUN_WEIGHT = 1.5
+# Someone who hears "ellipse" and sees one does not take a circle for it.
+SHAPE_WEIGHT = 4.0
 # People read, so a text that only resembles a caption is hardly ever taken for it.
 CAPTION_WEIGHT = 4.0
 # A model's degrees are flattened for caution, so each step in them is much more evidence.
@@ -163,6 +165,8 @@ class Listener:
         match part:
             case x.Noun() | x.Look() if domain.looks is not None:
                 return JUDGED_WEIGHT
+            case x.Noun() if not domain.known_labels:
+                return SHAPE_WEIGHT
             case x.Word(name):
                 return domain.term(name).weight
             case x.Relation(name) if name not in domain.links:

@@ -118,3 +118,16 @@ def test_descriptions_could_go_in_a_help_article(scene):
         'the trash icon in the "Desk" row',
         'the "Desk" row',
     }
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    ["Enter the town colour", "Ring the bell for Oliver", "Tap the Reports size"],
+)
+def test_a_sign_a_quality_or_a_name_is_never_dropped(scene, phrase):
+    assert scene.resolve(phrase).verdict != "unique"
+
+
+def test_a_heading_is_over_all_its_checkboxes_but_a_neighbour_is_over_the_next(scene):
+    assert scene.resolve("Tick a checkbox under Town").verdict == "ambiguous"
+    assert scene.resolve("Tick the checkbox below Gift wrap").object.text == "Insurance"

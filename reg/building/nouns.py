@@ -71,10 +71,16 @@ def head(context: Context, node: Node, draft: Draft) -> None:
         draft.parts.append(x.Noun("shape"))
     elif context.value(node, "THING") in ("anything", "whatever"):
         draft.article = "any"
-    elif "DIMENSION" in node and not (draft.parts or draft.comparatives or draft.article):
-        context.report(node)  # "the red colour" is a thing, but "colour" alone is not
+    elif "DIMENSION" in node and not _is_a_thing(draft):
+        context.report(node)
     if context.text(node).lower() in ("thing", "object", "item", "shape"):
         draft.head = ""  # any kind of thing, where "one" is of the kind last named
+
+
+def _is_a_thing(draft: Draft) -> bool:
+    """ "The red colour" is a thing, but "colour" alone is not, nor is "the Vehicle colour"."""
+    is_captioned = any(isinstance(part, x.Caption) for part in draft.parts)
+    return bool(draft.parts or draft.comparatives or draft.article) and not is_captioned
 
 
 def _is_owned(context: Context, node: Node) -> bool:

@@ -13,6 +13,7 @@ from singleout.reg.errands.trial import Trial
 from singleout.reg.interpretation import Interpretation
 from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.meaning.screens import PRESSED, any_role
+from singleout.reg.parsing.captions import signs
 from singleout.reg.verdict import GOOD_FIT
 
 __all__ = ["as_errand"]
@@ -27,7 +28,7 @@ def as_errand(literal: Interpretation, parser: Parser, evaluator: Evaluator) -> 
     fitting = [] if parse.unknown_words else [i for group in literal.fitting for i in group]
     if is_control[fitting].any() or (fitting and literal.groups is not None):
         return None
-    errands = parser.errands(parse.text)
+    errands = [each for each in parser.errands(parse.text) if _keeps_signs(each, parse.text)]
     if fitting:  # plain text is meant if it is all that was named
         errands = [each for each in errands if _says_more(each, phrase)]
     trials = (Trial(each, key, evaluator) for each in errands for key in keys_of(each, domain))
@@ -41,6 +42,11 @@ def as_errand(literal: Interpretation, parser: Parser, evaluator: Evaluator) -> 
     if not phrases:
         return None
     return Parse(parse.text, tuple(map(Variant, dict.fromkeys(phrases))), (), {}, frozenset(), {})
+
+
+def _keeps_signs(errand: Errand, text: str) -> bool:
+    """The grammar may take the minus of "Zoom -" for a pause."""
+    return signs(text) <= set[str]().union(*(signs(term.text) for term in errand.terms))
 
 
 def _says_more(errand: Errand, literal: x.Phrase) -> bool:

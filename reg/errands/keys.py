@@ -7,7 +7,7 @@ from singleout.reg.building.errands import Errand, Term
 from singleout.reg.domain import Domain
 from singleout.reg.meaning.screens import ENTRIES, any_role
 from singleout.reg.parsing.bare_captions import squeezed
-from singleout.reg.parsing.captions import MORE_WORDS, changes_the_act, gist
+from singleout.reg.parsing.captions import MORE_WORDS, changes_the_act, gist, signs
 from singleout.reg.verdict import GOOD_FIT
 
 # What each word counts: of a whole caption, of an icon's name, and of a part of a caption.
@@ -41,10 +41,14 @@ def keys_of(errand: Errand, domain: Domain) -> list[Key]:
         own = tuple(term for term in terms if gist(term.text) <= gist(text))
         said = frozenset[str]().union(*(gist(term.text) for term in own))
         unsaid = len(gist(text) - said)
-        if whole := next((t for t in terms if squeezed(t.text) == squeezed(text)), None):
+        if whole := next((term for term in terms if _is_whole(term.text, text)), None):
             keys[text] = Key((whole,), caption, WHOLE)
         elif own and not unsaid:
             keys[text] = Key(own, caption, WHOLE)
         elif own and unsaid <= MORE_WORDS and (is_entry[owner] or not changes_the_act(text, said)):
             keys[text] = Key(own, caption, IN_PART)
     return [Key(), *sorted(keys.values(), key=lambda key: -key.score)[:MOST_KEYS]]
+
+
+def _is_whole(said: str, written: str) -> bool:
+    return squeezed(said) == squeezed(written) and signs(said) <= signs(written)

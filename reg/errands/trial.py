@@ -119,7 +119,9 @@ class Trial:
     def _is_aside(self, clause: Clause, term: Term, control: int, is_single: bool) -> bool:
         """Whether a term that is not near the control only says what is typed, or names a sort."""
         is_own, names = clause in self.own, [each for each in clause.terms if each.is_name]
-        if clause.lead in RESULT and not is_own and self._has(control, *ENTRIES, "slider"):
+        is_company = clause.lead == "with" and "button" in self.errand.roles  # "Open the chat with"
+        is_value = clause.lead in RESULT and not (is_own or is_company)
+        if is_value and self._has(control, *ENTRIES, "slider"):
             return True
         pairs = zip(*self.domain.writings, strict=True)
         written = [owner for owner, text in pairs if squeezed(text) == squeezed(term.text)]

@@ -268,9 +268,7 @@ class Evaluator:
                     holds = domain.links[name][pairs.figure, pairs.ground]
                 else:
                     holds = relations.holds(domain.term(name), pairs, within.rivals, domain)
-                    # A label names the next widget along, not all that follow it.
-                    labelled = any(isinstance(each, x.Caption) for each in landmark)
-                    if next_only or (labelled and "direction" in domain.term(name).columns):
+                    if next_only or screens.is_by_label(part, pairs, within):
                         holds = relations.next_along(name, holds, pairs, within.rivals)
             case _:
                 raise TypeError(f"cannot evaluate {part!r}")

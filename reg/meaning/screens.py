@@ -122,6 +122,22 @@ def belonging(pairs: Pairs, within: Reading, *, nearest: bool) -> Degrees:
     return np.asarray((goes * pairs.fitting).max(axis=1))
 
 
+def is_by_label(relation: x.Relation, pairs: Pairs, within: Reading) -> bool:
+    """Whether the landmark is a label, which names the next widget along and not all that follow.
+
+    Toggles have labels of their own, so any other words above them are the heading of them all.
+    """
+    domain = within.domain
+    is_written = any(isinstance(each, x.Caption) for each in relation.landmark)
+    if not (is_written and "direction" in domain.term(relation.name).columns):
+        return False
+    roles = roles_in(within.phrase, domain)
+    if relation.name == "below" and roles and roles <= {*TOGGLES}:
+        named = pairs.landmarks[pairs.fitting >= GOOD_FIT]
+        return bool((any_role(TOGGLES, domain)[named] >= GOOD_FIT).any())
+    return True
+
+
 def row_degrees(line: x.Line, within: Reading) -> Degrees | None:
     """Being in that row of a table or list, not counting its heading; None if there is no such."""
     domain = within.domain

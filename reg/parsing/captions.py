@@ -78,7 +78,7 @@ def gist(text: str) -> frozenset[str]:
     """
     words = [word.casefold() for word in _words(_COUNT.sub("", text))]
     meant = [word for word in words if word not in _SLIGHT] or words
-    return frozenset([*(_outline(_singular(word)) for word in meant), *_signs(text)])
+    return frozenset([*(_outline(_singular(word)) for word in meant), *signs(text)])
 
 
 def changes_the_act(text: str, said: frozenset[str]) -> bool:
@@ -96,7 +96,7 @@ def _degree(caption: str, text: str, loosely: bool) -> float:
     if caption.split() == text.split():
         return EXACT
     wanted, read = _words(caption), _words(text)
-    if _signs(caption) - _signs(text):
+    if signs(caption) - signs(text):
         return _resemblance(wanted, read)
     if "".join(wanted) == "".join(read) and _numbers(wanted) == _numbers(read):
         return BUT_FOR_MARKS
@@ -127,7 +127,7 @@ def _resemblance(wanted: Sequence[str], read: Sequence[str]) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _signs(text: str) -> set[str]:
+def signs(text: str) -> set[str]:
     """The marks that carry meaning, as in "Zoom -" and "Pay $5". The screen may have more."""
     text = unicodedata.normalize("NFKC", text).replace("\u2212", "-")
     symbols = {c for c in text if unicodedata.category(c) in ("Sc", "Sm")}

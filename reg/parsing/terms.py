@@ -15,7 +15,7 @@ NAME, COMMON = "name", "common"
 # A word is a term if it has no other senses than these.
 _FREE = {"ANY", "WORD", "DOING", "VERB", "NOUN", "NOUNS", "GARMENT", "FRAME", "VIEWER", "CAPTION"}
 _FREE |= {"ACT", "PUT", "MOVE", "ENTER", "SEEK", "ON_CHART", "ON_CHOOSE", "ON_LIGHT", "ON_OWNER"}
-_FREE |= {"FORMATION", "FIGURE", "DIMENSION", "THINGS", "LOCATED", "UNIT", "MOMENT", "POSSESSOR"}
+_FREE |= {"FORMATION", "FIGURE", "THINGS", "LOCATED", "UNIT", "MOMENT", "POSSESSOR"}
 _FREE |= {
     "ROW",
     "COLUMN",

@@ -119,12 +119,12 @@ class Tokenizer:
             raise ValueError(f"the phrase has {len(text)} characters; the limit is {limit}")
         pieces = list(_PIECE.finditer(text if text.isascii() else text.translate(_MARKS)))
         lattice = Lattice(pieces, list(map(_word_of, pieces)))
-        own = list(map(self._word, lattice.words))
+        own = list(map(self._listed, pieces, lattice.words))
         unknown = []
         if None in own:
             self._correct(lattice)
-            pairs = zip(lattice.words, pieces, strict=True)
-            own = [self._word(word) or self._unlisted(piece, word) for word, piece in pairs]
+            pairs = zip(pieces, lattice.words, strict=True)
+            own = [self._listed(*pair) or self._unlisted(*pair) for pair in pairs]
             unknown = [
                 at for at, each in enumerate(own) if at and each and each.types[0][0] == "WORD"
             ]
@@ -139,6 +139,13 @@ class Tokenizer:
                     lattice.add(longer, start, end)
         lattice.bridge(unknown)
         return lattice
+
+    def _listed(self, piece: re.Match[str], word: str) -> Tokens | None:
+        """On a screen, a capital makes a name of what only seems a comparative: "Oliver"."""
+        tokens = self._word(word)
+        if tokens and tokens.types[0][0] == "COMPARATIVE" and self._domain.is_screen:
+            return None if piece.start() and piece[0].istitle() else tokens
+        return tokens
 
     def _correct(self, lattice: Lattice) -> None:
         """Put each typo's reading in its place, as two words if they were run together."""
