@@ -26,6 +26,14 @@ CASES = [
     ("column.png", "describe"),
     ("48mp.jpg", "describe"),
     ("dots.png", "find", "dot" + " by a dot" * 100),
+    ("dots.png", "find", "the five dots in a line"),
+    ("dots.png", "find", "a cluster of three dots left of two dots close together"),
+    ("dots.png", "find", " and ".join(["a dot"] * 90)),
+    ("dots.png", "find", "Find a dot." + " Take the dot next to it." * 35),
+    ("dots.png", "describe", "--target", "5050", "--target", "17", "--target", "9000"),
+    ("screen.png", "find", "Save" + " the item for the row of the list" * 28),
+    ("screen.png", "find", "Tap" + " Save Item Open Name" * 45),
+    ("screen.png", "describe"),
 ]
 
 
@@ -45,6 +53,7 @@ def draw(folder):
         "pixel.png": board[:1, :1],
         "row.png": rng.integers(0, 256, (1, 20_000, 3), np.uint8),
         "column.png": rng.integers(0, 256, (20_000, 1, 3), np.uint8),
+        "screen.png": pictures.screen(rng, (1080, 2400), 12),
         "48mp.jpg": pictures.photo(rng, (8000, 6000)),
     }
     for name, image in images.items():

@@ -22,7 +22,7 @@ def draw_scene(
     *,
     phrases: Sequence[str] | Mapping[int, str] = (),
 ) -> Figure:
-    """Draw the picture with its objects boxed and numbered.
+    """Draw the picture with its objects boxed and numbered, but for the models' doubtful ones.
 
     Args:
         scene: Any scene that has boxes.

@@ -13,6 +13,7 @@ from skimage import data
 import singleout
 from singleout.scene.lazy import LazyScene
 from singleout.scene.options import Options
+from singleout.scene.targets import locate
 from singleout.vision.boxes import iou
 from singleout.vision.extras import has_extra
 
@@ -114,3 +115,9 @@ def test_watch_turns_to_the_models_for_a_noun(tmp_path):
     video.release()
     result = run("watch", tmp_path / "cat.avi", "the cat")
     assert [json.loads(line)["verdict"] for line in result.stdout.splitlines()] == ["unique"] * 3
+
+
+def test_a_point_means_a_sure_object_before_a_doubtful_box():
+    scene = singleout.analyze(data.astronaut(), detect=True)
+    assert scene.is_doubtful(scene.object_at(40, 20).index)
+    assert not scene.is_doubtful(locate(scene, (40, 20)))

@@ -175,3 +175,14 @@ assert_singles_out({str(CANVAS)!r}, "Tap Start")
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "circle\n"
     assert 'pip install ".[ocr]"' in done.stderr.splitlines()[-1]
+
+
+def test_a_sign_is_part_of_a_caption():
+    pytest.importorskip("rapidocr")
+    image = Image.new("RGB", (400, 160), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((130, 60, 270, 104), 6, "#1a73e8")
+    pen.text((200, 82), "Zoom +", "white", anchor="mm", font_size=18)
+    scene = singleout.analyze(image, text=True)
+    assert scene.resolve("tap Zoom +").verdict == "unique"
+    assert scene.resolve("tap Zoom -").verdict == "no_match"

@@ -4,6 +4,7 @@ import io
 import textwrap
 import warnings
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 from typing import IO, Any
 
 import cv2
@@ -47,7 +48,8 @@ def scene_figure(
         lines.append(f"and {len(listed) - MAX_PHRASES} more")
     text = "\n".join(lines)
     figure, picture, panel = _figure(scene, LINE_INCHES * len(text.splitlines()))
-    numbered = list(listed or range(len(scene.objects)))[:MAX_NUMBERS]
+    sure = filterfalse(scene.is_doubtful, range(len(scene.objects)))
+    numbered = list(listed or sure)[:MAX_NUMBERS]
     _draw_objects(picture, scene, dict.fromkeys(numbered, CHOSEN))
     if panel is not None:
         panel.set_axis_off()
@@ -60,7 +62,8 @@ def resolution_figure(found: Resolution | Score) -> Figure:
     resolution = found.resolution if isinstance(found, Score) else found
     targets = found.targets if isinstance(found, Score) else ()
     meant = list(targets or resolution.indices)[:MAX_NUMBERS]
-    likely = resolution.ranking[:MAX_BARS]
+    is_doubtful, fitting = resolution.scene.is_doubtful, {*resolution.candidates}
+    likely = [i for i in resolution.ranking if i in fitting or not is_doubtful(i)][:MAX_BARS]
     unlikely = [index for index in meant if index not in likely][: MAX_BARS // 2]
     shown = likely[: MAX_BARS - len(unlikely)] + unlikely
     colors = dict.fromkeys(shown, PLAIN) | dict.fromkeys(resolution.candidates[:MAX_NUMBERS], RIVAL)
@@ -105,7 +108,7 @@ def _figure(scene: Contents, panel_inches: float) -> tuple[Figure, Axes, Axes | 
 
 
 def _draw_objects(axes: Axes, scene: Contents, colors: Mapping[int, str]) -> None:
-    """Box every object, and number those that have a colour."""
+    """Number the objects that have a colour, and box all others but the doubtful."""
     assert scene.measurements is not None
     (width, height), xyxy = scene.measurements.size, scene.measurements.xyxy
     if scene.image is not None:
@@ -117,8 +120,9 @@ def _draw_objects(axes: Axes, scene: Contents, colors: Mapping[int, str]) -> Non
     axes.set(xlim=(0, width), ylim=(height, 0), xticks=[], yticks=[], aspect="equal")
     # The lines lie outside the boxes, so that they hide nothing of a small object or of text.
     xyxy = xyxy + MARGIN_SHARE * max(width, height) * np.array([-1, -1, 1, 1])
-    corners = list(xyxy[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
-    edges = [colors.get(index, PLAIN) for index in range(len(xyxy))]
+    boxed = [index for index in range(len(xyxy)) if index in colors or not scene.is_doubtful(index)]
+    corners = list(xyxy[boxed][:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
+    edges = [colors.get(index, PLAIN) for index in boxed]
     weights = np.array([0.6 if edge == PLAIN else 1.6 for edge in edges])
     # A white line under each box keeps it visible on a dark picture.
     for ink, linewidths in (["white"], weights + 1), (edges, weights):

@@ -11,6 +11,7 @@ import numpy as np
 from singleout.fuzzy import Vocabulary
 from singleout.reg.discourse import Discourse
 from singleout.reg.domain import Domain
+from singleout.reg.verdict import GOOD_FIT
 from singleout.reg.viewpoint import Viewpoints
 from singleout.scene.domains import checked_degree, measured_domain
 from singleout.scene.options import Options
@@ -234,6 +235,11 @@ class Contents:
         boxed = np.flatnonzero((x0 <= x) & (x < x1) & (y0 <= y) & (y < y1))
         found = (self.objects[index] for index in boxed)
         return sorted(found, key=lambda each: (not each.covers(x, y), each.area))
+
+    def is_doubtful(self, index: int) -> bool:
+        """Whether the models that found this box think that it is more likely no object."""
+        confidence = None if self.measurements is None else self.measurements.confidence
+        return confidence is not None and bool(confidence[index] < GOOD_FIT)
 
     def check_columns(self) -> None:
         """Refuse a vocabulary that reads a column that this scene could never have."""

@@ -49,6 +49,7 @@ def spelled(target: tuple[float, ...]) -> str:
 
 def _at_point(scene: Contents, x: float, y: float, fitting: list[int]) -> int | None:
     there = scene.objects_at(x, y)
+    there = [e for e in there if e.index in fitting or not scene.is_doubtful(e.index)] or there
     for each in sorted(there, key=lambda each: each.area):
         # The hole of a ring or a letter shows only the larger thing that it lies on.
         held = shared_area(each.xyxy, there[0].xyxy) >= areas(each.xyxy)
