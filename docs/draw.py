@@ -50,7 +50,7 @@ def opening():
 
 def photos():
     found = singleout.find(FIXTURES / "photos/astronaut.jpg", "the thing on the right", detect=True)
-    draw_resolution(found).savefig(DOCS / "guide-photos.jpg", dpi=80)
+    draw_resolution(found).savefig(DOCS / "guides/photos.jpg", dpi=80)
 
 
 def app():
@@ -58,7 +58,7 @@ def app():
         with suppress(AssertionError):
             screenshot = FIXTURES / "screens/app.png"
             assert_singles_out(screenshot, "Click the bin", at=(764, 525), failures=folder)
-        Image.open(next(Path(folder).iterdir())).save(DOCS / "guide-app.png", optimize=True)
+        Image.open(next(Path(folder).iterdir())).save(DOCS / "guides/app.png", optimize=True)
 
 
 def robot():
@@ -70,7 +70,7 @@ def robot():
     outline(axes, found)
     axes.plot(*found.object.centroid, "w+", markersize=16, markeredgewidth=3)
     axes.set_title("x {:.3f} m, y {:.3f} m, z {:.3f} m".format(*found.object.position_m))
-    figure.savefig(DOCS / "guide-robot.jpg", pil_kwargs={"quality": 90})
+    figure.savefig(DOCS / "guides/robot.jpg", pil_kwargs={"quality": 90})
 
 
 if __name__ == "__main__":

@@ -11,19 +11,20 @@ from commands import run
 from singleout.vision.extras import MissingExtraError
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(?:<!-- (.+?) -->\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
-def run_console(text):
+def run_console(text, fails):
     """Run each singleout command, and hold it to the output shown, if any is."""
     for command, shown in re.findall(r"^\$ singleout (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
         result = run(*shlex.split(command))
         if "pip install" in result.stderr:
             pytest.skip(result.stderr)
-        # Status 1 is a verdict, which the page must then show.
-        assert result.exit_code == 0 or (result.exit_code == 1 and shown), result.output
+        # Status 1 is a verdict, which the page must then show or announce.
+        allowed = (1,) if fails else (0, 1) if shown else (0,)
+        assert result.exit_code in allowed, result.output
         assert not shown or result.stdout.split() == shown.split()
 
 
@@ -36,7 +37,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         if note.startswith("save as "):
             Path(note.removeprefix("save as ")).write_text(text, "utf-8")
         elif language == "console" and note != "not run":
-            run_console(text)
+            run_console(text, fails=note == "fails")
         elif language == "python":
             code = compile(text, page.name, "exec")
             try:

@@ -22,6 +22,8 @@ from singleout.vision.writing import is_screen
 BEYOND_MODELS = {"depth", "script", "speaker"}
 # A scene is one of plain shapes when this share of what was found in it surely is one.
 PLAIN_SHARE = 0.8
+# A drawing of more things than this is a scatter, and too slow to search for a lone character.
+MOST_MARKS = 1000
 
 
 def scene_of(picture: Picture, options: Options) -> Scene:
@@ -59,7 +61,7 @@ class LazyScene:
             read = self._scene(text=True, detect=options.uses_models).resolve(phrase)
             if not read.unknown_words:
                 return read
-        if self._may_use_models and _is_beyond(found):
+        if _is_beyond(found) and self._may_use_models:
             return self._scene(text=self._reads_text, detect=True).resolve(phrase)
         return found
 
@@ -92,7 +94,8 @@ class LazyScene:
         named = any(word[0].isupper() for word in found.unknown_words)
         if "text" in found.needs or (named and is_screen(self._picture.rgb)):
             return True
-        return _can_read() and "detector" not in found.needs and not self._is_photograph
+        is_drawing = not self._is_photograph and len(found.scene.objects) <= MOST_MARKS
+        return _can_read() and "detector" not in found.needs and is_drawing
 
     @cached_property
     def _may_use_models(self) -> bool:
