@@ -185,6 +185,6 @@ class Listener:
                 return NOUN_WEIGHT
             case x.Blend():
                 return tuning.blend_weight
-            case x.Not():
-                return tuning.negation_weight
+            case x.Not(denied):  # "not red" is heard no less than "red" is
+                return max([tuning.negation_weight, *map(self._weight, denied)])
         return PLAIN_WEIGHT
