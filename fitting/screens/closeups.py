@@ -1,16 +1,14 @@
 """Train the network that tells a control's kind and state, from scratch. See docs/networks.md."""
 
-import argparse
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from training import conv, export, train
+from training import conv, export, parse_options, train
 from widgets import Page, training_pages, worn
 
 from singleout.vision import masks
@@ -96,11 +94,7 @@ def seen(example: Example, rng: random.Random) -> np.ndarray:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds node_modules, and takes the drawings")
-    parser.add_argument("--steps", type=int, default=5000)
-    parser.add_argument("--minutes", type=float, default=np.inf, help="train no longer than this")
-    options = parser.parse_args()
+    options = parse_options(__doc__, steps=5000)
     torch.manual_seed(0)
     rng, model, groups = random.Random(0), Network(), defaultdict(list)
     for page in training_pages(options.folder):

@@ -1,5 +1,6 @@
 """What the two training scripts share: the browser, the loop and the export."""
 
+import argparse
 import io
 import math
 import shutil
@@ -101,3 +102,12 @@ def export(network: nn.Module, shape: Sequence[int], name: str, classes: Sequenc
     model = onnx.load_from_string(buffer.getvalue())
     onnx.helper.set_model_props(model, {"classes": ",".join(classes)})
     onnx.save(model, WEIGHTS / f"{name}.onnx")
+
+
+def parse_options(description: str, steps: int) -> argparse.Namespace:
+    """The command line of a script that trains on the drawn pages."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path, help="holds node_modules, and takes the drawings")
+    parser.add_argument("--steps", type=int, default=steps)
+    parser.add_argument("--minutes", type=float, default=math.inf, help="train no longer than this")
+    return parser.parse_args()

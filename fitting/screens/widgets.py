@@ -1,6 +1,5 @@
 """Train the network that finds controls, icons and text, from scratch. See docs/networks.md."""
 
-import argparse
 import json
 import random
 from pathlib import Path
@@ -12,7 +11,7 @@ import torch
 from pages import Thing
 from torch import Tensor, nn
 from torch.nn import functional
-from training import conv, export, train
+from training import conv, export, parse_options, train
 
 from singleout.vision.region import Image
 from singleout.vision.screen import layers
@@ -184,11 +183,7 @@ def error(scores: Tensor, truths: list[Truth]) -> Tensor:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds node_modules, and takes the drawings")
-    parser.add_argument("--steps", type=int, default=10_000)
-    parser.add_argument("--minutes", type=float, default=np.inf, help="train no longer than this")
-    options = parser.parse_args()
+    options = parse_options(__doc__, steps=10_000)
     examples = training_pages(options.folder)
     torch.manual_seed(0)
     rng, model = random.Random(0), Network()

@@ -8,6 +8,7 @@ import numpy as np
 from singleout.vision import color
 from singleout.vision.boxes import areas, grown, window
 from singleout.vision.region import Box, Image
+from singleout.vision.screen.widgets import PORTRAIT
 
 # A phone's own bars stay bright, and are no taller than this share of its width.
 PHONE_BAR = 0.12
@@ -25,8 +26,6 @@ DIMMED_PEAK = 1.6
 INK_INSIDE, INK_OUTSIDE = 0.9995, 0.9997
 # A light dialog is bright over this share of its box.
 BRIGHT_SHARE = 0.6
-# A screen this much taller than wide may have a phone's own bars, which are not dimmed.
-PORTRAIT = 1.5
 
 
 def find_dialog(image_rgb: Image, frames: Sequence[Box]) -> Box | None:

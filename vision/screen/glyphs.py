@@ -8,6 +8,7 @@ import numpy as np
 from singleout.vision import masks
 from singleout.vision.region import Image, Mask
 from singleout.vision.screen import ocr
+from singleout.vision.screen.labels import MAX_GLYPH_ASPECT
 from singleout.vision.screen.marks import Mark
 
 MIN_HEIGHT_PX = 6
@@ -35,8 +36,6 @@ BOLD_CAPITAL = 0.155
 MAX_ZERO_ASPECT = 0.76
 MAX_O_ASPECT = 0.985
 MAX_BAR_ASPECT = 0.3
-# No one character is wider than this beside its height.
-MAX_GLYPH_ASPECT = 1.7
 # This share of a cross stays put when it is turned half way round.
 CROSS_SYMMETRY = 0.65
 # The sides of an O are this much thicker than its top, and a ring's are not.

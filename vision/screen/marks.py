@@ -25,8 +25,6 @@ ECHO_PX = 10
 RIPPLE = 0.25  # Of the step that causes it.
 # A piece is a closed frame if this share of it is straight lines.
 FRAME_LINES = 0.7
-# The contrast at this quantile is the ink's own.
-FULL_INK = 0.9
 # A short bar's sides are within these ratios, and an i's dot is within its height over this.
 MIN_BAR_ASPECT, MAX_BAR_ASPECT, DOT_GAPS = 2.5, 10, 6
 # A dot's sides are within this ratio, and it fills this share of its box.
@@ -90,7 +88,7 @@ def _silhouetted(mark: Mark, rims: Mask) -> Mark:
     mask = mark.region.mask
     if not mark.plain:
         return mark
-    whole, level = masks.filled(mask), color.quantile(mark.contrast[mask], FULL_INK)
+    whole, level = masks.filled(mask), color.quantile(mark.contrast[mask], ink.FULL_INK)
     edge = np.minimum(mark.contrast * (255 / level), 255) * masks.grow(whole, 1)
     cover = np.where(masks.shrink(np.pad(whole, 1), 1), 255, np.pad(edge, 1)).astype(np.uint8)
     contact = np.pad(masks.grow(rims[window(mark.region.xyxy)], 2), 1, mode="edge")

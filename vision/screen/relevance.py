@@ -5,7 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from singleout.vision.region import Box, Image
-from singleout.vision.screen.widgets import PLAUSIBLE, POSSIBLE, Widget, are_level, of_kind, within
+from singleout.vision.screen.widgets import (
+    PLAUSIBLE,
+    PORTRAIT,
+    POSSIBLE,
+    Widget,
+    are_level,
+    of_kind,
+    within,
+)
 
 CLOCK = re.compile(r"\b\d{1,2}:\d\d")
 # A phone's status bar: its clock ends within this share of the width from the top, in small type.
@@ -13,8 +21,6 @@ STATUS_BAR = 0.12
 MAX_CLOCK_HEIGHT = 0.04
 MAX_ROW_HEIGHT = 0.25
 SYSTEM_KEYS, BLACK = 3, 12
-# Only a screen this much taller than wide has a phone's status bar.
-PORTRAIT = 1.5
 
 
 def in_play(widgets: Sequence[Widget], image_rgb: Image, dialog: Box | None) -> list[Widget]:

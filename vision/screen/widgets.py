@@ -16,6 +16,8 @@ CAPTIONED = "button", "badge", "link", "tab", "menu item"
 CHART_MARKS = "bar", "slice", "point", "pin"
 BARS = "sidebar", "toolbar", "header", "footer"
 CONTAINERS = "card", "row", "table", *BARS, "dialog", "banner", "legend", "breadcrumb", "chart"
+# A screen this much taller than wide may be a phone's, with bars of its own.
+PORTRAIT = 1.5
 OTHERS = "slider", "icon", "text", "letter", "digit", "shape", "event", "picture"
 ROLES = *CAPTIONED, *TOGGLES, *ENTRIES, *OTHERS, *CONTAINERS, *CHART_MARKS
 STATES = "checked", "selected", "disabled", "invalid", "blank", "heading", "unread"
