@@ -4,6 +4,9 @@ import shutil
 import pytest
 from hypothesis import settings
 
+# Tests import these themselves, to see whether they are installed.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", YOLO_OFFLINE="1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 

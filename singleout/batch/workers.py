@@ -8,20 +8,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import TypeVar
 
 from singleout.batch.cluster import ClusterWorkers
+from singleout.batch.limits import free_bytes, usable_cores
+from singleout.vision.threads import stated_threads
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 # Jobs in hand for each worker: enough that one slow picture does not leave the others idle.
 BACKLOG = 16
-CONTAINER_LIMITS = (
-    Path("/sys/fs/cgroup/memory.max"),
-    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
-)
 
 
 class LocalWorkers:
@@ -65,9 +62,7 @@ def open_workers(
         pool: Workers = ClusterWorkers(scheduler)
     else:
         if cores is None:
-            import cv2
-
-            cores = cv2.getNumberOfCPUs()  # heeds a container's quota, unlike os.cpu_count
+            cores = usable_cores()
             jobs = min(jobs, free_bytes() // worker_bytes) if worker_bytes else jobs
         pool = LocalWorkers(max(1, min(jobs, cores)), cores)
     try:
@@ -76,14 +71,6 @@ def open_workers(
         raise OSError(f"lost the cluster at {scheduler}; the same command resumes") from error
     finally:
         pool.close()
-
-
-def free_bytes() -> int:
-    """The memory that is available, on the machine and within a container's limit."""
-    import psutil
-
-    limits = (path.read_text().strip() for path in CONTAINER_LIMITS if path.exists())
-    return min([psutil.virtual_memory().available, *map(int, filter(str.isdigit, limits))])
 
 
 def each_done(
@@ -116,6 +103,7 @@ def each_done(
 
 def _begin(threads: int) -> None:
     """Set up a worker, before it imports anything that starts threads."""
+    threads = min(threads, stated_threads() or threads)
     os.environ["OMP_NUM_THREADS"] = str(threads)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -1,7 +1,9 @@
 """Running the small networks that ship beside this file. `fitting/screens` trains them."""
 
+import os
 from functools import cache
 from importlib.resources import files
+from types import ModuleType
 from typing import Any
 
 import cv2
@@ -9,15 +11,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from singleout.vision.extras import require
+from singleout.vision.threads import stated_threads
 
 Singles = NDArray[np.float32]
 
 
+def runtime() -> ModuleType:
+    """onnxruntime, with its telemetry off. Whatever uses it must come here first."""
+    # Its own switch comes too late for what it does on import, but serves if the user got in first.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    onnxruntime = require("onnxruntime", extra="ocr", purpose="reading screens")
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
 def threads() -> int:
-    """A worker that holds OpenCV to one thread shares its machine with other workers."""
-    if cv2.getNumThreads() == 1:
-        return 1
-    return 0
+    """The lowest limit that has been set on threads; 0, for onnxruntime's choice, if none has."""
+    # On macOS, OpenCV does not report the limit that it was given.
+    limit = min(cv2.getNumThreads(), stated_threads() or cv2.getNumThreads())
+    return 0 if limit == os.cpu_count() else limit
 
 
 def run(name: str, batch: Singles) -> Singles:
@@ -32,7 +44,7 @@ def classes(name: str) -> list[str]:
 
 @cache
 def _session(name: str) -> Any:
-    onnxruntime = require("onnxruntime", extra="ocr", purpose="reading screens")
+    onnxruntime = runtime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads()
     options.enable_cpu_mem_arena = False

@@ -47,7 +47,7 @@ def _read(pixels: bytes, height: int) -> tuple[str, float]:
 
 @cache
 def _engine() -> Any:
-    require("onnxruntime", extra="ocr", purpose="reading text")
+    networks.runtime()
     rapidocr = require("rapidocr", extra="ocr", purpose="reading text")
     return rapidocr.RapidOCR(
         params={

@@ -63,7 +63,7 @@ def _system_keys(widgets: Sequence[Widget], image_rgb: Image) -> list[Widget]:
     height, width = image_rgb.shape[:2]
     lowest = max(widgets, key=lambda each: each.y)
     keys = [each for each in widgets if are_level(each, lowest)]
-    is_black = image_rgb[round(lowest.y), 0].max() < BLACK
+    is_black = image_rgb[int(lowest.y), 0].max() < BLACK
     is_wordless = all(len(each.text or "") < 2 for each in keys)
     is_low = lowest.y > height - width * MAX_ROW_HEIGHT
     return keys if len(keys) == SYSTEM_KEYS and is_black and is_wordless and is_low else []
