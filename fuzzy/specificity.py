@@ -89,12 +89,21 @@ def specificity(degrees: Degrees) -> dict[str, float]:
     return {name: float(np.asarray(measure(degrees))) for name, measure in MEASURES.items()}
 
 
-def success(degrees: Degrees, target: int, measure: str | Measure = "m2") -> float:
+def specificity_for(degrees: Degrees, target: int, measure: str | Measure = "m2") -> float:
     """The measure's value if `target` leads every other object, and 0 if it does not.
 
-    >>> success(np.array([1.0, 0.25]), 0), success(np.array([1.0, 0.25]), 1)
+    >>> specificity_for(np.array([1.0, 0.25]), 0), specificity_for(np.array([1.0, 0.25]), 1)
     (0.75, 0.0)
     """
     measure = as_measure(measure)
     leads = degrees[target] > 0 and np.count_nonzero(degrees >= degrees[target]) == 1
     return float(np.asarray(measure(degrees))) if leads else 0.0
+
+
+def success(degrees: Degrees, target: int, measure: str | Measure = "m2") -> float:
+    """Referential success, which both specificity and the target's fit bound (section 2.2).
+
+    >>> success(np.array([1.0, 0.25]), 0), success(np.array([0.1, 0.0]), 0)
+    (0.75, 0.1)
+    """
+    return min(specificity_for(degrees, target, measure), float(degrees[target]))

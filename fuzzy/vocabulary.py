@@ -62,6 +62,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     plurals: dict[str, str] = {}
     formations: dict[str, tuple[str, ...]] = {}
     parts: dict[str, tuple[str, ...]] = {}
+    unsaid: dict[str, tuple[str, ...]] = {}
     salience: Term | None = None
     tuning: Tuning = Tuning()
 

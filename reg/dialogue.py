@@ -116,7 +116,7 @@ def _by_kind(speaker: Speaker, among: Sequence[int], either_or: bool) -> Iterato
         if domain.layout is None
         else speaker.options.slots[: 3 + domain.is_screen]
     )
-    for slot in plain:
+    for slot in (each for each in plain if not speaker.options.spares(each, among)):
         best = (
             min(slot.options(root, i), key=lambda o: o.cost, default=None)
             for i in among[:MOST_SAMPLED]

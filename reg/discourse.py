@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from singleout.fuzzy import Degrees, Measure, success
+from singleout.fuzzy import Degrees, Measure
+from singleout.fuzzy.specificity import specificity_for
 from singleout.reg import expression as x
 from singleout.reg.building.parser import Parse, parser_for
 from singleout.reg.domain import DERIVED, Domain
 from singleout.reg.generation.attributes import attributes
 from singleout.reg.generation.english import say
+from singleout.reg.generation.people import colors_a_person
 from singleout.reg.interpretation import Interpretation
 from singleout.reg.listener import Listener
 from singleout.reg.meaning.evaluator import Evaluator
@@ -102,7 +104,7 @@ class Discourse:
         def enough(degrees: Degrees, target: int) -> bool:
             if threshold is None:
                 return singles_out(degrees, target)
-            return success(degrees, target, measure) >= threshold
+            return specificity_for(degrees, target, measure) >= threshold
 
         barred = self.kinds(avoid)
         speaker = self.speaker if costs is None else Speaker(self.listener, costs)
@@ -123,6 +125,7 @@ class Discourse:
         true: x.Phrase = ()
         for part in (part for part in phrase if not isinstance(part, _NOT_OF_ONE)):
             allowed = barred.isdisjoint(map(normal, attributes((part,), self.domain)))
+            allowed &= not colors_a_person(part, target, self.evaluator)
             if allowed and self.evaluator.read((*true, part)).fits[-1][target] >= GOOD_FIT:
                 true += (part,)
         for keep in dict.fromkeys([true, true[:-1], ()]):

@@ -63,7 +63,7 @@ def test_a_stack_is_measured_row_by_row():
 
 def test_success_is_zero_for_a_tie_and_takes_any_callable():
     assert success(np.array([0.6, 0.6]), 0, "m5") == 0
-    assert success(np.array([0.6, 0.2]), 0, lambda degrees: degrees.sum()) == pytest.approx(0.8)
+    assert success(np.array([0.6, 0.2]), 0, lambda degrees: degrees.mean()) == pytest.approx(0.4)
 
 
 @given(st.sampled_from(list(NORMS.values())), degree, degree)

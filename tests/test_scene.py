@@ -170,3 +170,12 @@ def test_the_order_of_boxes_does_not_matter(order, phrase):
     )
     assert shuffled.probabilities == pytest.approx(plain.probabilities[list(order)])
     assert shuffled.verdict == plain.verdict
+
+
+def test_a_false_phrase_has_no_success_and_nor_has_one_that_was_not_understood():
+    image = np.full((40, 90, 3), 255, np.uint8)
+    image[10:30, 10:30] = (240, 220, 30)
+    scene = singleout.analyze(image)
+    assert scene.score("the yellow square", 0).success > 0.9
+    assert scene.score("the black square", 0).success < 0.01
+    assert scene.score("the yellow xyzzy square", 0).success == 0

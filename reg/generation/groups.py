@@ -40,7 +40,7 @@ def _shared(speaker: Speaker, group: Group, avoid: frozenset[str]) -> list[Optio
     domain, root = evaluator.domain, evaluator.read(())
     found = []
     for slot in speaker.slots(avoid)[0]:
-        if slot.kind not in ("size", "position"):
+        if slot.kind not in ("size", "position") and not speaker.options.spares(slot, group):
             fits = ((o, evaluator.read((o.part,)).degrees) for o in slot.options(root, group[0]))
             true = [option for option, degrees in fits if degrees[list(group)].min() >= GOOD_FIT]
             found += sorted(true, key=lambda option: option.cost)[:1]

@@ -4,7 +4,7 @@ A cost is in the listener's units: a word that costs 0.1 must raise the chance o
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from singleout.reg import expression as x
 from singleout.reg.expression import TYPE
+from singleout.reg.generation.people import colorless, is_color_kind
 from singleout.reg.generation.ranks import Ranks
 from singleout.reg.generation.screens import name_of, owners_of
 from singleout.reg.meaning.evaluator import Evaluator
@@ -104,12 +105,12 @@ class Options:
         cost = self.costs
         if self._domain.layout is None:
             names = dict.fromkeys(name for name, _ in self._domain.attributes)
-            slots = (
+            slots = [
                 Slot(normal(n), self.attribute_cost(n), partial(self._stated, n)) for n in names
-            )
-            return sorted(slots, key=lambda slot: slot.floor)
+            ]
+            return sorted(map(self._sparing_people, slots), key=lambda slot: slot.floor)
         owners = Slot("text", OWNER_COST, self._owners)
-        return [
+        slots = [
             Slot("type", cost["type"], self._nouns),
             Slot("text", cost["text"], self._captions, "text"),
             *([owners] if self._domain.is_screen else []),
@@ -124,17 +125,33 @@ class Options:
             Slot("position", cost["line"], partial(self._line, "top", "bottom"), "position"),
             Slot("position", cost["line"], partial(self._line, "left", "right"), "position"),
         ]
+        return list(map(self._sparing_people, slots))
 
     @cached_property
     def selectors(self) -> list[Slot]:
         """Slots that close a phrase: at most one is filled."""
         prices = dict.fromkeys(["size", "tone", "color"], self.costs["superlative"])
         prices["position"] = self.costs["extreme"]
-        return [
+        slots = [
             Slot(kind.replace("tone", "color"), price, partial(self._extremes, kind, price), kind)
             for kind, price in prices.items()
             if self._domain.layout is not None
         ]
+        return list(map(self._sparing_people, slots))
+
+    def spares(self, slot: Slot, objects: Iterable[int]) -> bool:
+        """Whether the slot's words must not be said of these objects."""
+        return is_color_kind(slot.kind) and any(self._people[index] for index in objects)
+
+    @cached_property
+    def _people(self) -> list[bool]:
+        return list(colorless(self._domain))
+
+    def _sparing_people(self, slot: Slot) -> Slot:
+        def options(reading: Reading, target: int) -> Iterator[Option]:
+            return iter(()) if self._people[target] else slot.options(reading, target)
+
+        return slot._replace(options=options) if is_color_kind(slot.kind) else slot
 
     def attribute_cost(self, name: str) -> float:
         """A stated attribute's cost. People put off numbers and places, as they do in pictures."""

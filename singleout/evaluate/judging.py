@@ -65,7 +65,7 @@ def judge(
         "words": len(said.text.split()),
         "attributes": len(said.attributes),
         "specificity": float(as_measure(measure)(reading.degrees)),  # type: ignore[arg-type]
-        "success": success(reading.degrees, target, measure),
+        "success": success(reading.degrees, target, measure) if said.understood else 0.0,
         "probability": listener.probabilities(listener.evidence(reading), reading.degrees).item(
             target
         ),

@@ -11,6 +11,7 @@ import numpy as np
 from singleout.fuzzy import Vocabulary
 from singleout.reg.discourse import Discourse
 from singleout.reg.domain import Domain
+from singleout.reg.generation.people import names_a_person
 from singleout.reg.verdict import GOOD_FIT
 from singleout.reg.viewpoint import Viewpoints
 from singleout.scene.domains import checked_degree, measured_domain
@@ -48,7 +49,8 @@ class SceneObject:
     def __repr__(self) -> str:
         if self.scene.measurements is None:
             return f"<object {self.index}: {self.attributes}>"
-        words = filter(None, [self.color, self.label or self.shape, self.text and repr(self.text)])
+        color = None if names_a_person(self.label, self.scene.vocabulary) else self.color
+        words = filter(None, [color, self.label or self.shape, self.text and repr(self.text)])
         return f"<object {self.index}: {' '.join(words) or 'box'} at {self.xyxy}>"
 
     @property

@@ -75,11 +75,13 @@ class Score(Generic[SceneT]):
 
     @property
     def success(self) -> float:
-        """The chosen measure if the target leads every other object, and otherwise 0."""
-        degrees = self.resolution.meaning.referent_degrees
-        return (
-            0.0 if self._referent is None else fuzzy.success(degrees, self._referent, self.measure)
-        )
+        """The lesser of the chosen measure and `degree`.
+
+        It is 0 unless the phrase is understood, and the target leads every other object.
+        """
+        if self._referent is None or self.unknown_words:
+            return 0.0
+        return fuzzy.success(self.resolution.meaning.referent_degrees, self._referent, self.measure)
 
     @property
     def probability(self) -> float:

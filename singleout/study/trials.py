@@ -111,7 +111,7 @@ class Trials:
 
 
 def success_measures(membership: Floats, distractor: Floats) -> dict[str, Floats]:
-    """Each measure where the target leads, and 0 where it does not, as in `Score.success`."""
+    """Each measure where the target leads, and 0 where it does not."""
     degrees = np.stack([membership, distractor], axis=-1)
     leads = membership > distractor
     # Rounding keeps 0.6 - 0.4 tied with 0.4 - 0.2, which matters to ranks.
