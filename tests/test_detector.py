@@ -121,3 +121,11 @@ def test_a_point_means_a_sure_object_before_a_doubtful_box():
     scene = singleout.analyze(data.astronaut(), detect=True)
     assert scene.is_doubtful(scene.object_at(40, 20).index)
     assert not scene.is_doubtful(locate(scene, (40, 20)))
+
+
+def test_each_position_is_on_its_objects_own_mask():
+    image = data.coffee()
+    depth = np.full(image.shape[:2], 1000, np.uint16)
+    scene = singleout.analyze(image, detect=True, depth=depth, intrinsics=(500, 500, 299.5, 199.5))
+    points = [(each, 500 * np.array(each.position_m[:2]) + (300, 200)) for each in scene.objects]
+    assert [each for each, point in points if not each.covers(*point)] == []

@@ -1,3 +1,4 @@
+import array
 import json
 import shutil
 import signal
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+import singleout
 from singleout.cli import app
 from singleout.vision.messages import message_depth, message_rgb
 from singleout.vision.video.sources import latest, read_frames
@@ -366,3 +368,45 @@ def test_a_video_that_does_not_fit_on_the_disk_leaves_the_earlier_one(tmp_path, 
     )
     assert (done.returncode, out.read_bytes(), len(list(tmp_path.iterdir()))) == (2, earlier, 2)
     assert str(out) in done.stderr
+
+
+@pytest.mark.parametrize("suffix", [".mkv", ".webm", ".avi", ".mp4", ".ts", ".flv"])
+@pytest.mark.parametrize("filler", [bytes, np.random.default_rng(0).bytes])
+def test_no_frame_is_lost_to_damage_in_silence(tmp_path, suffix, filler):
+    whole = ffmpeg("-i", video(tmp_path / "in.avi", 30), "-g", 5, tmp_path / f"whole{suffix}")
+    data, losses = whole.read_bytes(), 0
+    assert len(list(read_frames(whole))) == 30
+    for start in range(len(data) // 3, len(data) * 3 // 4, len(data) // 10):
+        hole = filler(len(data) // 8)
+        (path := tmp_path / f"a{suffix}").write_bytes(
+            data[:start] + hole + data[start + len(hole) :]
+        )
+        status, lines, errors = watch(path)
+        losses += len(lines) < 30
+        assert len(lines) == 30 or (status == 2 and path.name in errors)
+    assert losses
+
+
+def test_frames_after_a_damaged_stretch_keep_their_numbers(tmp_path):
+    data = (path := video(tmp_path / "in.mkv", 30)).read_bytes()
+    start, lost = len(data) // 3, len(data) // 4
+    path.write_bytes(data[:start] + bytes(lost) + data[start + lost :])
+    status, lines, errors = watch(path)
+    assert (status, lines[-1]["frame"], "damaged" in errors) == (2, 29, True)
+    assert len(lines) < 30
+
+
+def test_a_varying_rate_of_frames_is_no_damage(tmp_path):
+    some = "-vf", r"select=lt(n\,5)+gt(n\,14)", "-fps_mode", "vfr"
+    path = ffmpeg("-i", video(tmp_path / "in.avi"), *some, tmp_path / "a.mkv")
+    assert [frame.number for frame in read_frames(path)] == list(range(10))
+
+
+def test_a_message_is_a_picture():
+    pixels = picture(0)[..., ::-1].tobytes()
+    fields = {"height": 120, "width": 200, "step": 600, "is_bigendian": 0, "header": None}
+    raw = SimpleNamespace(**fields, encoding="bgr8", data=array.array("B", pixels))
+    png = cv2.imencode(".png", picture(0)[..., ::-1])[1].tobytes()
+    compressed = SimpleNamespace(header=None, format="bgr8; png compressed bgr8", data=png)
+    for scene in singleout.analyze(raw), *singleout.track([raw, compressed]):
+        assert scene.resolve(PHRASE).object.centroid == pytest.approx((40.5, 36.5), abs=0.5)

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from singleout.vision.reading import read_image
+from singleout.vision.reading import Picture, read_image
 
 # Each encoding's sample type, its samples a pixel, and its conversion to RGB.
 COLORS: dict[str, tuple[str, int, int | None]] = {
@@ -39,6 +39,14 @@ COLORS: dict[str, tuple[str, int, int | None]] = {
 DEPTHS = {"16uc1": "u2", "mono16": "u2", "32fc1": "f4"}
 PNG = b"\x89PNG"
 DEPTH_HEADER = 12  # bytes that compressedDepth puts before its PNG
+
+
+def read_frame(frame: Any, *, channels: str = "rgb") -> Picture:
+    """Read a message, or anything that `read_image` takes."""
+    is_message = hasattr(frame, "header") and hasattr(frame, "data")
+    if is_message and (hasattr(frame, "encoding") or hasattr(frame, "format")):
+        return read_image(message_rgb(frame))
+    return read_image(frame, channels=channels)
 
 
 def message_rgb(message: Any) -> NDArray[Any]:

@@ -57,7 +57,7 @@ def watch(
     """Follow a phrase through video, printing a JSON line a frame.
 
     SOURCE is a camera's index, a video file, or a ROS 1 or ROS 2 bag. Exit status: 0 at its normal
-    end, or 1 if the phrase was never unique; 2 if it is missing, cut short or unreadable.
+    end, or 1 if the phrase was never unique; 2 if it is missing, damaged or unreadable.
     """
     # OpenCV and FFmpeg would repeat, in their own terms, what the one line of an error says.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")

@@ -10,7 +10,7 @@ from singleout.files.writing import drafting, is_stream
 from singleout.scene.resolution import Resolution
 from singleout.scene.text import printable
 from singleout.vision.region import Image
-from singleout.vision.video.containers import is_cut_short
+from singleout.vision.video.containers import is_broken
 from singleout.vision.video.sources import count_stored
 
 CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
@@ -51,9 +51,7 @@ class VideoWriter:
     def _finish(self, writer: cv2.VideoWriter, draft: Path) -> None:
         """OpenCV reports no failed write, so the file is read back."""
         writer.release()
-        if not is_stream(draft) and (
-            is_cut_short(draft) or count_stored(draft) < max(self._count, 1)
-        ):
+        if not is_stream(draft) and (is_broken(draft) or count_stored(draft) < max(self._count, 1)):
             raise OSError(f"{self._path} could not be written whole; is the disk full?")
 
 

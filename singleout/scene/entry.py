@@ -20,7 +20,7 @@ def find(image: Any, phrase: str, **options: Any) -> Resolution[Scene]:
     extra is installed.
 
     Args:
-        image: A path, the bytes of a file, a PIL image or an array.
+        image: A path, the bytes of a file, a PIL image, an array or a ROS image message.
         phrase: English, such as "the small red circle" or "Tap Save".
         **options: Those of `analyze`. `text=False` and `detect=False` rule those finders out.
 
@@ -64,7 +64,7 @@ def analyze(
     """Find and measure the objects in a picture. By default, OpenCV segments it.
 
     Args:
-        image: A path, the bytes of a file, a PIL image or an array.
+        image: A path, the bytes of a file, a PIL image, an array or a ROS image message.
         boxes: Your own objects: N x 4 as (x0, y0, x1, y1), a `Detections`, or a result from
             supervision or Ultralytics.
         masks: A mask of the picture, or of its box, for each of your objects.

@@ -1,7 +1,6 @@
 """The one place that chooses which finders look at a picture, and combines what they find."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,7 +9,6 @@ from singleout.scene.options import Options
 from singleout.vision import flat
 from singleout.vision.boxes import window
 from singleout.vision.combine import placed, with_text
-from singleout.vision.details import rough_masks
 from singleout.vision.measurements import Measurements
 from singleout.vision.reading import Picture
 from singleout.vision.region import Box
@@ -107,9 +105,7 @@ def _and_text(finder: Finder, picture: Picture) -> Measurements:
 def _and_depth(finder: Finder, options: Options, picture: Picture) -> Measurements:
     from singleout.vision.depth import locate
 
-    found = finder(picture)
-    roughly = replace(found, masks=rough_masks(found))
-    return replace(locate(roughly, picture.rgb, options.depth, options.sensor), masks=found.masks)
+    return locate(finder(picture), picture.rgb, options.depth, options.sensor)
 
 
 def _within(finder: Finder, roi: Sequence[float], picture: Picture) -> Measurements:

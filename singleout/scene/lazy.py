@@ -15,7 +15,8 @@ from singleout.scene.scene import Scene
 from singleout.vision.extras import has_extra
 from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measurements import NAMED
-from singleout.vision.reading import Picture, read_image
+from singleout.vision.messages import read_frame
+from singleout.vision.reading import Picture
 from singleout.vision.writing import is_screen
 
 # What a phrase may need that no look at the picture supplies.
@@ -34,8 +35,8 @@ def scene_of(picture: Picture, options: Options) -> Scene:
 
 def read_picture(image: Any, options: Options) -> Picture:
     if options.channels == "bgr" and not isinstance(image, np.ndarray):
-        raise ValueError('channels="bgr" is for arrays; a file or a PIL image knows its own order')
-    return read_image(image, channels=options.channels)
+        raise ValueError('channels="bgr" is for arrays; a file or a message knows its own order')
+    return read_frame(image, channels=options.channels)
 
 
 class LazyScene:

@@ -14,8 +14,9 @@ from singleout.scene.scene import Scene
 from singleout.vision.depth import locate
 from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measurements import Measurements
+from singleout.vision.messages import read_frame
 from singleout.vision.models.carrier import Carrier
-from singleout.vision.reading import Picture, read_image
+from singleout.vision.reading import Picture
 from singleout.vision.region import Image
 from singleout.vision.sensor import Sensor
 from singleout.vision.video.change import Watcher
@@ -40,8 +41,9 @@ def track(
     """Follow objects through video, so that they keep their ids and verdicts do not flicker.
 
     Args:
-        frames: Images; or, given `intrinsics`, (image, depth) pairs; or scenes that `analyze` or
-            `from_boxes` made of your own detections, whose objects keep their order.
+        frames: Images or ROS messages; or, given `intrinsics`, (image, depth) pairs; or scenes
+            that `analyze` or `from_boxes` made of your own detections, whose objects keep their
+            order.
         channels: "bgr" for arrays from OpenCV.
         intrinsics: The camera's, as for `analyze`.
         memory: For how many frames an object may be out of sight, where it is not reported, and
@@ -89,7 +91,7 @@ def track(
                 yield replace(frame, measurements=steadied)
                 continue
             image, depth = _unpacked(frame, intrinsics)
-            rgb = read_image(image, channels=channels).rgb
+            rgb = read_frame(image, channels=channels).rgb
             glance = watcher.glance(rgb)
             measured = follower.see(rgb, glance)
             if depth is not None:

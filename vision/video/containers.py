@@ -1,63 +1,94 @@
-"""Whether a video file is shorter than it says. OpenCV just stops, as it does at the real end."""
+"""Whether a video file is cut short or has a damaged stretch. OpenCV passes over both silently.
 
+A container is a chain of chunks, each of which states its length. Damage breaks the chain.
+"""
+
+import mmap
 from pathlib import Path
-from typing import BinaryIO
 
 MATROSKA = b"\x1a\x45\xdf\xa3"
+SEGMENT, CLUSTER = 0x18538067, 0x1F43B675  # the Matroska elements that hold the frames
+PACKET, SYNC = 188, b"G"  # a transport stream's packets have one size and one first byte
 BLANK = 4096  # bytes of zeros at the end, as a download that never finished leaves them
 
 
-def is_cut_short(path: Path) -> bool:
-    """For AVI, MP4, QuickTime, Matroska and WebM; other formats do not record their length."""
-    size = path.stat().st_size
-    with path.open("rb") as file:
-        head = file.read(8)
-        if head[:4] == b"RIFF":
-            return _avi_end(file, size) > size
-        if head[4:] == b"ftyp":
-            return _mp4_end(file, size) > size
-        return head[:4] == MATROSKA and _matroska_end(file) > size
+def is_broken(path: Path) -> bool:
+    """For AVI, MP4, QuickTime, Matroska, WebM, FLV and MPEG-TS; of other formats, False."""
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        if data[:4] == b"RIFF":
+            return _avi_breaks(data)
+        if data[4:8] == b"ftyp":
+            return _mp4_breaks(data)
+        if data[:4] == MATROSKA:
+            return _matroska_breaks(data)
+        if data[:3] == b"FLV":
+            return _flv_breaks(data)
+        is_transport = data[: 3 * PACKET : PACKET] == SYNC * 3
+        return is_transport and bool(data[::PACKET].strip(SYNC))
 
 
 def ends_blank(path: Path) -> bool:
     with path.open("rb") as file:
-        return not any(_read(file, max(path.stat().st_size - BLANK, 0), BLANK))
+        file.seek(max(path.stat().st_size - BLANK, 0))
+        return not any(file.read())
 
 
-def is_avi(path: Path) -> bool:
-    """Whether the file is of the one kind whose count of frames is exact."""
-    with path.open("rb") as file:
-        return file.read(4) == b"RIFF"
+def _avi_breaks(data: mmap.mmap) -> bool:
+    at = end = 0
+    while at < end or data[at : at + 4] == b"RIFF":
+        name, length = data[at : at + 4], int.from_bytes(data[at + 4 : at + 8], "little")
+        if not name.replace(b" ", b"").isalnum() or at + 8 + length > len(data):
+            return True
+        if name == b"RIFF":
+            end = at + 8 + length
+        holds_frames = name == b"RIFF" or data[at + 8 : at + 12] in (b"movi", b"rec ")
+        at += 12 if holds_frames else 8 + length + length % 2
+    return False
 
 
-def _avi_end(file: BinaryIO, size: int) -> int:
-    end = 0
-    while end < size and (head := _read(file, end, 8))[:4] == b"RIFF":
-        end += 8 + int.from_bytes(head[4:], "little")
-    return end
+def _mp4_breaks(data: mmap.mmap) -> bool:
+    """Its frames lie in one box with no chain, so only a decoder can tell damage among them."""
+    at = 0
+    while data[at + 4 : at + 8].isalpha():  # phones append data of their own, which is no box
+        length = int.from_bytes(data[at : at + 4])
+        at += (int.from_bytes(data[at + 8 : at + 16]) if length == 1 else length) or len(data) - at
+    return at > len(data)
 
 
-def _mp4_end(file: BinaryIO, size: int) -> int:
-    end = 0
-    # Phones append data of their own, which is no box.
-    while end < size and (head := _read(file, end, 16))[4:8].isalpha():
-        length = int.from_bytes(head[:4])
-        end += (int.from_bytes(head[8:]) if length == 1 else length) or size - end
-    return end
-
-
-def _matroska_end(file: BinaryIO) -> int:
-    """After the header and the segment, each a 4-byte id and a length of up to 8 bytes."""
-    end = 0
-    for _ in range(2):
-        field = _read(file, end + 4, 8).ljust(8, b"\0")
-        width = 9 - max(field[0], 1).bit_length()
+def _matroska_breaks(data: mmap.mmap) -> bool:
+    at, end = 0, len(data)
+    while at < end:
+        name_width = _width(data, at)
+        width = _width(data, at + name_width)
+        if name_width > 4 or width > 8:
+            return True
+        name, at = int.from_bytes(data[at : at + name_width]), at + name_width + width
         unknown = (1 << 7 * width) - 1  # as a live recording leaves it
-        length = int.from_bytes(field[:width]) & unknown
-        end += 4 + width + (0 if length == unknown else length)
-    return end
+        length = int.from_bytes(data[at - width : at]) & unknown
+        if length == unknown:
+            continue
+        if at + length > end:
+            return True
+        if name == SEGMENT:
+            end = at + length
+        elif name != CLUSTER:
+            at += length
+    return False
 
 
-def _read(file: BinaryIO, start: int, count: int) -> bytes:
-    file.seek(start)
-    return file.read(count)
+def _width(data: mmap.mmap, at: int) -> int:
+    """The bytes in a Matroska number, which its leading zeros tell."""
+    return 9 - int.from_bytes(data[at : at + 1]).bit_length()
+
+
+def _flv_breaks(data: mmap.mmap) -> bool:
+    """Each tag has a header of 11 bytes, and is followed by its whole length."""
+    at = int.from_bytes(data[5:9]) + 4
+    while at < len(data):
+        length = 11 + int.from_bytes(data[at + 1 : at + 4])
+        at += length + 4
+        if int.from_bytes(data[at - 4 : at]) != length:
+            return True
+    return False

@@ -3,13 +3,14 @@
 import threading
 import time
 from collections.abc import Generator, Iterable
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
 import cv2
 
-from singleout.vision.video.containers import ends_blank, is_avi, is_cut_short
+from singleout.vision.video.containers import ends_blank, is_broken
 from singleout.vision.video.frame import USUAL_FPS, Frame, Frames
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ def read_frames(
     """The frames of a camera (its index or device), a video file, or a bag's `topic`.
 
     A camera's stale frames are dropped. Only the normal end of a recording ends the frames
-    quietly: a source that is missing, unreadable, cut short or unplugged raises an error.
+    quietly: a source that is missing, unreadable, damaged or unplugged raises an error.
     """
     path = Path(str(source))
     if path.is_dir() or path.suffix.lower() in BAG_SUFFIXES or path.name.endswith(".bag.active"):
@@ -98,33 +99,40 @@ def _camera(device: int | str) -> Frames:
 
 
 def _file(path: Path) -> Frames:
-    cut = not path.is_fifo() and is_cut_short(path)
+    if not path.is_fifo():
+        path.open("rb").close()  # OpenCV would not say why it cannot
+    is_damaged = cache(partial(is_broken, path))
     capture = _opened(path)
     try:
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        number, time_s, fps, stretch = 0, 0.0, _fps(capture), _stretch(capture)
-        announced = round(capture.get(cv2.CAP_PROP_FRAME_COUNT))
+        count, number, time_s, fps, stretch = 0, -1, 0.0, _fps(capture), _stretch(capture)
         while (read := capture.read())[0]:
-            time_s, rgb = (
-                capture.get(cv2.CAP_PROP_POS_MSEC) / 1000,
-                cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB),
-            )
+            time_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            count, number = count + 1, number + 1
+            # In a whole file, a gap in time only shows that the rate of frames varies.
+            if round(time_s * fps) > number and is_damaged():
+                number = round(time_s * fps)
+            rgb = cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB)
             if stretch != (1, 1):
                 rgb = cv2.resize(rgb, None, fx=stretch[0], fy=stretch[1])
             yield Frame(number, time_s, rgb, fps)
-            number += 1
-        # The count may include frames that an edit hides, or follow from the length of the sound.
-        missing = round(min(announced - number, announced - time_s * fps))
-        if number and missing > SLACK_S * fps and path.is_file():
-            goes_on = any(capture.grab() for _ in range(min(missing, MOST_RETRIES)))
-            cut = cut or goes_on or is_avi(path) or ends_blank(path)
+        if is_damaged() or (count and _stopped_early(capture, path, count, time_s)):
+            raise OSError(f"{path} is cut short or damaged: {count} frames could be read")
     finally:
         capture.release()
-    if cut:
-        of = f" of {announced}" if announced > number and is_avi(path) else ""
-        raise OSError(f"{path} is cut short or damaged: {number}{of} frames could be read")
-    if not number:
+    if not count:
         raise ValueError(f"{path} is not a video that OpenCV can read, or holds no frames")
+
+
+def _stopped_early(capture: cv2.VideoCapture, path: Path, count: int, time_s: float) -> bool:
+    """Whether a frame that could not be decoded, and not the end, stopped the reading."""
+    # What is announced may include frames that an edit hides, or follow from the sound's length.
+    announced, fps = capture.get(cv2.CAP_PROP_FRAME_COUNT), _fps(capture)
+    missing = round(announced - max(count, time_s * fps))
+    if missing <= 0 or not path.is_file():
+        return False
+    goes_on = any(capture.grab() for _ in range(min(missing, MOST_RETRIES)))
+    return goes_on or (missing > SLACK_S * fps and ends_blank(path))
 
 
 def _opened(path: Path, *settings: int) -> cv2.VideoCapture:
