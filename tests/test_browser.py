@@ -1,13 +1,19 @@
 """From a real browser's screenshot to a click that the app registers."""
 
+import asyncio
+import base64
+import json
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
 from PIL import Image, ImageColor
 
 from singleout.scene.drawing import CHOSEN, RIVAL
-from singleout.testing import assert_singles_out
+from singleout.testing import assert_singles_out, assert_singles_out_async
 from singleout.testing.browsers import shoot
 
 pytest.importorskip("rapidocr")
@@ -54,8 +60,9 @@ def driver():
 
 @pytest.fixture(params=["playwright", "selenium"])
 def live(request):
-    """A browser on the long page, and a way to get an element by its id."""
-    url = APP.with_name("long.html").absolute().as_uri()
+    """A browser on the long page, or the one marked, and a way to get an element by its id."""
+    mark = request.node.get_closest_marker("page")
+    url = APP.with_name(mark.args[0] if mark else "long.html").absolute().as_uri()
     if request.param == "playwright":
         page = request.getfixturevalue("browser").new_page(
             viewport={"width": 400, "height": 420}, device_scale_factor=1.5
@@ -97,3 +104,117 @@ def test_another_element_fails_with_both_marked_at_full_size(live, tmp_path):
 def test_an_element_needs_its_browser(live):
     with pytest.raises(ValueError, match="pass its page or driver"):
         assert_singles_out(APP.with_name("form-light.png"), "Tap Start", at=live[1]("start"))
+
+
+def script(browser, source):
+    (getattr(browser, "evaluate", None) or browser.execute_script)(source)
+
+
+@pytest.mark.page("awkward.html")
+@pytest.mark.parametrize("start", [0, 2000])
+def test_an_element_is_scrolled_clear_of_a_fixed_bar(live, start, tmp_path):
+    browser, element = live
+    script(browser, f"scrollTo(0, {start})")
+    assert_singles_out(browser, "Tap Publish", at=element("publish"), failures=tmp_path)
+
+
+@pytest.mark.page("awkward.html")
+def test_an_element_in_a_scaled_frame_is_placed_rightly(live, tmp_path):
+    browser, element = live
+    pay = element("pay", framed=True)
+    assert assert_singles_out(browser, "Tap Pay now", at=pay, failures=tmp_path).text == "Pay now"
+    with pytest.raises(AssertionError, match="wrong object"):
+        assert_singles_out(browser, "Tap Back", at=pay, failures=tmp_path)
+
+
+@pytest.mark.page("awkward.html")
+def test_an_element_is_waited_for_but_not_for_ever(live, tmp_path):
+    browser, element = live
+    with pytest.raises(AssertionError, match=r"not visible after 0\.2 s"):
+        assert_singles_out(browser, "Tap Continue", at=element("later"), timeout=0.2)
+    script(browser, "void setTimeout(() => (later.hidden = false), 1000)")
+    assert_singles_out(browser, "Tap Continue", at=element("later"), failures=tmp_path)
+
+
+@pytest.mark.parametrize("margin", [0, 520])
+def test_a_phones_page_may_be_wider_than_its_window(browser, margin, tmp_path):
+    size = {"width": 360, "height": 640}
+    page = browser.new_page(viewport=size, device_scale_factor=2, is_mobile=True)
+    page.goto(APP.with_name("awkward.html").absolute().as_uri())
+    page.evaluate(f"wide.style.width = '900px'; archive.style.marginLeft = '{margin}px'")
+    found = assert_singles_out(page, "Tap Publish", at=page.locator("#publish"), failures=tmp_path)
+    assert found.text == "Publish"
+
+
+def test_a_missing_element_does_not_turn_the_check_off(browser):
+    page = browser.new_page()
+    page.goto(APP.with_name("long.html").absolute().as_uri())
+    for at in page.query_selector("#missing"), [page.locator("#start"), None]:
+        with pytest.raises(ValueError, match="at is None"):
+            assert_singles_out(page, "Tap Start", at=at)
+
+
+@pytest.mark.page("awkward.html")
+def test_a_point_beside_an_element_counts(live, tmp_path):
+    browser, element = live
+    script(browser, "later.hidden = false")
+    x, y = assert_singles_out(browser, "Tap Continue").click_point(scale=shoot(browser, []).scale)
+    at = [element("start"), (x, y)]
+    assert len(assert_singles_out(browser, "Start and Continue", at=at, failures=tmp_path)) == 2
+    with pytest.raises(AssertionError, match="wrong object"):
+        assert_singles_out(browser, "Tap Start", at=at, failures=tmp_path)
+
+
+def test_an_async_page_has_its_own_assertion(tmp_path):
+    api = pytest.importorskip("playwright.async_api")
+    chromium = shutil.which("chromium") or pytest.skip("chromium is not on the PATH")
+
+    async def check():
+        async with api.async_playwright() as playwright:
+            page = await (await playwright.chromium.launch(executable_path=chromium)).new_page()
+            await page.goto(APP.with_name("long.html").absolute().as_uri())
+            at = page.locator("#publish")
+            with pytest.raises(TypeError, match="await assert_singles_out_async"):
+                assert_singles_out(page, "Tap Publish", at=at)
+            with pytest.raises(AssertionError, match="wrong object"):
+                await assert_singles_out_async(page, "Tap Archive", at=at, failures=tmp_path)
+            return await assert_singles_out_async(page, "Tap Publish", at=at, failures=tmp_path)
+
+    with ThreadPoolExecutor(1) as thread:  # the other tests' browser holds this thread's loop
+        assert thread.submit(asyncio.run, check()).result().text == "Publish"
+
+
+class Phone(BaseHTTPRequestHandler):
+    """An Appium server's answers for a native app, with two pixels to a point and no JavaScript."""
+
+    def do_GET(self):
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        canvas = APP.with_suffix(".png")
+        with Image.open(canvas) as image:
+            window = {"x": 0, "y": 0, "width": image.width / 2, "height": image.height / 2}
+        answers = {
+            "/session": {"sessionId": "s", "capabilities": {"platformName": "iOS"}},
+            "/session/s/context": "NATIVE_APP",
+            "/session/s/screenshot": base64.b64encode(canvas.read_bytes()).decode(),
+            "/session/s/window/rect": window,
+            "/session/s/element/e/displayed": True,
+            "/session/s/element/e/rect": {"x": 15, "y": 30, "width": 40, "height": 40},
+        }
+        self.send_response(200 if self.path in answers else 405)
+        self.end_headers()
+        refusal = {"error": "unknown method", "message": self.path}
+        self.wfile.write(json.dumps({"value": answers.get(self.path, refusal)}).encode())
+
+    do_POST = do_GET
+
+
+def test_a_native_app_is_sent_no_javascript(tmp_path):
+    appium = pytest.importorskip("appium.webdriver")
+    options = pytest.importorskip("appium.options.ios").XCUITestOptions()
+    with HTTPServer(("127.0.0.1", 0), Phone) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        driver = appium.Remote(f"http://127.0.0.1:{server.server_port}", options=options)
+        for at in (35, 50), driver.create_web_element("e"):
+            found = assert_singles_out(driver, "Tap the red circle", at=at, failures=tmp_path)
+            assert found.color == "red"
+        server.shutdown()

@@ -132,7 +132,7 @@ def test_a_failure_names_the_rivals_suggests_a_phrase_and_saves_a_picture():
     ],
 )
 def test_each_kind_of_failure_says_what_it_is(phrase, at, said):
-    assert said in failure(CANVAS, phrase, at=at)
+    assert said in failure(CANVAS, phrase, **({"at": at} if at else {}))
 
 
 def test_a_picture_that_cannot_be_saved_does_not_hide_the_failure():

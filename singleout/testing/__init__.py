@@ -1,5 +1,6 @@
 """Assertions about screenshots, for pytest or any other test runner."""
 
+import asyncio
 from collections.abc import Collection, Sequence
 from os import PathLike
 from pathlib import Path
@@ -15,16 +16,21 @@ from singleout.scene.text import printable
 from singleout.testing import browsers
 from singleout.testing.failures import explanation, listing, save_picture
 from singleout.vision.boxes import areas
+from singleout.vision.region import Floats
 
-__all__ = ["assert_singles_out"]
+__all__ = ["assert_singles_out", "assert_singles_out_async"]
+
+# None cannot say that no target was given: it is what a search for a missing element returns.
+ANYWHERE = object()
 
 
 def assert_singles_out(
     screenshot: Any,
     phrase: str,
     *,
-    at: Any = None,
+    at: Any = ANYWHERE,
     scale: float = 1.0,
+    timeout: float = 5.0,
     cvd: bool | str | Collection[str] = False,
     failures: str | PathLike[str] = "singleout-failures",
     **options: Any,
@@ -32,11 +38,13 @@ def assert_singles_out(
     """Assert that an instruction means one thing on a screen, and the right one.
 
     Args:
-        screenshot: Playwright's page, Selenium's driver, a path, bytes, an image, or a `Scene`.
+        screenshot: Playwright's page, Selenium's or Appium's driver, a path, bytes, an image, or a
+            `Scene`.
         phrase: The instruction, such as "Tap Save".
         at: What must be meant: the page's locator, the driver's element, or a point in CSS
-            pixels; for a group, a list.
+            pixels; for a group, a list. Leave it out to accept any object.
         scale: The screenshot's pixels in a CSS pixel. A page or a driver knows its own.
+        timeout: How many seconds to wait for an element to be visible.
         cvd: Repeat the check for one colour-vision deficiency, several, or all (True).
         failures: The folder in which a failure saves an annotated picture.
         **options: Those of `singleout.find`.
@@ -57,10 +65,10 @@ def assert_singles_out(
     __tracebackhide__ = True
     if not scale > 0:
         raise ValueError(f"scale must be above 0, got {scale}")
-    listed = at if isinstance(at, list | tuple) else [at]
-    elements = list(filter(browsers.is_element, listed))
+    elements, points = _targets(at)
+    boxes: list[Floats] = []
     if browsers.is_browser(screenshot):
-        screenshot, scale, boxes = browsers.shoot(screenshot, elements)
+        screenshot, scale, boxes = browsers.shoot(screenshot, elements, timeout)
     elif elements:
         raise ValueError("at is an element, so pass its page or driver in place of a screenshot")
     if not isinstance(screenshot, Scene):
@@ -69,12 +77,12 @@ def assert_singles_out(
         raise ValueError(f"{min(options)} says how to look at a picture, but this is a Scene")
     else:
         found = screenshot.resolve(phrase)
-    located: Sequence[int | None] = found.indices
-    if elements:
-        located = [locate_element(found, each * scale) for each in boxes]
-        at = ", ".join(spelled(tuple(each[areas(each).argmax()].round())) for each in boxes)
-    elif at is not None:
-        located = [locate(found, point, scale=scale) for point in _places(at)]
+    located: Sequence[int | None] = [
+        *(locate_element(found, each * scale) for each in boxes),
+        *(locate(found, point, scale=scale) for point in points),
+    ] or found.indices
+    places = [*(tuple(each[areas(each).argmax()].round()) for each in boxes), *points]
+    at = ", ".join(map(spelled, places)) or None
     targets = tuple(sorted({index for index in located if index is not None}))
     findings, goal = color_vision(found.scene, phrase, cvd), found.destination
     confused = sorted({index for finding in findings for index in finding.rivals})
@@ -91,11 +99,35 @@ def assert_singles_out(
     raise AssertionError("\n".join(map(printable, filter(None, lines))))
 
 
-def _places(at: Any) -> list[tuple[float, ...]]:
+async def assert_singles_out_async(page: Any, phrase: str, **arguments: Any) -> Any:
+    """`assert_singles_out`, with the same arguments, for a page of Playwright's async API."""
+    __tracebackhide__ = True
+    browsers.LOOP.set(asyncio.get_running_loop())
     try:
-        points = np.atleast_2d(np.array(at, float))
+        return await asyncio.to_thread(assert_singles_out, page, phrase, **arguments)
+    finally:
+        browsers.LOOP.set(None)
+
+
+def _targets(at: Any) -> tuple[list[Any], list[tuple[float, ...]]]:
+    """The elements and the points that `at` lists."""
+    if at is ANYWHERE:
+        return [], []
+    is_list = isinstance(at, list | tuple | np.ndarray) and not all(map(np.isscalar, at))
+    listed = list(at) if is_list else [at]
+    if any(each is None for each in listed):
+        raise ValueError(
+            "at is None, as a search for a missing element gives; leave at out to accept any object"
+        )
+    elements = list(filter(browsers.is_element, listed))
+    return elements, [_point(each) for each in listed if not browsers.is_element(each)]
+
+
+def _point(at: Any) -> tuple[float, ...]:
+    try:
+        x, y = np.array(at, float).reshape(2).tolist()
     except (TypeError, ValueError):
-        points = np.zeros((0, 0))
-    if points.shape[1:] != (2,) or not points.size:
-        raise ValueError(f"at must be a point (x, y), or a list of them for a group; got {at!r}")
-    return list(map(tuple, points.tolist()))
+        raise ValueError(
+            f"at must be a point (x, y) or an element, or a list of them for a group; got {at!r}"
+        ) from None
+    return x, y

@@ -1,37 +1,25 @@
-"""A live browser's screenshot, and where its elements are in it: Playwright's or Selenium's.
+"""A live screenshot, and where elements are in it: Playwright's, Selenium's or Appium's.
 
-Neither library is imported. The DOM is asked only where an element is.
+None of those libraries is imported. A page is asked only where an element is.
 """
 
+import asyncio
+import inspect
+import time
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from contextvars import ContextVar
+from importlib.resources import files
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from singleout.vision.reading import read_image
 from singleout.vision.region import Floats, Image
 
-_REVEAL = """element => {
-    const shown = element.getClientRects().length ? element : element.labels?.[0];
-    shown?.scrollIntoView({block: "nearest", inline: "nearest", behavior: "instant"});
-}"""
-# The boxes that take an element's clicks, relative to its frame's view: its own and its labels'.
-_BOXES = """element => [element, ...(element.labels ?? [])].map(each => {
-    const box = each.getBoundingClientRect();
-    return [box.left, box.top, box.right, box.bottom];
-})"""
-# Where the view of an element's frame starts in the top one's; null across origins.
-_ORIGIN = """element => {
-    let view = element.ownerDocument.defaultView, x = 0, y = 0;
-    for (; view !== view.top; view = view.parent) {
-        const frame = view.frameElement;
-        if (!frame) return null;
-        const box = frame.getBoundingClientRect(), style = view.parent.getComputedStyle(frame);
-        x += box.left + frame.clientLeft + parseFloat(style.paddingLeft);
-        y += box.top + frame.clientTop + parseFloat(style.paddingTop);
-    }
-    return [x, y, view.innerWidth];
-}"""
+POLL_S = 0.05
+# The loop that an async page lives in, while its assertion runs on another thread.
+LOOP: ContextVar[asyncio.AbstractEventLoop | None] = ContextVar("LOOP", default=None)
+_SCRIPT = files(__package__).joinpath("elements.js").read_text("utf-8")
 
 
 class Shot(NamedTuple):
@@ -42,44 +30,130 @@ class Shot(NamedTuple):
     elements: list[Floats]
 
 
+class _Browser(Protocol):
+    def is_shown(self, element: Any) -> bool: ...
+
+    def reveal(self, element: Any) -> None: ...
+
+    def screenshot(self) -> tuple[bytes, float]:
+        """A PNG, and its width in CSS pixels."""
+
+    def boxes(self, element: Any) -> list[list[float]]:
+        """Those that take the element's clicks: its own and its labels'."""
+
+
 def is_browser(thing: Any) -> bool:
     return hasattr(thing, "viewport_size") or hasattr(thing, "get_screenshot_as_png")
 
 
 def is_element(thing: Any) -> bool:
-    return hasattr(thing, "bounding_box") or hasattr(thing, "screenshot_as_png")
+    # Asking a Selenium element itself would take its screenshot.
+    return hasattr(type(thing), "bounding_box") or hasattr(type(thing), "screenshot_as_png")
 
 
-def shoot(browser: Any, elements: Sequence[Any]) -> Shot:
-    """What the browser shows, once it has scrolled to the elements as a click would."""
-    take = _playwright if hasattr(browser, "viewport_size") else _selenium
-    png, width, boxes = take(browser, elements)
+def shoot(page: Any, elements: Sequence[Any], timeout_s: float = 0.0) -> Shot:
+    """What the browser shows, once it has waited for the elements and scrolled as a click would."""
+    browser, deadline = _browser_of(page), time.monotonic() + timeout_s
+    for element in elements:
+        while not browser.is_shown(element):
+            if time.monotonic() > deadline:
+                raise AssertionError(f"the target is not visible after {timeout_s:g} s: {element}")
+            time.sleep(POLL_S)
+        browser.reveal(element)
+    png, width = browser.screenshot()
     image = read_image(png).rgb
+    boxes = [np.array(browser.boxes(element), float) for element in elements]
     return Shot(image, image.shape[1] / width, boxes)
 
 
-def _playwright(page: Any, locators: Sequence[Any]) -> tuple[bytes, float, list[Floats]]:
-    for locator in locators:
-        locator.evaluate(_REVEAL)
-    png, elements = page.screenshot(animations="disabled"), []
-    for locator in locators:
-        boxes, own = np.array(locator.evaluate(_BOXES), float), locator.bounding_box()
-        origin = np.subtract((own["x"], own["y"]), boxes[0, :2]) if own else np.zeros(2)
-        elements.append(boxes + np.tile(origin, 2))
-    return png, page.evaluate("innerWidth"), elements
+def _browser_of(page: Any) -> _Browser:
+    if hasattr(page, "viewport_size"):
+        return _Playwright(page)
+    has_dom = page.capabilities.get("browserName") or _is_in_web_view(page)
+    return _Selenium(page) if has_dom else _Native(page)
 
 
-def _selenium(driver: Any, elements: Sequence[Any]) -> tuple[bytes, float, list[Floats]]:
-    def run(function: str, argument: str, *element: Any) -> Any:
-        return driver.execute_script(f"return ({function})({argument})", *element)
+def _is_in_web_view(driver: Any) -> bool:
+    is_mobile = str(driver.capabilities.get("platformName")).lower() in ("android", "ios")
+    return is_mobile and getattr(driver, "current_context", "").startswith("WEBVIEW")
 
-    for element in elements:
-        run(_REVEAL, "arguments[0]", element)
-    if (origin := run(_ORIGIN, "document.documentElement")) is None:
-        raise ValueError(
-            "the driver is inside a frame from another origin, whose place it cannot tell; "
-            "pass its screenshot, with a point as `at`"
-        )
-    *corner, width = origin
-    boxes = [run(_BOXES, "arguments[0]", element) + np.tile(corner, 2) for element in elements]
-    return driver.get_screenshot_as_png(), width, boxes
+
+def _function(name: str) -> str:
+    """The source of one of the script's functions, with all that it calls."""
+    return f"argument => {{ {_SCRIPT}; return {name}(argument); }}"
+
+
+def _awaited(result: Any) -> Any:
+    if not inspect.iscoroutine(result):
+        return result
+    if (loop := LOOP.get()) is None:
+        result.close()
+        raise TypeError("the page is async, so use: await assert_singles_out_async(page, ...)")
+    return asyncio.run_coroutine_threadsafe(result, loop).result()
+
+
+class _Playwright(NamedTuple):
+    page: Any
+
+    def is_shown(self, element: Any) -> bool:
+        is_absent = hasattr(element, "count") and not _awaited(element.count())
+        return not is_absent and bool(_awaited(element.evaluate(_function("isShown"))))
+
+    def reveal(self, element: Any) -> None:
+        _awaited(element.evaluate(_function("reveal")))
+
+    def screenshot(self) -> tuple[bytes, float]:
+        png = _awaited(self.page.screenshot(animations="disabled"))
+        return png, _awaited(self.page.evaluate(_function("viewWidth")))
+
+    def boxes(self, element: Any) -> list[list[float]]:
+        """Playwright can place an element even in a frame from another origin."""
+        parts = _awaited(element.evaluate_handle(_function("partsOf")))
+        found = [_awaited(p.bounding_box()) for p in _awaited(parts.get_properties()).values()]
+        return [_corners(box) for box in found if box]
+
+
+class _Selenium(NamedTuple):
+    driver: Any
+
+    def is_shown(self, element: Any) -> bool:
+        return bool(self._run("isShown", element))
+
+    def reveal(self, element: Any) -> None:
+        self._run("reveal", element)
+
+    def screenshot(self) -> tuple[bytes, float]:
+        if (width := self._run("viewWidth")) is None:
+            raise ValueError(
+                "the driver is inside a frame from another origin, whose place it cannot tell; "
+                "pass its screenshot, with a point as `at`"
+            )
+        return self.driver.get_screenshot_as_png(), width
+
+    def boxes(self, element: Any) -> list[list[float]]:
+        return list(self._run("boxesOf", element))
+
+    def _run(self, name: str, *element: Any) -> Any:
+        return self.driver.execute_script(f"return ({_function(name)})(arguments[0])", *element)
+
+
+class _Native(NamedTuple):
+    """An app under Appium, which runs no JavaScript, and whose clicks do not scroll."""
+
+    driver: Any
+
+    def is_shown(self, element: Any) -> bool:
+        return bool(element.is_displayed())
+
+    def reveal(self, element: Any) -> None:
+        pass
+
+    def screenshot(self) -> tuple[bytes, float]:
+        return self.driver.get_screenshot_as_png(), self.driver.get_window_size()["width"]
+
+    def boxes(self, element: Any) -> list[list[float]]:
+        return [_corners(element.rect)]
+
+
+def _corners(box: dict[str, float]) -> list[float]:
+    return [box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"]]
