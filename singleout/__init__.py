@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from singleout.scene.tracking import track
     from singleout.vision.detections import Detections
 
-__version__ = "0.2.0"
+__version__ = "0.3.0.dev0"
 __all__ = [
     "Description",
     "Detections",

@@ -36,6 +36,7 @@ class Case:
     where it is. `target` is an object's number, a point (x, y) or a box (x0, y0, x1, y1), or a
     list of those for a group.
     `problem` says why the row cannot be run, and `ignored` names its filled but unknown columns.
+    `has_sides` says that the box was given by a `width` and a `height`.
     """
 
     row: int
@@ -48,6 +49,24 @@ class Case:
     line: int | None = None
     problem: str | None = None
     ignored: tuple[str, ...] = ()
+    has_sides: bool = False
+
+    def target_in(self, size: tuple[int, int], scale: float = 1.0) -> Place | list[Place] | None:
+        """The target in a picture of this size, since `width` and `height` may be its own."""
+        if not (self.has_sides and isinstance(self.target, tuple)):
+            return self.target
+        x0, y0, x1, y1 = self.target
+        width, height = x1 - x0, y1 - y0
+        # A photo may be stored on its side, and a screen's size be given in CSS pixels.
+        sizes = size, size[::-1], (size[0] / scale, size[1] / scale)
+        if any(abs(width - across) <= 1 and abs(height - down) <= 1 for across, down in sizes):
+            return x0, y0
+        if width * scale >= size[0] and height * scale >= size[1]:
+            raise ValueError(
+                f"width and height give a box of {width:g} x {height:g}, which is larger than the"
+                f" {size[0]} x {size[1]} picture; if they are not the target's, rename them"
+            )
+        return self.target
 
 
 def read_cases(
@@ -87,7 +106,9 @@ def _case(row: int, record: Row, folder: Path) -> Case:
         expect = column_name(cells.get("expect", "unique"))
         if expect not in EXPECTATIONS:
             raise ValueError(f"expect must be {', '.join(EXPECTATIONS)}; got {cells['expect']!r}")
-        return replace(case, path=_found(case.image, folder), target=_target(cells), expect=expect)
+        path, target = _found(case.image, folder), _target(cells)
+        has_sides = "width" in cells and cells.keys().isdisjoint(("target", "box", "point", "x0"))
+        return replace(case, path=path, target=target, expect=expect, has_sides=has_sides)
     except ValueError as error:
         return replace(case, problem=f"line {record.line}: {error}")
 

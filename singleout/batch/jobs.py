@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from singleout.batch.cases import Case
-from singleout.batch.results import Result
+from singleout.batch.results import Marks, Result
 from singleout.scene.settings import Settings
 
 if TYPE_CHECKING:
@@ -35,6 +37,8 @@ class Job:
             "path": None if case.problem else _relative(case.path, self.folder),
         }
         stored: dict[str, Any] = {name: _storable(value) for name, value in (own | fields).items()}
+        if stored.get("notes"):
+            stored["marks"] = replace(stored.get("marks") or Marks(), notes=stored["notes"])
         return Result(row=case.row, run=self.run, **stored)
 
     def failure(self, case: Case, error: str) -> Result:

@@ -1,6 +1,7 @@
 """A batch's results: one flat record for each phrase. The format is in docs/batch.md."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,7 +39,8 @@ class Marks(msgspec.Struct, kw_only=True, omit_defaults=True):
     `boxes` are those of all the objects found. Of the rows with one `scene`, the first has them.
     `aimed` is where the target was said to be, if nothing was found there. `confused` lists the
     lookalikes under each colour-vision deficiency. `described` is true of a folder's rows, and
-    `partial` where more objects may fit than are listed.
+    `partial` where more objects may fit than are listed. `notes` repeats the row's as singleout
+    wrote them, so that a reviewer's can be told from those.
     """
 
     targets: list[int] = []
@@ -49,6 +51,7 @@ class Marks(msgspec.Struct, kw_only=True, omit_defaults=True):
     confused: dict[str, list[int]] = {}
     described: bool = False
     partial: bool = False
+    notes: str | None = None
     scene: str | None = None
     boxes: list[tuple[int, int, int, int]] = []
 
@@ -101,6 +104,19 @@ class Result(msgspec.Struct, kw_only=True):
             raise ValueError(f"{self.verdict!r} is not a verdict")
 
     @property
+    def remarks(self) -> list[str]:
+        """What a reviewer has written in `notes`."""
+        rest = self.notes or ""
+        for own in notes_in(self.marks.notes if self.marks else None):
+            rest = rest.replace(own, "", 1)
+        return notes_in(rest)
+
+    def with_remarks(self, remarks: list[str]) -> "Result":
+        notes = self.notes or ""
+        new = [remark for remark in remarks if remark not in self.remarks]
+        return msgspec.structs.replace(self, notes=joined([notes, *new]))
+
+    @property
     def severity(self) -> int:
         """0 for the worst."""
         return len(VERDICTS) if self.passed else VERDICTS.index(self.verdict)
@@ -117,6 +133,14 @@ class Result(msgspec.Struct, kw_only=True):
 
 
 COLUMNS = Result.__struct_fields__
+
+
+def joined(notes: Iterable[str]) -> str | None:
+    return " | ".join(filter(None, notes)) or None
+
+
+def notes_in(cell: str | None) -> list[str]:
+    return [note.strip() for note in (cell or "").split(" | ") if note.strip()]
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from singleout.batch.store import Store, open_store
 from singleout.batch.tasks import check_settings, run_job
 from singleout.batch.workers import each_done, open_workers
 from singleout.files.inputs import settings_files
-from singleout.files.writing import check_outputs, is_stream
+from singleout.files.writing import HTML, JUNIT, check_markup, check_outputs, is_stream
 from singleout.scene.settings import Settings
 from singleout.vision.extras import has_extra
 
@@ -85,6 +85,8 @@ def run_batch(
         check_outputs(
             outputs, itertools.chain([Path(cases)], settings_files(settings), store.pictures())
         )
+        check_markup(Path(report) if report else None, "an HTML report", HTML)
+        check_markup(Path(junit) if junit else None, "JUnit XML", JUNIT)
         if unread:
             progress.say(skipped_note(unread))
         if store.ignored:

@@ -1,13 +1,14 @@
 """Turning one picture's cases into results."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from singleout.batch.cases import Case
 from singleout.batch.jobs import Job
 from singleout.batch.marking import Marker
-from singleout.batch.results import MAX_CANDIDATES, Candidate, Result
+from singleout.batch.results import MAX_CANDIDATES, Candidate, Result, joined
 from singleout.files.records import rounded, weighings
 from singleout.fuzzy import Vocabulary, load_vocabulary
 from singleout.reg.verdict import SURE
@@ -42,8 +43,9 @@ def _vocabulary(source: str, run: str) -> Vocabulary:
 
 
 def _answered(job: Job, case: Case, questions: Questions, marker: Marker) -> list[Result]:
-    if case.phrase is not None:
-        answers = [questions.ask(case.phrase, case.target)]
+    if (phrase := case.phrase) is not None:
+        case = replace(case, target=case.target_in(questions.size, job.settings.scale))
+        answers = [questions.ask(phrase, case.target)]
     else:
         answers = list(questions.describe_all().values())
     if not answers:
@@ -67,11 +69,10 @@ def _fields(answer: Answer, expect: str) -> dict[str, Any]:
         "object": found.index,
         "objects": len(found.scene.objects),
         "unknown_words": ", ".join(found.unknown_words) or None,
-        "findings": " | ".join(map(str, answer.findings)) or None,
-        "notes": " | ".join(
+        "findings": joined(map(str, answer.findings)),
+        "notes": joined(
             [*corrections, *_more_objects(answer), *answer.notes, *map(str, answer.advice)]
-        )
-        or None,
+        ),
         "candidates": _candidates(answer),
         **found.specificity,
     }

@@ -34,9 +34,9 @@ _UNDONE = "FROM cases WHERE row NOT IN (SELECT row FROM results)"
 # A picture in a folder has a result for each object. Any other case has one.
 _KEY = "SELECT row, describes * :target, {} FROM cases WHERE row = :row"
 _RECORDS = """
-    SELECT row, part, json, fields FROM results LEFT JOIN added USING (row, part)
+    SELECT row, part, json, fields, stand_in FROM results LEFT JOIN added USING (row, part)
     UNION ALL
-    SELECT row, part, stand_in, fields FROM added LEFT JOIN results USING (row, part)
+    SELECT row, part, stand_in, fields, NULL FROM added LEFT JOIN results USING (row, part)
     WHERE json IS NULL ORDER BY row, part
 """
 OUT_OF_DATE = "this row is out of date, and is kept for the fields that were added to it"
@@ -84,7 +84,7 @@ class Store:
                 raise ValueError("it holds the results of other cases, settings or versions")
             if not result.error and result.run == self._seal(*pictures):
                 self.add([result])
-            if record.added:
+            if record.added or result.remarks:
                 self._keep_added(record)
             columns |= dict.fromkeys(record.columns)
         self.columns = tuple(columns | dict.fromkeys(COLUMNS))
@@ -121,8 +121,11 @@ class Store:
 
     def records(self) -> Iterator[Stored]:
         """The results with what the user added, which a stand-in holds while it has no result."""
-        for _, _, text, fields in self._database.execute(_RECORDS):
-            yield Stored(msgspec.json.decode(text, type=Result), json.loads(fields or "{}"))
+        for _, _, text, fields, stand_in in self._database.execute(_RECORDS):
+            result = msgspec.json.decode(text, type=Result)
+            if stand_in:
+                result = result.with_remarks(msgspec.json.decode(stand_in, type=Result).remarks)
+            yield Stored(result, json.loads(fields or "{}"))
 
     def pictures(self) -> Iterator[Path]:
         for (path,) in self._database.execute("SELECT path FROM pictures"):
@@ -150,6 +153,7 @@ class Store:
         names = "row", "id", "image", "phrase", "expect", "target", "path", "run"
         case = {name: getattr(record.result, name) for name in names}
         stand_in = Result(**case, verdict="error", error=OUT_OF_DATE)
+        stand_in = stand_in.with_remarks(record.result.remarks)
         values = {"fields": json.dumps(record.added), "stand_in": msgspec.json.encode(stand_in)}
         self._database.execute(
             "INSERT OR REPLACE INTO added " + _KEY.format(":fields, :stand_in"),

@@ -4,14 +4,20 @@ Every output is checked with `check_outputs` before the work starts, and written
 or, by a library that wants a file's name, with `drafting`.
 """
 
+import codecs
 import errno
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".xlsx")
+OPENING_BYTES = 256
+HTML, JUNIT = rb"<(!doctype )?html", rb"(<\?xml[^>]*>\s*)?<testsuite"
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
@@ -28,6 +34,22 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
             raise ValueError(f"writing {clash} would overwrite the input {source}; rename one")
     for output in files.values():
         _check_writable(output)
+
+
+def check_markup(path: Path | None, what: str, opening: bytes) -> None:
+    """Raise if writing HTML or XML to `path` would replace anything but its like.
+
+    `opening` is a pattern for how such a file starts.
+    """
+    if path is None or is_stream(path):
+        return
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        raise ValueError(f"{path} is a table's name, but {what} would go there; rename it")
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(OPENING_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
+        if start and not re.match(opening, start, re.IGNORECASE):
+            raise FileExistsError(f"{path} is not {what}, and would be lost; name another file")
 
 
 def is_stream(path: Path) -> bool:
@@ -94,6 +116,8 @@ def _identity(path: Path) -> Hashable:
 
 def _check_writable(path: Path) -> None:
     real = _real(path)
+    with naming(path, real), suppress(FileNotFoundError, NotADirectoryError):
+        real.stat()  # for a name that is too long, which `exists` passes over from Python 3.14
     if real.is_dir():
         raise ValueError(f"{path} is a folder; name a file")
     if not real.parent.is_dir():

@@ -53,6 +53,12 @@ class Questions:
         scene.discourse.kinds(self.settings.avoid)  # refuses a mistyped one
         return scene
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """The picture's (width, height)."""
+        assert self.scene.measurements is not None
+        return self.scene.measurements.size
+
     def ask(self, phrase: str, target: Place | list[Place] | None = None) -> Answer:
         """`target` is a list for a group."""
         numbered, found = self.scene, self._lazy.resolve(phrase)

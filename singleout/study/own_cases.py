@@ -128,7 +128,7 @@ def _described(case: Case, questions: Questions, notes: list[str]) -> list[Score
 
 def _asked(case: Case, questions: Questions, notes: list[str]) -> list[Score]:
     assert case.phrase is not None
-    answer = questions.ask(case.phrase, case.target)
+    answer = questions.ask(case.phrase, case.target_in(questions.size, questions.settings.scale))
     found = answer.resolution
     if answer.target_missing:
         raise ValueError(answer.notes[-1])

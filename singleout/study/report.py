@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from singleout.files.pages import data_uri, render
-from singleout.files.writing import check_outputs, replacing
+from singleout.files.writing import HTML, check_markup, check_outputs, replacing
 from singleout.study.findings import MEANINGS, findings
 from singleout.study.folders import making
 from singleout.study.groups import group_table, groupings, groups_csv
@@ -150,6 +150,7 @@ def check_folder(folder: Path, sources: Iterable[Path]) -> None:
     """Raise unless a report can be saved in `folder` at the cost of no more than an earlier one."""
     tables = [folder / name for name in (*TABLES.values(), GROUPS)]
     check_outputs([folder / PAGE, *tables], sources)
+    check_markup(folder / PAGE, "an HTML report", HTML)
     for path in tables:
         if path.is_file() and path.stat().st_size and not is_result(path):
             raise FileExistsError(

@@ -15,7 +15,7 @@ from singleout.batch.progress import Progress
 from singleout.batch.reading import read_results
 from singleout.batch.results import Result
 from singleout.batch.workers import open_workers
-from singleout.files.writing import check_outputs, is_stream
+from singleout.files.writing import HTML, check_markup, check_outputs, is_stream
 
 PAGE_SUFFIXES = (".html", ".htm")
 
@@ -63,6 +63,7 @@ def report_results(
             raise ValueError(f"{file} holds no results")
         page.parent.mkdir(parents=True, exist_ok=True)
         check_outputs([page], [file, *inputs])
+        check_markup(page, "an HTML report", HTML)
         source = Source(file.name, read, picture_of, _describe_a_folder(read()))
         with open_workers(len(inputs), cores=None, scheduler=None) as pool:
             return write_report(page, source, pool, progress or Progress())
