@@ -37,7 +37,7 @@ def test_a_phones_lowest_thing_may_be_its_last_row_of_pixels():
     assert in_play([clock, line], np.zeros((800, 400, 3), np.uint8), None) == [line]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SINGLEOUT_CROPS", 24))))
+@pytest.mark.parametrize("seed", range(60))
 def test_a_screen_may_be_cropped_scaled_and_padded_anyhow(seed):
     rng = np.random.default_rng(seed)
     image = read_image(SCREENS[seed % len(SCREENS)]).rgb
@@ -48,7 +48,7 @@ def test_a_screen_may_be_cropped_scaled_and_padded_anyhow(seed):
     image = np.pad(image, [*margins, (0, 0)], constant_values=rng.choice([0, 255]))
     if seed % 2:  # a phone, with a clock above and the crop at its foot
         height, width = image.shape[:2]
-        above = np.full((max(2 * width - height, width // 8), width, 3), 255, np.uint8)
+        above = np.full((max(2 * width - height, width // 8, 1), width, 3), 255, np.uint8)
         cv2.putText(above, "9:41", (width // 20, width // 18), 0, width / 800, (0, 0, 0))
         image = np.vstack([above, image])
     scene = singleout.analyze(image, text=True)
