@@ -27,24 +27,30 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logsumexp
+from scorecards import write_cards
 
 import singleout
-from singleout.reg import expression as x
-from singleout.reg.meaning.looks import noun_degrees
+from singleout.fuzzy import load_vocabulary
+from singleout.judges import photo, qualities
+from singleout.judges.labels import labels_of
 from singleout.vision.boxes import iou_table
-from singleout.vision.models import calibration, nouns, objects, qualities
-from singleout.vision.models.everyday import everyday
+from singleout.vision.models import nouns, objects
+from singleout.vision.models.everyday import COLORS, everyday
 from singleout.vision.models.owlvit import OwlVit
 from singleout.vision.models.pretrained import Models
 from singleout.vision.models.siglip import Siglip
 from singleout.vision.reading import read_image
+from singleout.vision.scorecard import Scorecard, scorecards
 
-FILE = Path(__file__).resolve().parent.parent / "vision" / "models" / "calibration.toml"
-CREDIT = """\
-# Log odds: each card's base, plus each cue times its weight. Written by fitting/calibration.py.
-# Fitted to COCO (Lin et al., 2014), RefCOCO (Kazemzadeh et al., 2014; Yu et al., 2016; Mao et al.,
-# 2016) and model-labelled photographs of tables from robotics projects.
+FILE = "models/calibration"
+ABOUT = """\
+Log odds: each card's base, plus each cue times its weight. Written by fitting/calibration.py.
 """
+CREDIT = """\
+Fitted to COCO (Lin et al., 2014), RefCOCO (Kazemzadeh et al., 2014; Yu et al., 2016; Mao et al.,
+2016) and model-labelled photographs of tables from robotics projects.
+"""
+ENGLISH = load_vocabulary()
 FOLDS = 5
 # Each folder counts for about this many pictures, so that no one kind of photograph rules.
 FOLDER_SIZE = 60
@@ -98,37 +104,39 @@ class Case:
         """What each reference says of its objects that only a model can judge."""
         found, asked = [], []
 
-        def note(words, head):
-            asked.append((words, head))
+        def note(_, description):
+            asked.append(description)
             return np.ones(len(self.labels))
 
-        if not (self.is_examined and self.references):
-            return []
-        deaf = replace(self.given, measurements=replace(self.given.measurements, looks=note))
-        for text, matches in self.references:
-            parts = deaf.resolve(text).expression
+        for text, matches in self.references if self.is_examined else ():
             asked.clear()
-            for part in parts:
-                if isinstance(part, x.Noun):
-                    noun_degrees(part.name, deaf.discourse.domain)
-                elif isinstance(part, x.Look):
-                    note(part.words, part.head)
-            found += [(words, head, matches) for words, head in asked if head]
+            replace(self.given, judge=note).resolve(text)
+            looks = (pair for description in asked for pair in self.looks_in(description))
+            found += [(look, noun, matches) for look, noun in dict.fromkeys(looks)]
         return found
 
-    def contest(self, words, head):
-        """The objects that are examined for a look, their cues, and their chances as a `head`."""
-        looks = self.given.measurements.looks
-        kind = looks.kind(head)
-        chosen = qualities.contenders(looks.sights, kind, qualities.phrased(words, head))
-        cues = qualities.look_cues([looks.sights[index] for index in chosen], words, head)
-        return chosen, cues, kind[chosen]
+    def looks_in(self, description):
+        """Each look that the cards weigh, with its noun. A baby is a person with a look."""
+        noun, looks = photo.taken_apart(description)
+        yield from ((look, noun) for look in looks if look not in COLORS)
+        labels = labels_of(frozenset(self.labels), ENGLISH)
+        if not labels.confirming(noun):
+            yield from ((noun, wider) for wider in sorted(labels.allowing(noun)))
+
+    def contest(self, look, noun):
+        """The objects that are examined for a look, their cues, and their chances as a `noun`."""
+        views, kind = photo.views_of(self.given), photo.kind_chances(self.given, noun)
+        text = look if look in ENGLISH.counting_as(noun) else photo.phrased(look, noun)
+        chosen = qualities.contenders(views, kind, text)
+        return chosen, qualities.look_cues([views[at] for at in chosen], text, noun), kind[chosen]
 
     def nouns(self):
         """Its own labels, and some that none of its objects answers to."""
         present = sorted(set(self.labels))
-        names = set(everyday().names) & set().union(*map(everyday().kin, present))
-        absent = [n for n in self.labelled if n not in present and not everyday().kin(n) & names]
+        names = set(everyday().names) & set().union(*map(ENGLISH.compatible, present))
+        absent = [
+            n for n in self.labelled if n not in present and not ENGLISH.compatible(n) & names
+        ]
         chosen = random.Random(self.line["id"]).sample(absent, min(ABSENT_NOUNS, len(absent)))
         return present + chosen
 
@@ -146,8 +154,8 @@ class Case:
         return (on & (on.cumsum(axis=0) == 1)).any(axis=1)[np.argsort(order)]
 
 
-def boxes_of(sights):
-    return np.array([sight.box for sight in sights], float)
+def boxes_of(views):
+    return np.array([view.box for view in views], float)
 
 
 def rows_of(cues, chosen):
@@ -155,30 +163,30 @@ def rows_of(cues, chosen):
 
 
 def object_examples(case):
-    sights, words = case.candidates, everyday()
-    boxed = set().union(*map(words.kin, case.labelled)) - words.narrower("furniture")
-    names = [words.names[sight.glimpses[: len(words.names)].argmax()] for sight in sights]
+    views, words = case.candidates, everyday()
+    boxed = set().union(*map(ENGLISH.compatible, case.labelled)) - ENGLISH.counting_as("furniture")
+    names = [words.names[view.everyday_scores[: len(words.names)].argmax()] for view in views]
     known = np.isin(names, list(boxed))
-    hits = case.hits(boxes_of(sights), np.arange(len(sights)))
-    yield rows_of(objects.object_cues(sights), known), hits[known]
+    hits = case.hits(boxes_of(views), np.arange(len(views)))
+    yield rows_of(objects.object_cues(views), known), hits[known]
 
 
-def glimpsed_examples(case):
-    sights = objects.likely(case.candidates)
-    for noun in case.nouns() if sights else ():
-        cues = nouns.glimpse_cues(sights, boxes_of(sights), noun)
-        yield cues, case.hits(boxes_of(sights), np.argsort(-cues["score"]), noun)
+def detected_examples(case):
+    views = objects.likely(case.candidates)
+    for noun in case.nouns() if views else ():
+        cues = nouns.detected_cues(views, boxes_of(views), noun, ENGLISH)
+        yield cues, case.hits(boxes_of(views), np.argsort(-cues["score"]), noun)
 
 
 def examined_examples(case):
-    sights = objects.likely(case.candidates) if case.is_examined else []
-    for noun in case.spoken_of() if sights else ():
-        xyxy = boxes_of(sights)
-        log_odds = calibration.weighed("glimpsed", nouns.glimpse_cues(sights, xyxy, noun))
+    views = objects.likely(case.candidates) if case.is_examined else []
+    for noun in case.spoken_of() if views else ():
+        xyxy = boxes_of(views)
+        log_odds = scorecards(FILE)["detected"](nouns.detected_cues(views, xyxy, noun, ENGLISH))
         if len(chosen := nouns.shortlist(log_odds)):
-            listed = [sights[index] for index in chosen]
-            cues = nouns.examined_cues(listed, xyxy[chosen], log_odds[chosen], noun)
-            order = np.argsort(-cues["glimpsed"] - cues["behind_best"] / 2)
+            listed = [views[index] for index in chosen]
+            cues = nouns.examined_cues(listed, xyxy[chosen], log_odds[chosen], noun, ENGLISH)
+            order = np.argsort(-cues["detected"] - cues["behind_best"] / 2)
             yield cues, case.hits(xyxy[chosen], order, noun)
 
 
@@ -199,7 +207,7 @@ def whether_examples(case, cases):
             said.append((chooser.choice(alike), head, False))
     for words, head, holds in said:
         _, cues, kind = case.contest(words, head)
-        best = (calibration.weighed("which", cues) + np.log(kind)).argmax()
+        best = (scorecards(FILE)["which"](cues) + np.log(kind)).argmax()
         yield rows_of(cues, [best]), np.array([holds])
 
 
@@ -209,7 +217,8 @@ def fit(examples, *, choice=False):
     table = np.vstack([np.column_stack([cues[name] for name in names]) for cues, _ in examples])
     table = np.c_[np.full(len(table), not choice), table]
     weights = minimize(_loss, np.zeros(len(names) + 1), (table, examples, choice), jac=True).x
-    return dict(zip(["base", *names], weights.round(3).tolist(), strict=True))
+    base, *weights = weights.round(3).tolist()
+    return Scorecard(base, dict(zip(names, weights, strict=True)))
 
 
 def _loss(weights, table, examples, choice, ridge=RIDGE):
@@ -228,7 +237,7 @@ def _loss(weights, table, examples, choice, ridge=RIDGE):
 def misfit(card, examples, *, choice=False):
     total = 0.0
     for cues, truth in examples:
-        log_odds = card["base"] + sum(card[name] * values for name, values in cues.items())
+        log_odds = card(cues)
         if choice:
             total += logsumexp(log_odds) - log_odds[truth].mean()
         else:
@@ -243,7 +252,7 @@ def fitted(question, examples_by_case, *, choice=False):
         for start in range(FOLDS)
     ]
     everything = [each for fold in folds for each in fold]
-    card = calibration.cards()[question] = fit(everything, choice=choice)
+    card = scorecards(FILE)[question] = fit(everything, choice=choice)
     held_out = 0.0
     for fold in folds:
         rest = [each for other in folds if other is not fold for each in other]
@@ -255,7 +264,7 @@ def fitted(question, examples_by_case, *, choice=False):
 def fit_cards(cases):
     for question, examples in [
         ("object", object_examples),
-        ("glimpsed", glimpsed_examples),
+        ("detected", detected_examples),
         ("examined", examined_examples),
     ]:
         fitted(question, [list(examples(case)) * case.repeats for case in cases])
@@ -286,13 +295,6 @@ def remember(owner, name, folder):
     setattr(owner, name, remembered)
 
 
-def write_cards():
-    lines = [CREDIT.rstrip()]
-    for question, card in calibration.cards().items():
-        lines += ["", f"[{question}]", *(f"{name} = {weight}" for name, weight in card.items())]
-    FILE.write_text("\n".join(lines) + "\n", "utf-8")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folders", nargs="+", type=Path)
@@ -303,7 +305,7 @@ def main():
         if args.cache:
             remember(owner, name, args.cache / f"{owner.__name__}.{name}")
     fit_cards([case for folder in args.folders for case in read_cases(folder, args.limit)])
-    write_cards()
+    write_cards(FILE, ABOUT, scorecards(FILE), CREDIT)
 
 
 if __name__ == "__main__":

@@ -17,18 +17,18 @@ from photo_cases import CLUTTERED_SET, SURFACE_SETS, published, rendered, traced
 from scorecards import fit_card, pooled, write_cards
 from tabletop import FLAT, KINDS, TOOLS, random_scene
 
-from singleout.vision import photo
+import singleout
 from singleout.vision.boxes import iou_table
 from singleout.vision.photo.cues import examine
 from singleout.vision.photo.foreground import foreground
 from singleout.vision.photo.outlines import area, bounds
 from singleout.vision.photo.patches import Patches
-from singleout.vision.photo.scorecard import scorecards
-from singleout.vision.photo.segment import segment
+from singleout.vision.photo.segment import find_objects
 from singleout.vision.photo.selection import card_rows, judge_alone, rival_cues
 from singleout.vision.photo.solids import SOLIDS, solid_cues
 from singleout.vision.photo.view import View
 from singleout.vision.region import Region
+from singleout.vision.scorecard import scorecards
 
 # Sets with few objects count for more, so that no one set decides.
 WEIGHTS = {"clevr": 1, "solids": 2, "sweets": 0.4, "white_parts": 1.5, "traced": 0.8}
@@ -91,7 +91,10 @@ def fit_objects(cases):
             again.append((rivalry, targets[rows], weights[rows]))
     cards["among_rivals"] = fit_card(*pooled(again))
     write_cards(
-        "objects", "Is an outline one whole object? See cues.py and selection.py.", cards, CREDIT
+        "photo/objects",
+        "Is an outline one whole object? See cues.py and selection.py.",
+        cards,
+        CREDIT,
     )
 
 
@@ -101,7 +104,8 @@ def named_regions(case):
         boxes = [tuple(box) for box in case.boxes.astype(int).tolist()]
         boxes = [box for box in boxes if min(box[2] - box[0], box[3] - box[1]) >= 12]
         return [(Region(box, foreground(case.image, box)), "other") for box in boxes]
-    regions, _ = segment(case.image)
+    found = find_objects(case.image)
+    regions = list(map(Region, found.boxes, found.masks))
     overlaps = iou_table(np.reshape([region.xyxy for region in regions], (-1, 4)), case.boxes)
     pairs = [
         (regions[i], case.shapes[j]) for i, j in zip(*np.nonzero(overlaps > 0.55), strict=True)
@@ -121,14 +125,14 @@ def fit_solids(cases):
     # An egg is neither a ball nor plainly not one.
     targets["sphere"] += 0.4 * (shapes == "egg")
     cards = {name: fit_card(cues, targets[name], weights, stiffness=0.7) for name in SOLIDS}
-    write_cards("solids", "Is an object this solid? See solids.py.", cards, CREDIT)
+    write_cards("photo/solids", "Is an object this solid? See solids.py.", cards, CREDIT)
 
 
 def report(cases):
     tallies = defaultdict(lambda: defaultdict(list))
     for case in cases:
         tally = tallies[case.source]
-        measured = photo.find_objects(case.image)
+        measured = singleout.analyze(case.image, kind="photo").measured
         if case.source == CLUTTERED_SET:
             tally["pictures with a confident object"].append((measured.confidence >= 0.5).any())
             continue

@@ -1,4 +1,4 @@
-"""Fit and write scorecards: logistic models in which each cue has a piecewise-linear curve."""
+"""Fit scorecards in which each cue has a piecewise-linear curve, and write any scorecards."""
 
 from pathlib import Path
 
@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
-from singleout.vision.photo.scorecard import Scorecard
+from singleout.vision.scorecard import Scorecard
 
-PACKAGE = Path(__file__).resolve().parent.parent / "vision" / "photo"
+PACKAGE = Path(__file__).resolve().parent.parent / "vision"
 KNOT_QUANTILES = (0.01, 0.12, 0.35, 0.65, 0.88, 0.99)
 
 
@@ -37,7 +37,10 @@ def fit_card(cues, targets, weights, *, stiffness=2.5):
     penalty = sparse.block_diag([*penalties, [[1e-6]]]).toarray()
     adds = _newton(design, targets, weights, penalty)
     parts = np.split(adds.round(2), np.cumsum([len(at) for at in knots.values()]))
-    curves = {name: (at, part) for (name, at), part in zip(knots.items(), parts, strict=False)}
+    curves = {
+        name: {"at": at.tolist(), "adds": part.tolist()}
+        for (name, at), part in zip(knots.items(), parts, strict=False)
+    }
     return Scorecard(float(parts[-1][0]), curves)
 
 
@@ -69,8 +72,9 @@ def write_cards(name, question, cards, credit):
     lines = [*(f"# {line}".rstrip() for line in (question + credit).splitlines()), "version = 1"]
     for title, card in cards.items():
         lines += ["", f"[cards.{title}]", f"base = {card.base}", "", f"[cards.{title}.cues]"]
-        lines += [
-            f"{cue} = {{ at = {at.tolist()}, adds = {adds.tolist()} }}"
-            for cue, (at, adds) in card.curves.items()
-        ]
+        for cue, effect in card.cues.items():
+            if isinstance(effect, dict):
+                lines.append(f"{cue} = {{ at = {effect['at']}, adds = {effect['adds']} }}")
+            else:
+                lines.append(f"{cue} = {effect}")
     (PACKAGE / f"{name}.toml").write_text("\n".join(lines) + "\n", "utf-8")

@@ -12,6 +12,8 @@ from msgspec import Struct
 from singleout.fuzzy.term import KINDS, Positive, Share, Term
 
 VERSION = 1
+# Tables that version 1 allows, but whose work the screen matcher has taken over.
+RETIRED = ("passes_for", "edges", "verbs")
 BUILT_IN = Path(__file__).with_name("vocabularies")
 
 
@@ -52,9 +54,6 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     hedges: dict[str, Hedge] = {}
     shapes: dict[str, tuple[str, ...]] = {}
     roles: dict[str, tuple[str, ...]] = {}
-    passes_for: dict[str, tuple[str, ...]] = {}
-    edges: dict[str, tuple[str, ...]] = {}
-    verbs: dict[str, tuple[str, ...]] = {}
     icons: dict[str, tuple[str, ...]] = {}
     nouns: dict[str, tuple[str, ...]] = {}
     kinds: dict[str, tuple[str, ...]] = {}
@@ -100,18 +99,38 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
         """The same the other way round: "baby" gives "person"."""
         return _inverted(self.narrower)
 
-    def done_to(self, verb: str | None) -> list[str]:
-        """The roles on a screen that a verb is done to."""
-        return [role for role, verbs in self.verbs.items() if verb in verbs]
+    def counting_as(self, noun: str) -> frozenset[str]:
+        """The noun, its kinds and theirs, and the other names of all those.
 
-    def icons_named(self, words: str) -> list[str]:
-        """The meanings of the icons that people call by these words."""
-        spaced = " ".join(words.casefold().replace("-", " ").split())
-        return self._icons_by_word.get(spaced or words, [])
+        >>> sorted(load_vocabulary().counting_as("sofa"))
+        ['couch', 'loveseat', 'seat', 'settee', 'sofa']
+        """
+        if noun not in self._counting:
+            found: set[str] = set()
+            fresh = {noun, *(name for name in self.broader.get(noun, ()) if name in self.nouns)}
+            while fresh:
+                found |= fresh
+                fresh = {kind for each in fresh for kind in self.kinds.get(each, ())} - found
+            names = (word for each in found for word in self.nouns.get(each, ()))
+            self._counting[noun] = frozenset([*found, *names])
+        return self._counting[noun]
 
     @cached_property
-    def _icons_by_word(self) -> dict[str, list[str]]:
-        return _inverted({name: tuple(dict.fromkeys((name, *w))) for name, w in self.icons.items()})
+    def _counting(self) -> dict[str, frozenset[str]]:
+        return {}
+
+    def compatible(self, noun: str) -> frozenset[str]:
+        """The words that a thing may go by and still be a `noun`.
+
+        >>> {"bottle", "container"} <= load_vocabulary().compatible("mustard bottle")
+        True
+        """
+        words = noun.split()
+        endings = (" ".join(words[start:]) for start in range(len(words)))
+        known = self.nouns, self.kinds, self.broader, self.wider
+        word = next((e for e in endings if any(e in table for table in known)), noun)
+        wider = (kind for kind in self.kinds if word in self.counting_as(kind))
+        return self.counting_as(word).union(wider, words[-1:])
 
     def is_thing(self, noun: str) -> bool:
         """Whether `noun` names an everyday thing, as opposed to a shape or a widget."""
@@ -181,7 +200,7 @@ def _read(path: Path, callers: tuple[Path, ...]) -> dict[str, Any]:
         built_in = BUILT_IN / f"{base}.toml"
         base_path = built_in if built_in.is_file() else path.parent / str(base)
         _overlay(merged, _read(base_path, (*callers, path.resolve())))
-    _overlay(merged, own)
+    _overlay(merged, {key: table for key, table in own.items() if key not in RETIRED})
     return merged
 
 

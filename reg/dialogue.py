@@ -10,7 +10,6 @@ from singleout.fuzzy.membership import Floats
 from singleout.reg import expression as x
 from singleout.reg.discourse import Discourse
 from singleout.reg.domain import Domain
-from singleout.reg.expression import TYPE
 from singleout.reg.generation import english
 from singleout.reg.generation.options import CLEARLY_TRUE
 from singleout.reg.generation.search import Speaker
@@ -30,6 +29,7 @@ NO = frozenset(
 SIDES = {"former": 0, "first": 0, "latter": 1, "second": 1, "last": 1}
 ANY = "the one"  # the phrase that leaves the candidates as they are
 CLEARLY_FALSE = 0.3
+PLAIN_SLOTS = 3  # the name, the noun and the colour
 # Each scale with its opposite, and the steps across the split that make it easy to see.
 SCALES = [("small", "large", 4.0), ("left", "right", 1.0), ("top", "bottom", 1.0)]
 # Where there is depth, these are measured. A step is 1.7% of the distance.
@@ -111,11 +111,8 @@ def _burden(first: int, count: int) -> tuple[int, float]:
 def _by_kind(speaker: Speaker, among: Sequence[int], either_or: bool) -> Iterator[Question]:
     evaluator, domain = speaker.evaluator, speaker.evaluator.domain
     root = evaluator.read(())
-    plain = (
-        speaker.options.slots
-        if domain.layout is None
-        else speaker.options.slots[: 3 + domain.is_screen]
-    )
+    slots = speaker.options.slots
+    plain = slots if domain.layout is None else slots[:PLAIN_SLOTS]
     for slot in (each for each in plain if not speaker.options.spares(each, among)):
         best = (
             min(slot.options(root, i), key=lambda o: o.cost, default=None)
@@ -132,7 +129,7 @@ def _by_kind(speaker: Speaker, among: Sequence[int], either_or: bool) -> Iterato
                 names = (part,), (parts[parts.index(part) - 1],)
                 yield Question(english.say_either(*names, domain), first, second, names)
             else:
-                is_noun = isinstance(part, x.Noun) or getattr(part, "name", "") == TYPE
+                is_noun = x.is_noun(part)
                 words = english.say((part,), domain, article="a") if is_noun else None
                 yield Question(f"Is it {words or english.bare((part,), domain)}?", first, second)
 

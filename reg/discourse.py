@@ -11,7 +11,9 @@ import numpy as np
 from singleout.fuzzy import Degrees, Measure
 from singleout.fuzzy.specificity import specificity_for
 from singleout.reg import expression as x
-from singleout.reg.building.parser import Parse, parser_for
+from singleout.reg.building.goals import words_in
+from singleout.reg.building.parser import Parse
+from singleout.reg.choosing import Chooser
 from singleout.reg.domain import DERIVED, Domain
 from singleout.reg.generation.attributes import attributes
 from singleout.reg.generation.english import say
@@ -20,8 +22,9 @@ from singleout.reg.interpretation import Interpretation
 from singleout.reg.listener import Listener
 from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.meaning.layouts import Group
+from singleout.reg.meaning.reading import Reading
 from singleout.reg.parsing.lexicon import lexicon, normal
-from singleout.reg.verdict import GOOD_FIT, SURE, singles_out
+from singleout.reg.verdict import GOOD_FIT, SURE
 
 if TYPE_CHECKING:
     from singleout.reg.generation.search import Speaker
@@ -31,7 +34,7 @@ KINDS = ("type", "text", "color", "size", "position", "relation")
 
 
 # The parts that a phrase for one object is better without.
-_NOT_OF_ONE = (x.Count, x.Arranged, x.Member, x.Joined, x.Among, x.These, x.Given)
+_NOT_OF_ONE = (x.Count, x.Arranged, x.Member, x.Joined, x.Among, x.These, x.Given, x.Remark)
 
 
 class Discourse:
@@ -40,7 +43,7 @@ class Discourse:
         self.evaluator = Evaluator(domain, whole)
         self.listener = Listener(self.evaluator)
         self.lexicon = lexicon(domain)
-        self._parser = parser_for(self.lexicon, domain)
+        self._parser = Chooser(self.evaluator, self.lexicon)
 
     @cached_property
     def speaker(self) -> "Speaker":
@@ -52,13 +55,12 @@ class Discourse:
         if not isinstance(text, str) or not text.strip():
             example = 'such as "the red circle"'
             raise ValueError(f"the phrase must be some words, {example}, got {text!r}")
-        meaning = self.interpret_parse(self._parser.parse(text))
-        if not self.domain.is_screen or meaning.parse.needs or not self.domain.count:
-            return meaning
-        from singleout.reg.errands import as_errand  # rapidfuzz is slow to import
-
-        errand = as_errand(meaning, self._parser, self.evaluator)
-        return meaning if errand is None else self.interpret_parse(errand)
+        parse = self._parser.parse(text)
+        quoted = self._parser.quotation(text) if self.domain.inscriptions else frozenset()
+        # Words that are just quoted mean the place where they are written.
+        labels = [each for each in self.domain.inscriptions if words_in(each.text) == quoted]
+        heard = Discourse(self.domain.as_written(labels)) if quoted and labels else self
+        return heard.interpret_parse(parse)
 
     def interpret_parse(self, parse: Parse) -> Interpretation:
         if self.domain.holes is not None and (blind := self._hinging_on_holes(parse.phrase)):
@@ -101,10 +103,10 @@ class Discourse:
         if threshold is not None and not 0 < threshold <= 1:
             raise ValueError(f"threshold must be above 0 and at most 1, got {threshold}")
 
-        def enough(degrees: Degrees, target: int) -> bool:
+        def enough(reading: Reading, target: int) -> bool:
             if threshold is None:
-                return singles_out(degrees, target)
-            return specificity_for(degrees, target, measure) >= threshold
+                return self.listener.singles_out(reading, target)
+            return specificity_for(reading.degrees, target, measure) >= threshold
 
         barred = self.kinds(avoid)
         speaker = self.speaker if costs is None else Speaker(self.listener, costs)
@@ -125,6 +127,8 @@ class Discourse:
         true: x.Phrase = ()
         for part in (part for part in phrase if not isinstance(part, _NOT_OF_ONE)):
             allowed = barred.isdisjoint(map(normal, attributes((part,), self.domain)))
+            # A goal's words are a whole sentence, which no other word can be added to.
+            allowed &= not (self.domain.roles and isinstance(part, x.Described))
             allowed &= not colors_a_person(part, target, self.evaluator)
             if allowed and self.evaluator.read((*true, part)).fits[-1][target] >= GOOD_FIT:
                 true += (part,)

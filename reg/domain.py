@@ -1,11 +1,12 @@
 """The objects under discussion, as far as language can know them."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from singleout.fuzzy import Degrees, Term, Vocabulary
 from singleout.fuzzy.membership import Floats
@@ -29,6 +30,34 @@ OF_GROUPS = {
 Palette = tuple[Mapping[str, Floats], Floats]
 
 
+def possibility(chances: Degrees) -> Degrees:
+    """The degree to which a thing may be so, given the chance that it is.
+
+    It is well above the chance, since a thing that may be a cup is still a rival to one that is.
+    """
+    return np.sqrt(chances)
+
+
+class Labels(Protocol):
+    """The labels in a scene, and the nouns that they answer to."""
+
+    @property
+    def known(self) -> frozenset[str]: ...
+    @property
+    def nouns(self) -> frozenset[str]: ...
+    def confirming(self, noun: str) -> frozenset[str]: ...
+    def allowing(self, noun: str) -> frozenset[str]: ...
+
+
+class Inscription(NamedTuple):
+    """A control's label, which lies outside it, and `leads` if it is above it or to its left."""
+
+    label: int
+    control: int
+    text: str
+    leads: bool
+
+
 @dataclass(frozen=True)
 class Layout:
     """Where the objects lie, in pixels. `separation` is the gap between two objects' outlines."""
@@ -43,10 +72,16 @@ class Layout:
 class Domain:
     """Columns and degrees with one entry per object.
 
-    `presence` caps every degree. `fits` are graded classes and `labels` are crisp ones. `sought`
+    `presence` caps every degree. `confidence` is each object's chance of being real, and
+    `completeness` the chance that what is meant is here at all.
+
+    `fits` are graded classes, some of which are `roles`. `labels` are crisp ones, and `sought`
     names the only labels that were looked for. `holes` marks objects with no depth. `attributes`
-    and `links` (N x N, object by landmark) are stated rather than measured. `looks` is a model that
-    judges any words, as a noun or as said of one.
+    and `links` (N x N, object by landmark) are stated rather than measured.
+
+    `judge` gives each object's chance of fitting some words, or None. If the domain `is_open` it
+    may take any words, and not just the labels' nouns. It is always asked about the `unsettled`
+    kinds of word. `texts` are all that each object shows, and `names` are descriptions of one.
     """
 
     count: int
@@ -54,29 +89,61 @@ class Domain:
     columns: Mapping[str, Floats] = field(default_factory=dict)
     layout: Layout | None = None
     presence: Degrees | None = None
+    confidence: Degrees | None = None
+    completeness: float = 1.0
     fits: Mapping[str, Degrees] = field(default_factory=dict)
+    roles: tuple[str, ...] = ()
+    containers: tuple[str, ...] = ()
     labels: Sequence[str | None] = ()
+    naming: Labels | None = None
     sought: tuple[str, ...] = ()
-    texts: Sequence[str | None] | None = None
-    other_texts: Sequence[tuple[str, ...]] | None = None
-    looks: Callable[[str, str | None], Degrees] | None = None
+    judge: Callable[[str], Degrees | None] = lambda _: None
+    is_open: bool = False
+    unsettled: frozenset[str] = frozenset()
+    texts: Sequence[tuple[str, ...]] | None = None
+    inscriptions: Sequence[Inscription] = ()
+    names: Callable[[int], Iterable[str]] = lambda _: ()
     viewpoints: Viewpoints = field(default_factory=Viewpoints)
-    is_screen: bool = False
     palette: Callable[[str], Palette] | None = None
     holes: Degrees | None = None
     attributes: Mapping[tuple[str, str], Degrees] = field(default_factory=dict)
     links: Mapping[str, Floats] = field(default_factory=dict)
 
-    @cached_property
+    def labels_first(self, inscriptions: Sequence[Inscription]) -> NDArray[np.intp]:
+        """The objects' numbers, with each of these labels in its control's place."""
+        places = np.arange(self.count)
+        for control, label in {each.control: each.label for each in inscriptions}.items():
+            places[[label, control]] = control, label
+        return places
+
+    def as_written(self, inscriptions: Sequence[Inscription]) -> "Domain":
+        """The same scene, with each of these labels standing in for its control."""
+        places = self.labels_first(inscriptions)
+
+        def swapped(values: Degrees | None) -> Degrees | None:
+            return None if values is None else values[places]
+
+        return replace(
+            self,
+            presence=swapped(self.presence),
+            confidence=swapped(self.confidence),
+            judge=lambda words: swapped(self.judge(words)),
+        )
+
+    @property
     def known_labels(self) -> frozenset[str]:
-        return frozenset(filter(None, (*self.labels, *self.sought)))
+        return frozenset() if self.naming is None else self.naming.known
 
     @property
     def abilities(self) -> tuple[object, ...]:
         """Everything but the lexicon that decides how a phrase is parsed."""
-        lacking = self.palette is None, self.layout is None, self.looks is None, self.holes is None
+        lacking = self.palette, self.layout, self.holes, self.texts
         named = self.known_labels, self.sought, "person" in self.labels
-        return self._checkable, *lacking, *named, self.viewpoints, *self.fits
+        judged = self.is_open, self.unsettled, self.roles
+        return (
+            *(self._checkable, *(each is None for each in lacking), *named, *judged),
+            *(self.viewpoints, *self.fits),
+        )
 
     def emptied(self) -> "Domain":
         """A domain with the same abilities that holds on to no pixels."""
@@ -87,25 +154,12 @@ class Domain:
             fits=dict.fromkeys(self.fits, none),
             layout=self.layout and Layout(none, none, 1.0),
             palette=self.palette and _no_palette,
-            looks=self.looks and _no_looks,
+            judge=Domain.judge,
+            names=Domain.names,
         )
 
-    @cached_property
-    def writings(self) -> tuple[list[int], list[str]]:
-        """Each text that an object goes by: the objects' numbers, and the texts."""
-        others = self.other_texts or [()] * self.count
-        each = ((text, *more) for text, more in zip(self.texts or (), others, strict=False))
-        pairs = [(index, text) for index, texts in enumerate(each) for text in texts if text]
-        return [index for index, _ in pairs], [text for _, text in pairs]
-
-    def drawn_as(self, words: str) -> Degrees:
-        """How surely each object is an icon that people call by these words."""
-        names = (f"icon {meaning}" for meaning in self.vocabulary.icons_named(words))
-        columns = [self.columns[name] for name in names if name in self.columns]
-        return np.minimum(sum(columns, np.zeros(self.count)), 1.0)
-
     def is_role(self, noun: str) -> bool:
-        """Whether `noun` names something on a screen, such as a button."""
+        """Whether `noun` names something in an interface, such as a button."""
         roles, broader = self.vocabulary.roles, self.vocabulary.broader
         return noun in roles or any(name in roles for name in broader.get(noun, ()))
 
@@ -136,37 +190,13 @@ class Domain:
         derived = DERIVED | OF_GROUPS
         return measured.union(name for name, source in derived.items() if source in measured)
 
-    @cached_property
-    def _label_names(self) -> dict[str, frozenset[str]]:
-        """The nouns that each label answers to: a mustard bottle is a bottle, and no mustard."""
-        names = {}
-        for label in self.known_labels:
-            words = re.findall(r"[^\W_]+", label.casefold().partition(" of ")[0])
-            endings = [" ".join(words[start:]) for start in range(len(words))]
-            is_idiom = endings and endings[0] in self.vocabulary.nouns  # a hot dog is no dog
-            names[label] = frozenset([label, *endings[: 1 if is_idiom else None]])
-        return names
-
-    @cached_property
-    def label_nouns(self) -> frozenset[str]:
-        return frozenset().union(*self._label_names.values())
-
     def labels_for(self, noun: str) -> frozenset[str]:
         """The labels that confirm that an object is a `noun`."""
-        if not self.known_labels:
-            return self.known_labels
-        own = self._labels_named([noun, *self.vocabulary.kinds.get(noun, ())])
-        return own or self._labels_named(self.vocabulary.kin(noun))
+        return frozenset() if self.naming is None else self.naming.confirming(noun)
 
     def guesses_for(self, noun: str) -> frozenset[str]:
         """Those, and the labels that only allow it: a person may be a baby."""
-        if not self.known_labels:
-            return self.known_labels
-        return self.labels_for(noun) | self._labels_named(self.vocabulary.wider.get(noun, ()))
-
-    def _labels_named(self, nouns: Sequence[str]) -> frozenset[str]:
-        pairs = self._label_names.items()
-        return frozenset(label for label, names in pairs if not names.isdisjoint(nouns))
+        return frozenset() if self.naming is None else self.naming.allowing(noun)
 
     def graded_classes(self, noun: str) -> list[str]:
         """The shapes or roles, checked in this scene, that `noun` may stand for."""
@@ -176,11 +206,11 @@ class Domain:
         return [name for name in names if name in self.fits]
 
     def may_have(self, noun: str) -> bool:
-        return bool(self.looks or self.graded_classes(noun) or self.guesses_for(noun))
+        return bool(self.is_open or self.graded_classes(noun) or self.guesses_for(noun))
 
     def can_name(self, noun: str) -> bool:
         """Whether the scene can tell what is a `noun` and what is not."""
-        if self.looks or self.labels_for(noun):
+        if self.is_open or self.labels_for(noun):
             return True
         if self.guesses_for(noun):
             return False
@@ -190,8 +220,4 @@ class Domain:
 
 
 def _no_palette(band: str) -> Palette:
-    raise NotImplementedError
-
-
-def _no_looks(words: str, head: str | None) -> Degrees:
     raise NotImplementedError

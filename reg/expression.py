@@ -19,27 +19,14 @@ Phrase = tuple[Expression, ...]
 
 
 class Noun(Expression, frozen=True):
-    """Taken `loosely`, a role also fits the widgets that pass for it."""
-
     name: str
-    loosely: bool = False
 
 
-class Caption(Expression, frozen=True):
-    """Text printed on the object, or the name of its icon.
+class Described(Expression, frozen=True):
+    """Words for a judge: a noun with its looks, a caption or a goal. `head` is their noun."""
 
-    After a verb such as "tick", it is the label `of_control`, and not itself what is meant.
-    """
-
-    text: str
-    may_be_icon: bool = False
-    of_control: bool = False
-
-
-class Prefer(Expression, frozen=True):
-    """Having one of these roles, if anything that fits does: "tick" prefers a checkbox."""
-
-    roles: tuple[str, ...]
+    words: str
+    head: str | None = None
 
 
 class Attribute(Expression, frozen=True):
@@ -65,13 +52,6 @@ class Blend(Expression, frozen=True):
 
     modifier: Expression
     head: Expression
-
-
-class Look(Expression, frozen=True):
-    """Words for a pretrained model to judge, and the noun that they are said of."""
-
-    words: str
-    head: str
 
 
 class Wearing(Expression, frozen=True):
@@ -129,23 +109,6 @@ class Closest(Expression, frozen=True):
     rank: int = 1
 
 
-class Belongs(Expression, frozen=True):
-    """Going with something on a screen, as its row's buttons do; or being the `nearest` such."""
-
-    landmark: Phrase
-    nearest: bool = False
-
-
-class About(Expression, frozen=True):
-    """Having these words on it, or in its row, its column's heading, its section or its card.
-
-    An `aside` only says what sort of thing the app deals in, as in "Pause the song".
-    """
-
-    text: str
-    aside: bool = False
-
-
 class Between(Expression, frozen=True):
     first: Phrase
     second: Phrase
@@ -154,7 +117,7 @@ class Between(Expression, frozen=True):
 class Having(Expression, frozen=True):
     """The first of some relations that holds of anything: "with a star"."""
 
-    relations: Phrase
+    relations: tuple[Relation, ...]
 
 
 class Not(Expression, frozen=True):
@@ -209,6 +172,12 @@ class These(Expression, frozen=True):
     indices: tuple[int, ...]
 
 
+class Remark(Expression, frozen=True):
+    """What is said of an object that a rank has already chosen: ", which is green"."""
+
+    phrase: Phrase
+
+
 class Given(Expression, frozen=True):
     """What the phrase takes for granted: that something fits `phrase`."""
 
@@ -216,17 +185,16 @@ class Given(Expression, frozen=True):
 
 
 # A part is judged among the objects that the parts of earlier stages admit.
-NUMBER, NOUN, CAPTION, ABSOLUTE, RELATIVE, RELATIONAL, NEGATED, SUITED, RANKED, GROUPED = range(10)
+NUMBER, NOUN, DESCRIBED, ABSOLUTE, RELATIVE, RELATIONAL, NEGATED, RANKED, GROUPED = range(9)
 _STAGES = {
     Count: NUMBER,
     **dict.fromkeys([Noun, Joined], NOUN),
-    Caption: CAPTION,
-    **dict.fromkeys([Attribute, Blend, Wearing, Look, Among, These], ABSOLUTE),
-    **dict.fromkeys([Line, Compared, Ratio, Relation, Having, Belongs, About, Between], RELATIONAL),
+    Described: DESCRIBED,
+    **dict.fromkeys([Attribute, Blend, Wearing, Among, These], ABSOLUTE),
+    **dict.fromkeys([Line, Compared, Ratio, Relation, Having, Between], RELATIONAL),
     Not: NEGATED,
-    Prefer: SUITED,
     **dict.fromkeys([Extreme, Closest], RANKED),
-    **dict.fromkeys([Arranged, Member, Given], GROUPED),
+    **dict.fromkeys([Arranged, Member, Remark, Given], GROUPED),
 }
 
 
@@ -264,6 +232,20 @@ def walk(phrase: tuple[object, ...]) -> Iterator[Expression]:
             yield from walk(astuple(part))
 
 
+def landmarks_of(part: Expression) -> list[Phrase]:
+    """The other things that a part places or measures the referent by."""
+    match part:
+        case Relation(_, landmark) | Closest(landmark) | Ratio(_, _, landmark):
+            return [landmark]
+        case Between(first, second):
+            return [first, second]
+        case Compared(_, _, than) if than:
+            return [than]
+        case Hedged(_, inner) | Having((inner, *_)):
+            return landmarks_of(inner)
+    return []
+
+
 def is_plural(phrase: Phrase) -> bool:
     return bool(phrase) and any(isinstance(part, Count | Joined) for part in phrase[:3])
 
@@ -274,7 +256,15 @@ def is_formed(phrase: Phrase) -> bool:
 
 
 def is_noun(part: Expression) -> bool:
+    if isinstance(part, Described):
+        return part.head is not None
     return isinstance(part, Noun) or (isinstance(part, Attribute) and part.name == TYPE)
+
+
+def head_of(phrase: Phrase) -> str | None:
+    """The phrase's noun, whether it stands alone or among a judge's words."""
+    nouns = (p.name if isinstance(p, Noun) else getattr(p, "head", None) for p in phrase)
+    return next(filter(None, nouns), None)
 
 
 def is_color(part: Expression, vocabulary: Vocabulary) -> bool:

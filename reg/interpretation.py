@@ -12,12 +12,11 @@ from singleout.fuzzy import Degrees
 from singleout.fuzzy.membership import Floats
 from singleout.reg import expression as x
 from singleout.reg.building.parser import Parse, Variant
-from singleout.reg.leeway import likeliest
 from singleout.reg.listener import Listener
 from singleout.reg.meaning.groups import Groups
 from singleout.reg.meaning.layouts import Group
 from singleout.reg.meaning.reading import Reading
-from singleout.reg.verdict import GOOD_FIT, Verdict, candidates
+from singleout.reg.verdict import GOOD_FIT, Evidence, Verdict, candidates, decide
 
 # How many likely groups are tried in turn for "the larger of the two".
 MOST_CONTAINERS = 12
@@ -33,8 +32,6 @@ class Interpretation:
     def __init__(self, parse: Parse, listener: Listener) -> None:
         self.parse, self._listener, self._evaluator = parse, listener, listener.evaluator
         self._variants = [each for variant in parse.variants for each in self._settled(variant)]
-        if self._evaluator.domain.is_screen:
-            self._variants = likeliest(self._variants, self._evaluator)
         self._readings = [self._evaluator.read(variant.phrase) for variant in self._variants]
         self._plurals = [
             self._evaluator.groups(variant.phrase) if x.is_plural(variant.phrase) else None
@@ -45,23 +42,38 @@ class Interpretation:
             self._each = [reading.degrees for reading in self._readings]
         else:
             self._each = self._over_groups()
+        self._each = [
+            each if variant.trust == 1 else variant.trust * each
+            for variant, each in zip(self._variants, self._each, strict=True)
+        ]
         self.referent_degrees = (
             self._each[0] if len(self._each) == 1 else np.max(self._each, axis=0)
         )
-        self._fitting = candidates(self.referent_degrees)
-        if len(self._fitting) == 1 and not parse.unknown_words:
-            rival = listener.rival(self.referent_degrees, lambda: self.evidence)
-            self._fitting = self._fitting if rival is None else sorted([*self._fitting, rival])
+        self.is_understood = not (parse.unknown_words and self._evaluator.domain.count)
+        self.grounds = Evidence(
+            self.referent_degrees,
+            self._certainty(),
+            lambda: listener.beliefs(self.evidence, whole=self.is_understood),
+            self._evaluator.domain.completeness,
+            self.is_understood,
+            self.groups,
+            all(each.complete for each in self._plurals if each),
+        )
+        self.decision = decide(self.grounds)
 
     @property
     def verdict(self) -> Verdict:
-        if self.parse.unknown_words and self._evaluator.domain.count:
-            return "not_understood"
-        if not self._fitting:
-            return "no_match"
-        if len(self._fitting) > 1 or not all(each.complete for each in self._plurals if each):
-            return "ambiguous"
-        return "unique" if len(self.members_of(self._fitting[0])) == 1 else "group"
+        return self.decision.verdict
+
+    def _certainty(self) -> Degrees:
+        """Under the reading that each referent fits best; a group's is its least member's."""
+        table = [self._evaluator.certainty(reading) for reading in self._readings]
+        if self.groups is not None:
+            table = [np.array([each[list(g)].min() for g in self.groups]) for each in table]
+        if len(table) == 1 or not len(self.referent_degrees):
+            return table[0]
+        trusted = np.array(table) * [[variant.trust] for variant in self._variants]
+        return np.asarray(trusted[np.argmax(self._each, axis=0), np.arange(trusted.shape[1])])
 
     def members_of(self, referent: int) -> Group:
         return (referent,) if self.groups is None else self.groups[referent]
@@ -75,7 +87,7 @@ class Interpretation:
     @property
     def fitting(self) -> list[Group]:
         """The referents that fit well enough to be meant."""
-        return [self.members_of(referent) for referent in self._fitting]
+        return [self.members_of(referent) for referent in self.decision.fitting]
 
     @cached_property
     def _best(self) -> int:
@@ -140,16 +152,11 @@ class Interpretation:
 
     @cached_property
     def ranking(self) -> list[int]:
-        """Every object, likeliest first. A sure referent leads, and so does the likeliest group."""
+        """Every object, likeliest first. The best guess leads, be it one or a group."""
         own = self.evidence if self.groups is None else self._listener.evidence(self.reading)
         order: list[int] = np.argsort(-own, kind="stable").tolist()
-        first: Group = ()
-        if len(self._fitting) == 1:
-            first = (
-                self.members_of(self._fitting[0]) if self.groups or self.verdict == "unique" else ()
-            )
-        if self.groups and self.verdict != "group":
-            first = self.groups[int(self.evidence.argmax())]
+        best = self.decision.best
+        first = () if best is None else self.members_of(best)
         if not any(isinstance(part, x.Joined) for part in self.reading.phrase):
             first = tuple(index for index in order if index in first)
         return [*first, *(index for index in order if index not in first)]

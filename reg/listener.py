@@ -5,7 +5,6 @@ speaker could easily have named some other way is a less likely referent, as in 
 act model (Frank and Goodman 2012).
 """
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +15,7 @@ from singleout.reg import expression as x
 from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.meaning.groups import Groups
 from singleout.reg.meaning.reading import Reading
+from singleout.reg.verdict import Evidence, candidates, decide
 
 # When no degree reaches this, the phrase is plainly false of everything and chances shrink.
 PLAINLY_FALSE = 0.005
@@ -27,16 +27,14 @@ IDEAL = 1.003
 PLAIN_WEIGHT = 3.0
 # A noun is crisp, so clicks on colours and vague labels say little about its weight.
 NOUN_WEIGHT = 1.5
+# A thing that may not be there at all is seldom what is meant.
+PRESENCE_WEIGHT = 3.0
 # Someone who hears "ellipse" and sees one does not take a circle for it.
 SHAPE_WEIGHT = 4.0
-# People read, so a text that only resembles a caption is hardly ever taken for it.
-CAPTION_WEIGHT = 4.0
-# A model's degrees are flattened for caution, so each step in them is much more evidence.
-JUDGED_WEIGHT = 5.0
+# A judge's degrees come from chances, so they allow for mishearing already, all but this much.
+JUDGED_WEIGHT, JUDGED_DOUBT = 7.0, 0.01
 # The odds of the least conspicuous thing in a picture, beside the most.
 UNOBTRUSIVE = 0.01
-# "Unique" needs this chance, among the referents that have this share of the best one's degree.
-CONFIDENT, POSSIBLE = 0.82, 0.08
 # How well a speaker can always do by saying more than one plain colour word.
 LONGER_PHRASES = 0.3
 # The colour names that come to mind at once cost no more than this.
@@ -44,7 +42,7 @@ PLAIN_COST = 0.03
 
 
 # The parts that say nothing about any one object.
-_OF_GROUPS = (x.Count, x.Arranged, x.Member, x.Given, x.Prefer)
+_OF_GROUPS = (x.Count, x.Arranged, x.Member, x.Given)
 # The range of size, and of colour, in which a group's members count as alike.
 ALIKE = {"size_range": 0.3, "color_range": 0.3}
 
@@ -80,7 +78,10 @@ class Listener:
                 context = context - tuning.typicality_weight * np.log(IDEAL - fit)
                 if tuning.alternatives_weight:
                     context -= tuning.alternatives_weight * self._nameability
-            reading.evidence = heard + self._weight(part) * np.log(fit + self._doubt), context
+            weight, doubt = self._weight(part), self._doubt
+            if self.evaluator.is_judged(part):
+                weight, doubt = JUDGED_WEIGHT, JUDGED_DOUBT
+            reading.evidence = heard + weight * np.log(fit + doubt), context
         return reading.evidence
 
     def group_evidence(self, reading: Reading, groups: Groups) -> Floats:
@@ -113,22 +114,17 @@ class Listener:
         odds = np.exp(evidence - np.maximum.reduce(evidence, initial=-np.inf))
         return np.asarray(odds / max(np.add.reduce(odds), 1.0))
 
-    def rival(self, degrees: Degrees, evidence: Callable[[], Floats]) -> int | None:
-        """The referent that keeps the best fit from being sure, by fitting worse but being likely.
-
-        On a screen what fits worse has been outranked on purpose, so it is no rival.
-        """
-        best = degrees.argmax()
-        possible = (degrees >= POSSIBLE * degrees[best]).nonzero()[0]
-        if len(possible) == 1 or self.evaluator.domain.is_screen:
-            return None
-        beliefs, others = self.beliefs(evidence()[possible]), possible != best
-        if beliefs[others].sum() <= 1 - CONFIDENT:
-            return None
-        return int(possible[others][beliefs[others].argmax()])
-
-    def is_sure(self, reading: Reading) -> bool:
-        return self.rival(reading.degrees, lambda: self.evidence(reading)) is None
+    def singles_out(self, reading: Reading, target: int) -> bool:
+        """Whether this reading alone would get the verdict "unique", for `target`."""
+        if candidates(reading.degrees) != [target]:
+            return False
+        evidence = Evidence(
+            reading.degrees,
+            self.evaluator.certainty(reading),
+            lambda: self.beliefs(self.evidence(reading)),
+            reading.domain.completeness,
+        )
+        return decide(evidence).verdict == "unique"
 
     def probabilities(self, evidence: Floats, degrees: Degrees, *, whole: bool = True) -> Degrees:
         """The same for a real listener, who now and then picks at random."""
@@ -139,7 +135,7 @@ class Listener:
     @cached_property
     def _prior(self) -> Floats:
         term, salience = self._vocabulary.salience, self.evaluator.salience
-        prior = NOUN_WEIGHT * np.log(self.evaluator.read(()).degrees + self._doubt)
+        prior = PRESENCE_WEIGHT * np.log(self.evaluator.read(()).degrees + self._doubt)
         if term is not None and salience is not None:
             prior += np.log(salience**term.weight + UNOBTRUSIVE)
         return prior
@@ -163,8 +159,6 @@ class Listener:
     def _weight(self, part: x.Expression) -> float:
         domain, tuning = self.evaluator.domain, self._vocabulary.tuning
         match part:
-            case x.Noun() | x.Look() if domain.looks is not None:
-                return JUDGED_WEIGHT
             case x.Noun() if not domain.known_labels:
                 return SHAPE_WEIGHT
             case x.Word(name):
@@ -179,9 +173,7 @@ class Listener:
                 return tuning.extreme_weight
             case x.Line():
                 return tuning.ordinal_weight
-            case x.Caption() | x.About():
-                return CAPTION_WEIGHT
-            case x.Noun() | x.Among() | x.These() | x.Belongs():
+            case x.Noun() | x.Among() | x.These():
                 return NOUN_WEIGHT
             case x.Blend():
                 return tuning.blend_weight

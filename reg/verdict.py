@@ -1,23 +1,116 @@
-"""Whether degrees single out an object."""
+"""The one place where evidence becomes a verdict, and a confidence in the best guess."""
 
-from typing import Literal
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
 
 from singleout.fuzzy import Degrees
 
-Verdict = Literal["unique", "group", "ambiguous", "no_match", "not_understood"]
+Verdict = Literal["unique", "group", "ambiguous", "no_match", "unsure", "not_understood"]
 
-# The verdicts that are a promise.
+# The verdicts that name what is meant.
 SURE = ("unique", "group")
 # The phrase is more true than false of an object from here up.
 GOOD_FIT = 0.5
 # A rival is any object with this share of the best one's degree, which every good fit has.
 CLOSE_SHARE = 0.45
+# So are those with the first share of it, if a listener would pick them as often as the second.
+POSSIBLE, TOO_OFTEN = 0.08, 0.18
+# A promise that this is the one needs the first confidence. A promise that there is none needs the
+# chance of there being one to be under the second.
+PROMISED, RULED_OUT = 0.79, 0.35
+# The log odds that what is meant was seen: each cue's weight. docs/figures.md says how they
+# were fitted.
+WEIGHTS = {"base": 0.8, "fit": 0.66, "certainty": 0.31, "unseen": -1.7}
+# No chance counts as nearer to 0 or 1 than this.
+SLIGHTEST = 0.005
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What is known of each *referent*, which is one object or a group of them.
+
+    `degrees` say how true the phrase is of each. `certainty` is the chance that what that rests on
+    was rightly seen and judged: a colour may be half red for certain, or a blur half surely a cup.
+    `listen` gives a listener's chances, which are costly. `completeness` is the chance that
+    whatever is meant was found at all. `members` are the objects of each referent, if any has
+    several. Unless those groups are `exhaustive`, another may be meant as well.
+    """
+
+    degrees: Degrees
+    certainty: Degrees
+    listen: Callable[[], Degrees]
+    completeness: float = 1.0
+    understood: bool = True
+    members: Sequence[Sequence[int]] | None = None
+    exhaustive: bool = True
+
+    @cached_property
+    def beliefs(self) -> Degrees:
+        return self.listen()
+
+
+class Decision(NamedTuple):
+    """`fitting` are the referents that may be meant, and `best` is the best guess, if any."""
+
+    verdict: Verdict
+    fitting: list[int]
+    best: int | None
+    confidence: float
+
+
+def decide(evidence: Evidence) -> Decision:
+    """Promise only what the evidence supports. Where it supports nothing, be unsure."""
+    degrees = evidence.degrees
+    fitting = candidates(degrees)
+    if len(fitting) == 1 and evidence.understood:
+        fitting = sorted(fitting + _likely_rival(evidence, fitting[0]))
+    best, confidence = None, 0.0
+    if len(degrees):
+        is_alone = len(fitting) == 1 and evidence.understood
+        best = fitting[0] if is_alone else int(evidence.beliefs.argmax())
+        weighed = (WEIGHTS[name] * value for name, value in cues(evidence, best).items())
+        confidence = chance_among_fits(evidence, best) / (1 + math.exp(-sum(weighed)))
+
+    verdict: Verdict = "unsure"
+    if not evidence.understood:
+        verdict = "not_understood"
+    elif not fitting:
+        chance_of_none = (1 - degrees.max(initial=0.0)) * evidence.completeness
+        verdict = "no_match" if 1 - chance_of_none < RULED_OUT else "unsure"
+    elif np.count_nonzero(evidence.certainty[fitting] >= GOOD_FIT) > 1 or not evidence.exhaustive:
+        verdict = "ambiguous"
+    elif len(fitting) == 1 and confidence >= PROMISED:
+        is_group = evidence.members is not None and len(evidence.members[fitting[0]]) > 1
+        verdict = "group" if is_group else "unique"
+    return Decision(verdict, fitting, best, confidence)
+
+
+def cues(evidence: Evidence, best: int) -> dict[str, float]:
+    """What tells whether anything here is meant. If so, the listener's chances say which."""
+    return {
+        "base": 1.0,
+        "fit": _log_odds(evidence.degrees.item(best)),
+        "certainty": _log_odds(evidence.certainty.item(best)),
+        "unseen": 1 - evidence.completeness,
+    }
+
+
+def chance_among_fits(evidence: Evidence, best: int) -> float:
+    """A listener's chance of picking it, from the referents that the phrase could be true of."""
+    possible = _possible(evidence.degrees, best)
+    if len(possible) == 1:
+        return 1.0
+    return evidence.beliefs.item(best) / (float(evidence.beliefs[possible].sum()) or 1.0)
 
 
 def candidates(degrees: Degrees) -> list[int]:
-    """The objects that a listener could take the phrase to mean, in index order.
+    """The objects that fit well, or nearly as well as one that does, in index order.
 
-    >>> import numpy as np
     >>> candidates(np.array([0.9, 0.3, 0.0])), candidates(np.array([0.6, 0.3, 0.0]))
     ([0], [0, 1])
     """
@@ -28,5 +121,19 @@ def candidates(degrees: Degrees) -> list[int]:
     return found
 
 
-def singles_out(degrees: Degrees, target: int) -> bool:
-    return candidates(degrees) == [target]
+def _likely_rival(evidence: Evidence, best: int) -> list[int]:
+    """The referent, if any, that fits worse than the best but that listeners may well pick."""
+    if chance_among_fits(evidence, best) >= 1 - TOO_OFTEN:
+        return []
+    others = [each for each in _possible(evidence.degrees, best) if each != best]
+    return [others[evidence.beliefs[others].argmax()]]
+
+
+def _possible(degrees: Degrees, best: int) -> list[int]:
+    found: list[int] = (degrees >= POSSIBLE * degrees[best]).nonzero()[0].tolist()
+    return found
+
+
+def _log_odds(chance: float) -> float:
+    chance = min(max(chance, SLIGHTEST), 1 - SLIGHTEST)
+    return math.log(chance / (1 - chance))

@@ -55,7 +55,7 @@ def draw_resolution(found: Resolution | Score, path: Destination | None = None) 
 
     >>> import singleout
     >>> scene = singleout.from_boxes([(10, 10, 30, 30)], size=(60, 40), labels=["cup"])
-    >>> draw_resolution(scene.resolve("the cup")).get_suptitle()
-    '“the cup”: unique'
+    >>> draw_resolution(scene.resolve("the cup")).get_suptitle()  # doctest: +ELLIPSIS
+    '“the cup”: unique, confidence ...'
     """
     return saved(resolution_figure(found), path)

@@ -14,7 +14,7 @@ from commands import PROGRAM, draw_shapes, read_results, run, write_cases
 
 from singleout.batch.limits import free_bytes, usable_cores
 from singleout.batch.workers import LocalWorkers, each_done, open_workers
-from singleout.vision.screen import networks
+from singleout.vision import networks
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and /proc")
 

@@ -12,9 +12,10 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageColor
 
+import singleout
 from singleout.scene.drawing import CHOSEN, RIVAL
 from singleout.testing import assert_singles_out, assert_singles_out_async
-from singleout.testing.browsers import shoot
+from singleout.vision.page.browsers import shoot
 
 pytest.importorskip("rapidocr")
 
@@ -197,6 +198,10 @@ class Phone(BaseHTTPRequestHandler):
             "/session/s/context": "NATIVE_APP",
             "/session/s/screenshot": base64.b64encode(canvas.read_bytes()).decode(),
             "/session/s/window/rect": window,
+            "/session/s/source": f"""<App x="0" y="0" width="{window["width"]}" height="160">
+                <XCUIElementTypeMap x="0" y="0" width="{window["width"]}" height="125"/>
+                <XCUIElementTypeButton label="Begin" x="50" y="128" width="80" height="26"/>
+            </App>""",
             "/session/s/element/e/displayed": True,
             "/session/s/element/e/rect": {"x": 15, "y": 30, "width": 40, "height": 40},
         }
@@ -217,4 +222,26 @@ def test_a_native_app_is_sent_no_javascript(tmp_path):
         for at in (35, 50), driver.create_web_element("e"):
             found = assert_singles_out(driver, "Tap the red circle", at=at, failures=tmp_path)
             assert found.color == "red"
+        assert assert_singles_out(driver, "Tap Begin", at=(90, 140)).role == "button"
         server.shutdown()
+
+
+LIVE = """
+    <button>Save</button> <button hidden>Delete</button> <label>Email <input></label>
+    <div style="width: 60px; height: 60px; border-radius: 50%; background: red"></div>
+    <svg width=300 height=100><circle cx=50 cy=50 r=30 fill=blue /></svg>
+    <button aria-label="Archive" style="width: 32px; height: 32px"></button>
+"""
+
+
+def test_a_live_page_is_its_own_finder_and_its_drawings_are_read_from_pixels(browser):
+    page = browser.new_page(viewport={"width": 500, "height": 300})
+    page.set_content(LIVE)
+    scene = singleout.analyze(page)
+    assert scene.resolve("Click Save").object.role == "button"
+    assert scene.resolve("the Email field").object.role == "field"
+    assert scene.resolve("Click Delete").verdict != "unique"
+    assert len(scene.resolve("the circle").candidates) == 2
+    assert scene.resolve("the red circle").object.centroid[1] < 100
+    assert singleout.find(page, "Click Archive").verdict == "unique"
+    assert singleout.find(page, "Click Archive", elements=False).verdict != "unique"

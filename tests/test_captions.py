@@ -1,8 +1,20 @@
+"""Texts that come with the user's own objects."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from singleout.reg.parsing.captions import caption_degrees
+import singleout
+
+
+def keys(*texts, labels=None):
+    boxes = [(10 * at, 0, 10 * at + 8, 8) for at in range(len(texts))]
+    seen = singleout.Detections(boxes, labels=labels or ["key"] * len(texts), texts=texts)
+    return singleout.from_boxes(seen, size=(50, 8))
+
+
+def caption_degrees(caption, texts):
+    return keys(*texts).resolve(f'the key that says "{caption}"').degrees
 
 
 @pytest.mark.parametrize(
@@ -30,12 +42,14 @@ def test_an_ocr_slip_does_not_lose_a_caption(caption, read):
     ("caption", "other"),
     [
         ("Save", "Save as"),
+        ("Save", "Don't save"),
         ("Save", "Sale"),
         ("Save", "Saved"),
         ("Item 1", "Item 7"),
         ("Item 1", "Item 11"),
         ("Item", "Item2"),
         ("Plan A", "Plan B"),
+        ("Plan C", "Plan E"),
         ("Sign in", "Sign up"),
         ("Import", "Export"),
         ("1.5", "15"),
@@ -64,8 +78,22 @@ def test_equal_captions_tie():
     assert list(caption_degrees("OK", ["OK", None, "OK"])) == [1, 0, 1]
 
 
+@pytest.mark.parametrize("phrase", ['"Cancel"', 'the one marked "Cancel"', "the Cancel key"])
+def test_a_caption_needs_either_quotes_or_a_noun(phrase):
+    assert keys("Don't cancel", "Cancel").resolve(phrase).index == 1
+    assert keys("Don't cancel", "OK").resolve(phrase).index is None
+
+
+def test_a_closer_match_of_another_kind_hides_nothing():
+    scene = keys("Search", "SEARCH", labels=["sign", "key"])
+    assert scene.resolve('the "Search" key').index == 1
+
+
 @settings(derandomize=True, max_examples=100, deadline=None)
-@given(st.text(max_size=8), st.lists(st.none() | st.text(max_size=8), max_size=4))
+@given(
+    st.text(min_size=1, max_size=8),
+    st.lists(st.none() | st.text(max_size=8), min_size=1, max_size=4),
+)
 def test_degrees_are_bounded_and_ignore_order(caption, texts):
     degrees = caption_degrees(caption, texts)
     assert ((degrees >= 0) & (degrees <= 1)).all()

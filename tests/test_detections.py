@@ -10,6 +10,7 @@ import pytest
 import singleout
 from singleout.vision.coco import read_coco
 from singleout.vision.detections import measure_detections
+from singleout.vision.photo.color import GLOW
 
 SIZE = 200, 120
 BOXES = np.array([[120, 30, 180, 90], [20, 30, 80, 90]], float)
@@ -42,7 +43,7 @@ def test_boxes_alone_keep_their_order_and_have_no_pixels():
 @pytest.mark.parametrize("kind", ["flat", "photo"])
 def test_the_color_in_a_box_is_the_foregrounds(image, kind):
     # Half of the triangle's box is green.
-    red, blue = measure_detections(image, boxes=BOXES, kind=kind).rgb
+    red, blue = measure_detections(image, boxes=BOXES, is_photo=lambda: kind == "photo").rgb
     assert red[0] > 5 * red[1] and blue[2] > 3 * blue[1]
 
 
@@ -61,8 +62,8 @@ def test_masks_may_cover_the_picture_or_the_box_or_stand_alone(image, masks):
 def test_a_thin_mask_keeps_its_own_color():
     picture, cable = np.full((900, 900, 3), 240, np.uint8), np.eye(900, dtype=bool)
     picture[cable] = 200, 0, 0
-    measured = measure_detections(picture, boxes=None, masks=[cable], kind="photo")
-    assert measured.rgb[0] == pytest.approx([200, 0, 0], abs=2)
+    measured = measure_detections(picture, boxes=None, masks=[cable], is_photo=lambda: True)
+    assert measured.rgb[0] == pytest.approx([200 * (1 + GLOW), 0, 0], abs=2)
 
 
 def test_a_supervision_result_brings_its_masks_names_and_ids(image, masks):
@@ -189,7 +190,7 @@ def test_a_box_that_overshoots_the_frame_is_clipped():
 
 
 def test_no_boxes_make_an_empty_scene(image):
-    assert len(measure_detections(image, boxes=[], labels=[], kind="photo")) == 0
+    assert len(measure_detections(image, boxes=[], labels=[], is_photo=lambda: True)) == 0
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,8 @@ def test_the_users_boxes_are_kept_and_only_words_are_added(pair):
 def test_a_look_has_its_own_column(pair):
     found = pair.resolve("the furry one")
     assert found.index == 0 and "furry" in found.explain()
+    smiling = pair.resolve("the smiling one")
+    assert smiling.ranking == [1, 0] and smiling.verdict in ("unique", "unsure")
 
 
 def test_nouns_narrow_the_objects_and_a_cat_is_no_bear():

@@ -9,8 +9,10 @@ import pytest
 from PIL import Image, ImageDraw
 
 import singleout
-from fixtures.flat.draw import BLACK, BLUE, OUTLINES, RED, WHITE, YELLOW, Canvas
+from fixtures.flat.draw import BLACK, BLUE, GREY, OUTLINES, RED, WHITE, YELLOW, Canvas
 from singleout.vision.flat.kind import is_photograph
+
+ARROW = [-1 - 0.25j, 0.2 - 0.25j, 0.2 - 0.7j, 1, 0.2 + 0.7j, 0.2 + 0.25j, -1 + 0.25j]
 
 
 def seen(picture):
@@ -73,10 +75,42 @@ def test_shapes_joined_by_a_line_of_their_colour_are_found(shape, width):
 
 @pytest.mark.parametrize(
     ("shape", "color", "width"),
-    [("circle", BLACK, 2), ("circle", WHITE, 2), ("square", BLACK, 3), ("hexagon", BLUE, 2)],
+    [
+        ("circle", BLACK, 2),
+        ("circle", WHITE, 2),
+        ("square", BLACK, 3),
+        ("hexagon", BLUE, 2),
+        ("star", BLACK, 2),
+        ("cross", BLUE, 2),
+        ("heart", WHITE, 2),
+    ],
 )
 def test_a_shape_crossed_by_a_line_is_whole(shape, color, width):
     assert seen(line(pair(shape), 20 + 70j, 180 + 115j, color, width)) == [f"red {shape}"] * 2
+
+
+def cut_and_whole(shape, color, width, rng):
+    """Two alike, of which a line crosses the left one, at any angle and off its middle."""
+    canvas, turn_deg = Canvas(520, 260), rng.uniform(0, 360)
+    for x in (130, 390):
+        if shape == "ring":
+            canvas.add("circle", x, 130, 65, line=RED, line_px=8)
+        else:
+            canvas.add(ARROW if shape == "arrow" else shape, x, 130, 65, RED, turn_deg=turn_deg)
+    along = np.exp(1j * rng.uniform(0, np.pi))
+    middle = 130 + 130j + 1j * along * rng.uniform(-15, 15)
+    return line(canvas, middle - 110 * along, middle + 110 * along, color, width)
+
+
+@pytest.mark.parametrize("width", [1, 2, 5, 12, 24])
+@pytest.mark.parametrize(
+    "shape", ["star", "cross", "heart", "arrow", "ring", "triangle", "circle", "hexagon"]
+)
+def test_a_shape_that_a_line_or_a_band_cuts_keeps_its_twin_from_being_unique(shape, width):
+    rng, name = np.random.default_rng(width), shape.replace("ring", "circle")
+    for color in (BLACK, BLUE, YELLOW, GREY):
+        scene = singleout.analyze(cut_and_whole(shape, color, width, rng).pixels())
+        assert scene.resolve(f"the {name}").verdict != "unique"
 
 
 @pytest.mark.parametrize("shape", ["circle", "square", "triangle"])

@@ -1,19 +1,18 @@
-"""What surrounds the pretrained models: nouns, boxes, colours and outlines."""
+"""What surrounds the pretrained models: nouns, boxes and colours."""
 
-import cv2
 import numpy as np
 import pytest
 
 from singleout.fuzzy import load_vocabulary
 from singleout.scene.columns import color_columns
-from singleout.vision.models.colors import main_colors
 from singleout.vision.models.everyday import COLORS, everyday, sides
-from singleout.vision.models.outlines import Outlines
 from singleout.vision.models.proposals import Proposals
+from singleout.vision.photo.appearance import measure_photo
+from singleout.vision.region import Region
 
 
 def competes(other, noun):
-    return sides(noun)[1][everyday().words.index(other)]
+    return sides(noun, load_vocabulary())[1][everyday().words.index(other)]
 
 
 def test_other_nouns_compete_with_one_but_its_kin_do_not():
@@ -33,7 +32,7 @@ def name_of(main, other, light):
     image = np.full((100, 100, 3), (120, 100, 80), float)
     image[:30, :30], image[40:90, 40:90], image[40:60, 40:90] = 240, main, other
     mask = np.ones((50, 50), bool)
-    rgb = main_colors((image * light).astype(np.uint8), np.array([[40.0, 40, 90, 90]]), [mask])
+    rgb = measure_photo((image * light).astype(np.uint8), [Region((40, 40, 90, 90), mask)]).rgb
     terms, columns = load_vocabulary("english").terms, color_columns(rgb)
     return max(COLORS, key=lambda name: terms[name].degrees(columns.__getitem__)[0])
 
@@ -50,11 +49,3 @@ def name_of(main, other, light):
 )
 def test_a_thing_has_the_colour_that_people_call_it(name, main, other, light):
     assert name_of(main, other, light) == name
-
-
-def test_an_outline_is_cut_from_a_rough_mask():
-    disc = cv2.circle(np.zeros((120, 120), np.uint8), (60, 60), 40, 1, cv2.FILLED) > 0
-    noise = np.random.default_rng(0).integers(0, 30, (120, 120, 3))
-    image = (np.where(disc[..., None], (200, 40, 40), (90, 120, 90)) + noise).astype(np.uint8)
-    (mask,) = Outlines(image, [(20, 20, 101, 101)], [np.ones((81, 81), bool)])
-    assert np.mean(mask == disc[20:101, 20:101]) > 0.98

@@ -11,6 +11,8 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 import singleout
 from fixtures.flat import draw
 from fixtures.flat.draw import BLACK, BLUE, GREEN, GREY, OUTLINES, RED, WHITE, YELLOW, Canvas
+from singleout.scene.kind import Kind
+from singleout.vision.detections import measure_detections
 from singleout.vision.flat import find_shapes
 from singleout.vision.flat.plain import find_plain
 from singleout.vision.reading import read_image
@@ -18,10 +20,10 @@ from singleout.vision.reading import read_image
 TRIO = ["circle", "square", "triangle"]
 
 
-def look(source, **options):
-    return find_shapes(
-        read_image(source.pixels() if isinstance(source, Canvas) else source), **options
-    )
+def look(source, kind="auto"):
+    picture = read_image(source.pixels() if isinstance(source, Canvas) else source)
+    found = find_shapes(picture, Kind(picture.rgb, kind).is_photo)
+    return found and measure_detections(picture.rgb, boxes=found)
 
 
 def names(found):
@@ -255,7 +257,7 @@ def lit_ball():
 
 def test_shading_and_shadow_mark_a_photograph_unless_flat_is_forced():
     assert look(lit_ball()) is None
-    assert "circle" in names(look(lit_ball(), force=True))
+    assert "circle" in names(look(lit_ball(), kind="flat"))
 
 
 def test_paper_shapes_on_an_unevenly_lit_table_are_flat_art():
@@ -301,7 +303,7 @@ def test_any_mosaic_gives_boxes_inside_the_picture(height, width, block, seed):
     rng = np.random.default_rng(seed)
     palette = rng.integers(0, 256, (3, 3), np.uint8)
     tiles = rng.choice(3, (height, width), p=[0.7, 0.2, 0.1])
-    found = look(palette[tiles].repeat(block, 0).repeat(block, 1)[:90, :90], force=True)
+    found = look(palette[tiles].repeat(block, 0).repeat(block, 1)[:90, :90], kind="flat")
     assert (found.xyxy >= 0).all()
     assert (found.xyxy[:, 2:] <= found.size).all()
     assert np.isfinite(found.best_fits).all()

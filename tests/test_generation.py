@@ -10,7 +10,6 @@ from toy import BLACK, BLUE, GRAY, GREEN, RED
 import singleout
 from singleout.reg.expression import conjoin
 from singleout.reg.generation.search import MAX_COST
-from singleout.reg.verdict import singles_out
 
 COLORS = [RED, GREEN, BLUE, BLACK, GRAY, (20, 90, 30), (120, 180, 250)]
 things = st.lists(
@@ -99,7 +98,7 @@ def every_loss(speaker, target):
         reading = speaker.evaluator.read(phrase)
         if cost > MAX_COST or not speaker.worth_saying(reading, target, start):
             return
-        if decisive and singles_out(reading.degrees, target):
+        if decisive and speaker.listener.singles_out(reading, target):
             yield speaker.loss(cost, reading, target)
             return
         for at, slot in enumerate(slots):

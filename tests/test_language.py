@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import toy
@@ -229,9 +227,14 @@ def test_the_colour_of_a_shirt_is_looked_for_on_the_upper_body():
         image[120:220, x : x + 80], image[220:380, x : x + 80] = shirt, trousers
     boxes = [(100, 60, 180, 380), (400, 60, 480, 380)]
     scene = singleout.analyze(image, boxes=boxes, labels=["person"] * 2)
-    assert scene.resolve("person in the red shirt").index == 0
-    assert scene.resolve("red pants").index == 1
-    assert scene.resolve("person in a red shirt and red pants").verdict == "no_match"
+    shirt = scene.resolve("person in the red shirt")
+    assert (shirt.verdict, shirt.unknown_words, shirt.ranking) == (
+        "not_understood",
+        ["shirt"],
+        [0, 1],
+    )
+    assert scene.resolve("red pants").ranking == [1, 0]
+    assert scene.resolve("person in a red shirt and red pants").degrees.max() < 0.5
     assert scene.resolve("person in a hat").unknown_words == ["hat"]
 
 
@@ -275,6 +278,6 @@ def test_overlong_and_overnested_phrases_are_refused():
 
 @pytest.mark.parametrize("noun", ["map", "chart", "node", "sign"])
 def test_a_word_known_only_on_screens_or_in_drawings_is_a_noun_for_the_models(noun):
-    plain = singleout.from_boxes([(0, 0, 9, 9), (20, 0, 29, 9)], size=(30, 9))
-    looks = replace(plain.measurements, looks=lambda words, _: np.array([0.0, words == noun]))
-    assert replace(plain, measurements=looks).resolve(f"the {noun}").index == 1
+    boxes = [(0, 0, 9, 9), (20, 0, 29, 9)]
+    scene = singleout.from_boxes(boxes, size=(30, 9), judge=lambda _, words: [0, words == noun])
+    assert scene.resolve(f"the {noun}").index == 1

@@ -81,3 +81,9 @@ def test_the_shipped_vectors_are_the_models_own():
         shipped = shipped_vectors(model.network.fingerprint())
         assert list(shipped) == common_texts(), "run fitting/everyday.py"
         assert shipped["mug"] @ model.embed(PROMPT.format("mug")) == pytest.approx(1, abs=1e-3)
+
+
+def test_a_text_too_long_for_a_model_is_cut_into_equal_parts():
+    from singleout.vision.models.transformer import pieces  # which needs torch
+
+    assert pieces([1, 2, 3, 4, 5], 4) == [[1, 2, 3], [4, 5]]

@@ -11,12 +11,18 @@ from skimage import data
 
 import singleout
 from fitting.tabletop import UP, Part, Thing, build, photograph
-from singleout.vision import photo
 from singleout.vision.boxes import iou_table
+from singleout.vision.detections import measure_detections
+from singleout.vision.photo import segment
 from singleout.vision.reading import read_image
 
 TABLE = Path(__file__).parent.parent / "fixtures" / "table.jpg"
 RED, YELLOW, BLUE, WHITE = (200, 35, 35), (245, 220, 40), (40, 90, 200), (235, 235, 235)
+
+
+def find_objects(image, *depth):
+    found = segment.find_objects(image, *depth)
+    return measure_detections(image, boxes=found, is_photo=lambda: True)
 
 
 def shoot(*layout, table=(170, 170, 170), plate=False, **camera):
@@ -40,7 +46,7 @@ def shoot(*layout, table=(170, 170, 170), plate=False, **camera):
 
 def assert_finds(image, boxes, overlap=0.75):
     """Exactly these objects are found; gives the measurements and each box's index in them."""
-    measured = photo.find_objects(image)
+    measured = find_objects(image)
     assert len(measured) == len(boxes)
     overlaps = iou_table(boxes, measured.xyxy)
     assert (overlaps.max(axis=1) > overlap).all()
@@ -50,7 +56,7 @@ def assert_finds(image, boxes, overlap=0.75):
 
 def test_a_grey_photograph_of_a_wall_has_no_shape_to_be_sure_of():
     scene = singleout.analyze(data.brick())
-    assert scene.resolve("the object").verdict == "no_match"
+    assert scene.resolve("the object").verdict == "unsure"
 
 
 def test_solids_on_wood_are_named_in_reading_order():
@@ -71,7 +77,7 @@ def test_solids_on_wood_are_named_in_reading_order():
 def test_the_size_of_a_photograph_does_not_change_what_is_found(scale):
     image = read_image(TABLE).rgb
     resized = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    measured, _ = assert_finds(resized, photo.find_objects(image).xyxy * scale, overlap=0.85)
+    measured, _ = assert_finds(resized, find_objects(image).xyxy * scale, overlap=0.85)
     for (x0, y0, x1, y1), mask in zip(measured.xyxy, measured.masks, strict=True):
         assert mask.shape == (y1 - y0, x1 - x0)
 
@@ -118,14 +124,14 @@ def test_a_black_table_is_not_taken_for_dim_light():
 
 
 def test_all_24_coins_of_a_real_photograph_are_found():
-    measured = photo.find_objects(np.dstack([data.coins()] * 3))
+    measured = find_objects(np.dstack([data.coins()] * 3))
     assert len(measured) == 24
     assert (measured.area_px > 900).all() and (measured.area_px < 3500).all()
 
 
 @pytest.mark.parametrize("name", ["astronaut", "brick", "chelsea", "grass", "gravel"])
 def test_no_patch_of_a_cluttered_photograph_is_vouched_for(name):
-    assert (photo.find_objects(read_image(getattr(data, name)()).rgb).confidence < 0.5).all()
+    assert (find_objects(read_image(getattr(data, name)()).rgb).confidence < 0.5).all()
 
 
 @pytest.mark.parametrize("noun", ["semicircle", "circle", "triangle", "cube", "black object"])
@@ -139,7 +145,7 @@ def test_printed_and_touching_household_objects_are_found_whole(monkeypatch):
 
     found, real = [], []
     for case in map(rendered, range(20_000, 20_008)):
-        measured = photo.find_objects(case.image)
+        measured = find_objects(case.image)
         hits = iou_table(measured.xyxy, case.boxes) >= 0.5
         found += list(hits.any(axis=0))
         real += list(hits.any(axis=1)[measured.confidence >= 0.5])
@@ -151,11 +157,11 @@ def test_printed_and_touching_household_objects_are_found_whole(monkeypatch):
 @given(st.integers(1, 90), st.integers(1, 90), st.integers(1, 12))
 def test_any_picture_gives_finite_measurements_inside_the_frame(height, width, grain):
     blocks = np.random.default_rng(grain).integers(0, 256, (90, 90, 3), np.uint8)
-    measured = photo.find_objects(blocks.repeat(grain, 0).repeat(grain, 1)[:height, :width])
+    measured = find_objects(blocks.repeat(grain, 0).repeat(grain, 1)[:height, :width])
     assert (measured.xyxy >= 0).all() and (measured.xyxy <= [width, height] * 2).all()
     assert all(np.isfinite(column).all() for column in (measured.rgb, *measured.fits.values()))
 
 
 @pytest.mark.parametrize("shape", [(300, 400, 3), (1, 200_000, 3), (40_000, 9, 3)])
 def test_a_blank_picture_has_no_objects(shape):
-    assert len(photo.find_objects(np.zeros(shape, np.uint8))) == 0
+    assert len(find_objects(np.zeros(shape, np.uint8))) == 0

@@ -34,7 +34,8 @@ def test_bars_are_the_degrees_likeliest_first(scene):
     assert [bar.get_width() for bar in panel.patches] == pytest.approx([1, 0, 0], abs=0.05)
     names = [label.get_text() for label in panel.get_yticklabels()]
     assert (names[0], "0 (target)" in names) == ("2", True)
-    assert figure.get_suptitle() == "“the square”: wrong object"
+    confidence = scene.resolve("the square").confidence
+    assert figure.get_suptitle() == f"“the square”: wrong object, confidence {confidence:.2f}"
 
 
 def test_a_crowd_without_pixels_gets_only_as_many_numbers_as_can_be_read():

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
+from screens import widgets
 
 from singleout.vision.click import click_point
-from singleout.vision.screen import find_widgets
 
 pytest.importorskip("rapidocr")
 
@@ -23,7 +23,7 @@ def form(name):
     if quality:
         image.save(buffer := io.BytesIO(), "JPEG", quality=int(quality))
         image = Image.open(buffer)
-    return find_widgets(np.array(image)), image.width / 360
+    return widgets(np.array(image)), image.width / 360
 
 
 def page(size=(480, 320), ground="white"):
@@ -40,7 +40,7 @@ def having(screen, role):
 
 
 def texts(image):
-    return [text for text in find_widgets(np.array(image)).texts if text]
+    return [text for text in widgets(np.array(image)).texts if text]
 
 
 FORMS = pytest.mark.parametrize("name", ["light", "dark", "dark jpeg 75"])
@@ -102,7 +102,7 @@ def test_buttons_that_touch_keep_their_own_captions():
     for left, caption in (20, "okay"), (100, "Okay"):
         pen.rectangle((left, 40, left + 80, 80), "#eee", "#666", 2)
         write(pen, (left + 40, 60), caption, anchor="mm")
-    screen = find_widgets(np.array(image))
+    screen = widgets(np.array(image))
     assert [screen.texts[i] for i in having(screen, "button")] == ["okay", "Okay"]
 
 
@@ -112,7 +112,7 @@ def test_an_underline_makes_a_field_but_a_divider_does_not():
     pen.line((30, 74, 440, 74), "gray", 2)
     write(pen, (32, 160), "Help")
     pen.line((0, 194, 480, 194), "#ddd", 2)
-    screen = find_widgets(np.array(image))
+    screen = widgets(np.array(image))
     assert [screen.texts[i] for i in having(screen, "field")] == ["Password"]
 
 
@@ -123,7 +123,7 @@ def test_lone_characters_are_letters_or_digits_and_never_shapes():
     ):
         write(pen, (30 + 70 * place, 40), glyph, color, 60)
     pen.ellipse((320, 50, 370, 100), "green")
-    screen = find_widgets(np.array(image))
+    screen = widgets(np.array(image))
     assert screen.texts == ["A", "7", "O", "i", None]
     assert (having(screen, "letter"), having(screen, "digit")) == ([0, 2, 3], [1])
     assert having(screen, "circle") == having(screen, "shape") == [4]
@@ -134,7 +134,7 @@ def test_the_keys_of_a_keypad_are_buttons_named_by_their_signs():
     for place, sign in enumerate("1+/=8"):
         pen.rectangle((20 + 80 * place, 40, 90 + 80 * place, 110), "#ddd")
         write(pen, (55 + 80 * place, 75), sign, size=40, anchor="mm")
-    screen = find_widgets(np.array(image))
+    screen = widgets(np.array(image))
     assert screen.texts == list("1+/=8")
     assert len(having(screen, "button")) == 5
 
@@ -143,7 +143,7 @@ def test_the_keys_of_a_keypad_are_buttons_named_by_their_signs():
 def test_a_ring_is_one_object_clicked_on_its_line(line_px):
     image, pen = page()
     pen.ellipse((100, 100, 200, 200), outline="red", width=line_px)
-    screen = find_widgets(np.array(image))
+    screen = widgets(np.array(image))
     assert len(screen) == 1
     x, y = click_point(screen.xyxy[0], screen.masks[0])
     assert image.getpixel((int(x), int(y))) == (255, 0, 0)
@@ -152,14 +152,14 @@ def test_a_ring_is_one_object_clicked_on_its_line(line_px):
 def test_a_white_box_on_white_is_white():
     image, pen = page()
     pen.rectangle((100, 100, 200, 200), "white", "black", 3)
-    assert find_widgets(np.array(image)).rgb.tolist() == [[255, 255, 255]]
+    assert widgets(np.array(image)).rgb.tolist() == [[255, 255, 255]]
 
 
 def test_small_dots_set_close_together_stay_apart():
     image, pen = page((960, 640))
     for place, color in enumerate(["red", "green", "blue"]):
         pen.ellipse((100 + 18 * place, 100, 111 + 18 * place, 111), color)
-    assert find_widgets(np.array(image)).rgb.argmax(axis=1).tolist() == [0, 1, 2]
+    assert widgets(np.array(image)).rgb.argmax(axis=1).tolist() == [0, 1, 2]
 
 
 def test_text_is_read_over_a_busy_picture():
@@ -197,7 +197,7 @@ def test_each_line_of_a_long_page_is_read_once():
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 3000), (3000, 2), (200, 200)])
 def test_a_blank_screen_has_no_objects(shape):
-    assert len(find_widgets(np.zeros((*shape, 3), np.uint8))) == 0
+    assert len(widgets(np.zeros((*shape, 3), np.uint8))) == 0
 
 
 def test_reading_is_silent_and_needs_no_network(monkeypatch, capfd):
@@ -221,6 +221,6 @@ def test_hollow_and_partly_hidden_shapes_keep_their_names_and_a_star_is_no_lette
     pen.polygon(
         [*zip(370 + radii * np.sin(angles), 80 - radii * np.cos(angles), strict=True)], "gold"
     )
-    screen = find_widgets(np.array(image))
+    screen = widgets(np.array(image))
     shapes = [screen.shape(index) for index in np.argsort(screen.xyxy[:, 0])]
     assert shapes == ["square", "circle", "square", "star"]

@@ -81,7 +81,7 @@ def test_a_repair_says_a_caption_once():
     pytest.importorskip("rapidocr")
     scene = singleout.analyze(SCREENS / "form-light.png", text=True)
     target = scene.resolve("the Save button").index
-    assert scene.score('the green "SAVE" button', target).suggestion == 'the "SAVE" button'
+    assert scene.score('the green "SAVE" button', target).suggestion == 'the "Save" button'
 
 
 def test_filler_that_names_a_button_is_its_caption():
@@ -95,10 +95,10 @@ def test_a_title_does_not_hide_the_button_that_shares_its_words():
     pytest.importorskip("rapidocr")
     image = Image.new("RGB", (480, 320), "white")
     pen = ImageDraw.Draw(image)
-    pen.text((20, 20), "Search", "blue", font_size=28)
+    pen.text((20, 20), "Search", "black", font_size=28)
     pen.rectangle((140, 200, 340, 260), "navy")
-    pen.text((240, 230), "SEARCH", "white", anchor="mm", font_size=24)
-    assert assert_singles_out(image, "the Search button").text == "SEARCH"
+    pen.text((240, 230), "Search", "white", anchor="mm", font_size=24)
+    assert assert_singles_out(image, "the Search button", at=(240, 230)).role == "button"
 
 
 def test_a_caption_in_lower_case_is_looked_for_in_the_bytes_of_a_screenshot():

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 from skimage import data
 
 import singleout
+from fitting.tabletop import rgbd_scene
 from singleout.testing import assert_singles_out
 from singleout.vision.reading import read_image
 from singleout.vision.writing import is_screen
@@ -114,6 +115,10 @@ def test_find_answers_on_a_render_a_photograph_and_a_screen():
     assert singleout.find(FORM, "tap save as").object.text == "Save as"
 
 
+def test_an_unknown_word_does_not_turn_a_drawing_without_writing_into_a_screen():
+    assert singleout.find(SHAPES, "the zorpy circle").verdict == "not_understood"
+
+
 def test_find_turns_to_the_models_for_a_noun_in_a_photograph():
     pytest.importorskip("torch")
     assert singleout.find(data.chelsea(), "the cat").verdict == "unique"
@@ -125,3 +130,40 @@ def test_a_caption_that_looks_like_chat_is_sought_on_the_screen(tmp_path):
     with pytest.raises(AssertionError, match="no_match"):
         assert_singles_out(one_button("Cancel"), "Tap OK", failures=tmp_path)
     assert assert_singles_out(one_button("OK"), "Tap OK").text == "OK"
+
+
+def with_depth():
+    image, depth_m, _, _ = rgbd_scene(0, size=(320, 240))
+    return singleout.analyze(image, depth=depth_m, intrinsics=(387, 387, 160, 120))
+
+
+def with_models(**options):
+    pytest.importorskip("torch")
+    return singleout.analyze(data.coffee(), **options)
+
+
+@pytest.mark.parametrize(
+    ("make", "phrase"),
+    [
+        (lambda: singleout.analyze(SHAPES), "the small red circle"),
+        (lambda: singleout.analyze(FIXTURES / "table.jpg"), "the red ball"),
+        (with_depth, "the one nearest the camera"),
+        (lambda: with_models(detect=True), "the metal spoon"),
+        (lambda: with_models(nouns=["cup", "spoon"]), "the cup"),
+    ],
+    ids=["flat", "photo", "depth", "models", "nouns"],
+)
+def test_a_scenes_own_detections_give_its_answers_again(make, phrase):
+    scene = make()
+    again = singleout.analyze(scene.image, boxes=scene.detections)
+    assert not scene.resolve(phrase).unknown_words
+    for each in phrase, "the red one", "the largest object", "the cube", "the zebra", "my left one":
+        found, refound = scene.resolve(each), again.resolve(each)
+        assert (refound.verdict, refound.ranking) == (found.verdict, found.ranking)
+        assert refound.degrees == pytest.approx(found.degrees)
+        assert refound.confidence == pytest.approx(found.confidence)
+    assert again.describe(0).text == scene.describe(0).text
+    for name in "xyxy", "label", "shape", "rgb", "confidence", "position_m":
+        assert [getattr(o, name) for o in again.objects] == [
+            getattr(o, name) for o in scene.objects
+        ]

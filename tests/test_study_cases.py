@@ -76,10 +76,10 @@ def test_what_lies_on_the_target_is_part_of_it_unless_the_phrase_could_mean_that
 def test_a_finders_own_parts_count_for_their_whole_and_are_never_asked_for():
     boxes = [(10, 10, 30, 30), (40, 10, 90, 30), (10, 60, 30, 80)]
     found = singleout.Detections(
-        boxes, labels=["box", "label", "box"], columns={"part_of": [-1, 0, -1]}
+        boxes, roles=["checkbox", "text", "checkbox"], parents=[None, 0, None]
     )
     scene = singleout.analyze(Image.new("RGB", (100, 100)), boxes=found)
-    assert parts_of_target(scene.score("the top box", 0)) == [1]
+    assert parts_of_target(scene.score("the top checkbox", 0)) == [1]
     assert [is_fragment(each) for each in scene.objects] == [False, True, False]
 
 

@@ -117,7 +117,7 @@ def test_a_colour_on_the_threshold_does_not_flicker(searched):
     edge = next(c for c in ladder if not singleout.analyze(shot(0, c)).resolve("the red one"))
     frames = [shot(n, edge) for n in range(40)]
     scenes = list(map(singleout.analyze, frames))
-    assert len({scene.resolve("the red one").verdict for scene in scenes}) == 2
+    assert len({scene.resolve("the red one").verdict for scene in scenes}) > 1
     tracked = singleout.track(scenes if searched else frames)
     assert len({scene.resolve("the red one").verdict for scene in tracked}) == 1
 

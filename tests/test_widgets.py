@@ -4,9 +4,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
+from screens import widgets
 
-from singleout.vision.screen import find_widgets
-from singleout.vision.screen.widgets import ROLES
+from singleout.vision.roles import ROLES, STATES
 from singleout.vision.writing import is_screen
 
 pytest.importorskip("rapidocr")
@@ -16,7 +16,7 @@ APP = Path(__file__).parent.parent / "fixtures" / "screens" / "app.png"
 
 @cache
 def app():
-    return find_widgets(np.array(Image.open(APP).convert("RGB")))
+    return widgets(np.array(Image.open(APP).convert("RGB")))
 
 
 def page(size, ground="white"):
@@ -77,13 +77,13 @@ def test_states_are_seen():
 def test_a_label_is_part_of_its_control():
     screen = app()
     box, label = (i for i, text in enumerate(screen.texts) if text == "Insurance")
-    assert screen.columns["part_of"][[box, label]].tolist() == [-1, box]
+    assert screen.wholes[[box, label]].tolist() == [box, box]
 
 
 def test_icons_are_named_where_they_stand():
     screen = app()
     places = {
-        meaning: screen.centroid_xy[screen.columns[f"icon {meaning}"] >= 0.5]
+        meaning: screen.centroid_xy[[icons.get(meaning, 0) >= 0.5 for icons in screen.icons]]
         for meaning in ("search", "bell", "trash", "gear")
     }
     assert places["search"] == pytest.approx(np.array([[821, 26]]), abs=4)
@@ -113,9 +113,9 @@ def test_the_large_parts_of_a_page_are_objects():
 
 
 def test_a_blank_screen_still_has_every_role_and_column():
-    screen = find_widgets(np.zeros((50, 50, 3), np.uint8))
+    screen = widgets(np.zeros((50, 50, 3), np.uint8))
     assert screen.fits.keys() >= {*ROLES}
-    assert screen.columns.keys() >= {"checked", "unread", "part_of", "icon gear"}
+    assert screen.columns.keys() >= {*STATES}
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_what_a_dialog_covers_is_left_out_in_either_theme(paper, panel, ink):
     pen.rounded_rectangle((90, 120, 430, 300), 10, panel)
     write(pen, (114, 160), "Remove this album?", ink, 18)
     write(pen, (114, 200), "It has nine photos.", ink)
-    screen = find_widgets(np.array(image))
+    screen = widgets(np.array(image))
     assert [*filter(None, screen.texts)] == ["Remove this album?", "It has nine photos."]
     assert [screen.other_texts[i] for i in having(screen, "dialog")] == [("Remove this album?",)]
 
@@ -139,7 +139,7 @@ def test_a_small_form_on_a_large_page_keeps_its_text_and_a_star_is_no_part_of_a_
     pen.rounded_rectangle((800, 256, 1100, 292), 4, "white", "#8a8f98")
     pen.rounded_rectangle((800, 316, 1100, 352), 4, "#1a63d8")
     write(pen, (950, 334), "Pay now", "white", 14, "mm")
-    screen = find_widgets(np.array(image))
+    screen = widgets(np.array(image))
     assert (names(screen, "field"), names(screen, "button")) == (["Email"], ["Pay now"])
     assert not having(screen, "icon")
 
@@ -158,7 +158,7 @@ def test_bars_go_by_their_axis_and_legend_and_a_swatch_is_no_bar(alpha):
             pen.rectangle((left, 220 - 50 * i + 30 * k, left + 40, 320), (*rgb, alpha))
     for i, month in enumerate(["April", "May", "June"]):
         write(pen, (123 + 150 * i, 338), month, "#666", 13, "mm")
-    screen = find_widgets(np.array(image))
+    screen = widgets(np.array(image))
     bars = sorted(having(screen, "bar"), key=lambda bar: screen.xyxy[bar, 0])
     assert [screen.other_texts[bar] for bar in bars] == [
         (series, month) for month in ("April", "May", "June") for series in ("North", "South")
@@ -171,7 +171,7 @@ def test_a_pie_has_one_slice_for_each_colour_though_one_is_more_than_half():
     image, pen = page((400, 360))
     for start, end, fill in (0, 200, "#d33"), (200, 300, "#3a5"), (300, 360, "#47d"):
         pen.pieslice((70, 50, 330, 310), start, end, fill, "white", 2)
-    screen = find_widgets(np.array(image))
+    screen = widgets(np.array(image))
     slices = sorted(having(screen, "slice"), key=lambda each: -screen.area_px[each])
     assert screen.rgb[slices].argmax(axis=1).tolist() == [0, 1, 2]
 

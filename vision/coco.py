@@ -42,6 +42,7 @@ class _Annotation(msgspec.Struct):
     bbox: tuple[float, float, float, float]
     segmentation: list[list[float]] | _RunLengths | None = None
     iscrowd: int | bool = 0
+    score: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
 
 class _File(msgspec.Struct):
@@ -109,15 +110,21 @@ def read_coco(path: str | PathLike[str]) -> Mapping[str, Detections]:
                 f"{annotation.category_id!r}, but the file does not list both"
             )
         by_picture[annotation.image_id].append(annotation)
+    is_scored = any(annotation.score is not None for annotation in file.annotations)
     return {
         picture.file_name: Detections(
             boxes=list(_corners(by_picture[picture.id])),
             masks=_Masks(picture, by_picture[picture.id]),
             labels=[CROWD if a.iscrowd else names[a.category_id] for a in by_picture[picture.id]],
             size=(picture.width, picture.height),
+            confidence=_scores(by_picture[picture.id]) if is_scored else None,
         )
         for picture in file.images
     }
+
+
+def _scores(annotations: list[_Annotation]) -> list[float]:
+    return [1.0 if each.score is None else each.score for each in annotations]
 
 
 def _corners(annotations: list[_Annotation]) -> Iterator[tuple[float, float, float, float]]:

@@ -1,12 +1,10 @@
 """Measurements that few phrases need: the colours within an object, and gaps between outlines."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
 from singleout.vision.measurements import Measurements
-from singleout.vision.region import Floats, Image, Mask
+from singleout.vision.region import Floats, Image
 
 # From the top of a standing or seated figure's box to its bottom.
 BANDS = {"head": (0.0, 0.2), "upper": (0.2, 0.52), "lower": (0.55, 0.9), "whole": (0.0, 1.0)}
@@ -19,11 +17,6 @@ OUTSIDE_WEIGHT = 0.05
 REACH_PX = 10
 
 
-def rough_masks(measured: Measurements) -> Sequence[Mask] | None:
-    """The masks or, where each is costly and made only on demand, the rough ones at hand."""
-    return getattr(measured.masks, "rough", measured.masks)
-
-
 def patches(image_rgb: Image, measured: Measurements, band: str) -> tuple[Floats, Floats]:
     """A grid of colours over one band of each object (N x K x 3), and each one's share (N x K)."""
     top, bottom = BANDS.get(band, BANDS["whole"])
@@ -34,7 +27,7 @@ def patches(image_rgb: Image, measured: Measurements, band: str) -> tuple[Floats
     columns = np.clip(x0 + across * (x1 - x0), 0, image_rgb.shape[1] - 1).astype(int)
     rgb = image_rgb[rows[:, :, None], columns[:, None, :]].astype(float)
     shares = np.tile(CENTRALITY, (len(measured), SIDE, 1))
-    for share, mask in zip(shares, rough_masks(measured) or (), strict=False):
+    for share, mask in zip(shares, measured.masks or (), strict=False):
         inside = mask[
             np.ix_((down * mask.shape[0]).astype(int), (across * mask.shape[1]).astype(int))
         ]
@@ -45,7 +38,7 @@ def patches(image_rgb: Image, measured: Measurements, band: str) -> tuple[Floats
 
 def separation_px(measured: Measurements, one: int, other: int) -> float:
     """The gap between two objects' masks, looked for near where their boxes meet."""
-    masks = rough_masks(measured)
+    masks = measured.masks
     assert masks is not None
     reach = REACH_PX
     corners = np.floor(measured.xyxy[[one, other], :2]).astype(int)

@@ -7,7 +7,7 @@ from types import ModuleType
 # The modules that each of the extras that a phrase may call for brings.
 EXTRAS = {
     "detect": ("torch", "safetensors", "tokenizers", "huggingface_hub"),
-    "ocr": ("rapidocr", "onnxruntime"),
+    "ocr": ("rapidocr", "onnxruntime", "tokenizers"),
 }
 
 

@@ -1,11 +1,13 @@
 """What vision hands on: columns with one entry per object."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from singleout.vision.region import Floats, Mask
+from singleout.vision.region import Floats, Ints, Mask
+from singleout.vision.roles import CONTAINERS
 
 NAMED = 0.5  # the fit from which an object goes by the name of a class
 
@@ -16,13 +18,11 @@ class Measurements:
 
     `rgb` is the surface colour, in sRGB from 0 to 255. `fits` gives each object's graded fit, in
     [0, 1], to each class that was checked: shapes ("circle", "cube") and widgets ("button").
-    `confidence`, in [0, 1], is how surely a region is an object at all, or the one that its label
-    names. `sought` lists the nouns that a detector looked for, found or not. `texts` is None
-    unless text was read. `position_m` (N x 3) and `extent_m` are NaN where depth has a hole.
-    `columns` holds whatever else a finder measured, under names that a vocabulary's terms can read.
-    `other_texts` are what else each object goes by, such as a field's label or its value.
-    `looks` judges any words: as a kind of thing ("water bottle", None), or as said of one
-    ("striped", "mug").
+    `roles` names those of them that are widgets, and `states` the `columns` that are states.
+    `texts` is None unless text was read, and
+    `other_texts` are what else each object goes by. `position_m` (N x 3) and `extent_m` are NaN
+    where depth has a hole. `columns` also holds whatever else a finder measured. `parents`
+    has -1 for none. The rest are as in `Detections`.
     """
 
     size: tuple[int, int]
@@ -41,8 +41,12 @@ class Measurements:
     extent_m: Floats | None = None
     columns: Mapping[str, Floats] = field(default_factory=dict)
     other_texts: Sequence[tuple[str, ...]] | None = None
-    looks: Callable[[str, str | None], Floats] | None = None
-    is_screen: bool = False
+    roles: tuple[str, ...] = ()
+    states: tuple[str, ...] = ()
+    icons: Sequence[Mapping[str, float]] | None = None
+    parents: Ints | None = None
+    features: Sequence[object] | None = None
+    completeness: float = 1.0
 
     def __len__(self) -> int:
         return len(self.xyxy)
@@ -53,8 +57,37 @@ class Measurements:
         return np.asarray(np.max([np.zeros(len(self)), *self.fits.values()], axis=0))
 
     def shape(self, index: int) -> str | None:
-        """The object's best shape name: "object" if none fits, None if none was checked."""
-        if not self.fits:
-            return None
-        name = max(self.fits, key=lambda name: self.fits[name][index])
-        return name if self.fits[name][index] >= NAMED else "object"
+        """The object's best shape or role: "object" if none fits, None if none was checked."""
+        return (self._best(self.fits, index) or "object") if self.fits else None
+
+    def role(self, index: int) -> str | None:
+        return self._best(self.roles, index)
+
+    def icon(self, index: int) -> str | None:
+        """Its own icon's name, or that of a part of it."""
+        owners = np.flatnonzero((self.wholes == index) | (np.arange(len(self)) == index))
+        named = (
+            [pair for at in owners.tolist() for pair in self.icons[at].items()]
+            if self.icons
+            else []
+        )
+        name, degree = max(named, key=lambda pair: pair[1], default=(None, 0.0))
+        return name if degree >= NAMED else None
+
+    @cached_property
+    def wholes(self) -> Ints:
+        """For each object, the control that it is a part of, or else its own number."""
+        wholes = np.arange(len(self))
+        if self.parents is None or not self.roles:
+            return wholes
+        is_control = np.array(
+            [self.role(at) not in (None, *CONTAINERS) for at in range(len(self))], np.bool_
+        )
+        wholes = np.where((self.parents >= 0) & is_control[self.parents], self.parents, wholes)
+        for _ in range(len(self).bit_length()):
+            wholes = wholes[wholes]
+        return wholes
+
+    def _best(self, names: Iterable[str], index: int) -> str | None:
+        name = max(names, key=lambda name: self.fits[name][index], default=None)
+        return name if name and self.fits[name][index] >= NAMED else None

@@ -13,7 +13,7 @@ from singleout.vision.boxes import iou
 from singleout.vision.screen import ink
 from singleout.vision.screen.controls import CONTROLS, find_controls
 from singleout.vision.screen.panels import find_panels
-from singleout.vision.screen.sight import WORD_PX, look, zoom_of
+from singleout.vision.screen.widget_map import WORD_PX, map_widgets, zoom_of
 from singleout.vision.screen.widgets import of_kind
 
 PAGES = 6
@@ -23,11 +23,11 @@ MIN_IOU = 0.5
 def outcomes(path: Path) -> Iterator[tuple[str, bool]]:
     """For each thing on a page, whether it was found as what it is, and in its state."""
     image, things = load(path)
-    sight = look(image, zoom_of(image))
-    texts = sight.texts()
-    panels, _ = find_panels(image, texts, WORD_PX / sight.zoom)
-    controls = find_controls(image, sight, ink.steps(image), panels, texts)
-    inks = {"text": texts, "icon": sight.icons()}
+    widget_map = map_widgets(image, zoom_of(image))
+    texts = widget_map.texts()
+    panels, _ = find_panels(image, texts, WORD_PX / widget_map.zoom)
+    controls = find_controls(image, widget_map, ink.steps(image), panels, texts)
+    inks = {"text": texts, "icon": widget_map.icons()}
     for thing in things:
         kind, box = thing["kind"], thing["box"]
         if kind in inks:

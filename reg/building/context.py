@@ -9,6 +9,7 @@ from singleout.reg.domain import Domain
 from singleout.reg.parsing.chart import Node
 from singleout.reg.parsing.lexicon import Lexicon, Sense, normal
 from singleout.reg.parsing.tokens import Lattice
+from singleout.reg.viewpoint import OPPOSITES
 
 
 class Role(Enum):
@@ -25,7 +26,6 @@ class Draft:
 
     `ranks` wait for a side to count from, `nearest` (a rank, and whether it is the farthest) for
     what to measure from, `comparatives` for a standard, and `looks` for the `head` noun.
-    On a screen, the tokens of `unnamed` nouns wait for a caption that says which thing they are.
     """
 
     role: Role
@@ -39,7 +39,6 @@ class Draft:
     nearest: tuple[int, bool] | None = None
     comparatives: list[tuple[str, int]] = field(default_factory=list)
     looks: list[str] = field(default_factory=list)
-    unnamed: list[int] = field(default_factory=list)
 
     @property
     def nouns(self) -> list[x.Expression]:
@@ -53,6 +52,8 @@ Rule = Callable[["Context", Node, Draft], None]
 class Context:
     """One reading of one text. A bare "left" is taken from `stand`, and `turns` records that.
 
+    If it is `overhead`, the "top" is the far side of the table for someone across it.
+    The words from `outcome` on tell of the act, and `outcomes` are the places where such may start.
     `antecedent` is what an earlier sentence named, and `referred` says that "it" has stood for it.
     """
 
@@ -62,6 +63,9 @@ class Context:
     rules: Mapping[str, Rule]
     close: Callable[["Context", Draft], x.Phrase]
     stand: str
+    overhead: bool = False
+    outcome: int | None = None
+    outcomes: list[int] = field(default_factory=list)
     turns: bool = False
     stated_stand: str | None = None
     antecedent: x.Phrase | None = None
@@ -126,6 +130,13 @@ class Context:
             return None
         value = next((name for name in names if name in values), names[0])
         return x.Attribute(next(iter(values.values())), value)
+
+    def upright(self, direction: str) -> str:
+        """ "Top" or "bottom" as the picture has it. Any other direction stays as it is."""
+        if direction not in ("top", "bottom"):
+            return direction
+        self.turns = True
+        return OPPOSITES[direction] if self.overhead else direction
 
     def stand_of(self, node: Node, kind: str) -> str:
         """Whose view the node takes: that of the person it names, or else the reading's own."""

@@ -3,7 +3,7 @@
 from singleout.reg import expression as x
 from singleout.reg.building.context import Context, Draft, Rule
 from singleout.reg.building.qualities import wear
-from singleout.reg.building.screens import caption
+from singleout.reg.domain import Domain
 from singleout.reg.expression import TYPE
 from singleout.reg.parsing.chart import Node
 
@@ -36,7 +36,7 @@ def determiner(context: Context, node: Node, draft: Draft) -> None:
 
 def count(context: Context, node: Node, draft: Draft) -> None:
     number = context.value(node, "NUMBER")
-    draft.count = x.Count(int(number)) if number else x.Count()
+    draft.count = x.Count(int(number)) if number else x.Count(some=draft.article != "the")
 
 
 def head(context: Context, node: Node, draft: Draft) -> None:
@@ -49,7 +49,7 @@ def head(context: Context, node: Node, draft: Draft) -> None:
     if denied := node.child("kind"):
         own = context.build(denied, Draft(draft.role))
         draft.parts += [x.Not(tuple(own.parts))] if own.parts else []
-    elif "GARMENT" in node and context.domain.looks is not None and _is_owned(context, node):
+    elif "GARMENT" in node and context.domain.is_open and _is_owned(context, node):
         draft.head = context.text(node).lower()  # "her hat" is the hat, where "red hat" is a person
         draft.parts.append(x.Noun(draft.head))
     elif garment := node.child("garment"):
@@ -78,9 +78,8 @@ def head(context: Context, node: Node, draft: Draft) -> None:
 
 
 def _is_a_thing(draft: Draft) -> bool:
-    """ "The red colour" is a thing, but "colour" alone is not, nor is "the Vehicle colour"."""
-    is_captioned = any(isinstance(part, x.Caption) for part in draft.parts)
-    return bool(draft.parts or draft.comparatives or draft.article) and not is_captioned
+    """ "The red colour" is a thing, but "colour" alone is not."""
+    return bool(draft.parts or draft.comparatives or draft.article)
 
 
 def _is_owned(context: Context, node: Node) -> bool:
@@ -100,20 +99,16 @@ def _description_start(context: Context, node: Node) -> int:
 
 
 def _compound(context: Context, node: Node, edges: list[int], draft: Draft) -> None:
-    """Each noun of "water bottle" or "can of soup" must hold, unless a model takes them whole."""
+    """Each noun of "water bottle" or "can of soup" must hold, unless a judge takes them whole."""
     domain, senses = context.domain, context.lattice.senses
-    if domain.is_screen and not domain.may_have(senses[edges[-1]].value) and "OF" not in node:
-        draft.unnamed.append(edges.pop())
-        if not edges:
-            return
-    if len(edges) == 1 and domain.looks is None and senses[edges[0]].kind != "WORD":
+    if len(edges) == 1 and not domain.is_open and senses[edges[0]].kind != "WORD":
         draft.head = senses[edges[0]].value
         _noun(context, edges[0], draft)
         return
     of = next(context.edges(node, "OF"), None)
     before = [e for e in edges if of is None or context.span(e) < context.span(of)]
     draft.head = senses[before[-1]].value
-    if domain.looks is not None:
+    if domain.is_open:
         _judged(context, node, draft)
         return
     # Of the nouns that the scene has labels for, only one can be the object's own.
@@ -131,19 +126,50 @@ def _compound(context: Context, node: Node, edges: list[int], draft: Draft) -> N
 
 
 def _judged(context: Context, node: Node, draft: Draft) -> None:
-    """A model takes "cookie tin" whole, but "striped" and "wooden" are each a look of their own."""
-    words = [sense.value for sense in context.senses(node, *_NAMES, "OF", "AND")]
-    while words and _is_a_look(context, words[0], is_last=len(words) == 1):
-        draft.looks.append(words.pop(0))
-    draft.head = " ".join(words) or None
-    draft.parts += [x.Noun(draft.head)] if draft.head else []
+    """The judge takes "striped cookie tin" whole. A label or a shape may still confirm its noun."""
+    domain, names = context.domain, context.senses(node, *_NAMES, "OF", "AND")
+    words = [sense.value for sense in names]
+    # "The round" is no thing, though "the glass" is. In "the furry one", the noun is "one".
+    is_said_of_one = names[-1].kind == "WORD" and context.lattice.words[node.end - 1] == "one"
+    if is_said_of_one or _is_a_look(context, words[-1]):
+        draft.head, draft.looks = None, draft.looks + words
+        return
+    endings = (at for at in range(len(words)) if _is_confirmed(" ".join(words[at:]), domain))
+    start = 0 if "OF" in node else next(endings, 0)
+    draft.head, draft.looks = " ".join(words[start:]), draft.looks + words[:start]
+    draft.parts.append(x.Noun(draft.head))
 
 
-def _is_a_look(context: Context, word: str, *, is_last: bool) -> bool:
-    kinds = {sense.kind for sense in context.lexicon.find(word)}
-    if is_last:  # "the glass" is a thing, though "the round" is not
-        return "LOOK" in kinds
-    return word.endswith("ed") or not kinds.isdisjoint(("LOOK", "STUFF"))
+def _is_a_look(context: Context, word: str) -> bool:
+    return any(sense.kind == "LOOK" for sense in context.lexicon.find(word))
+
+
+def _is_confirmed(noun: str, domain: Domain) -> bool:
+    is_shape = bool(domain.graded_classes(noun)) and TYPE not in domain.unsettled
+    return is_shape or bool(domain.labels_for(noun) and not domain.sought)
+
+
+def with_looks(context: Context, draft: Draft, parts: list[x.Expression]) -> list[x.Expression]:
+    """The noun and all that waits for it, as one description: "striped mug with a lid"."""
+    noun = next((part for part in parts if isinstance(part, x.Noun)), None)
+    head = "thing" if noun is None else noun.name
+    before = [look for look in draft.looks if " " not in look or look.startswith('"')]
+    after = [look for look in draft.looks if look not in before]
+    words = " ".join([*before, head, *after])
+    if noun is not None and _is_confirmed(head, context.domain):
+        return [*parts, x.Described(words)]
+    return [
+        *(part for part in parts if part != noun),
+        x.Described(words, None if noun is None else head),
+    ]
+
+
+def caption(context: Context, node: Node, draft: Draft) -> None:
+    edge = next(context.edges(node, "CAPTION"))
+    if context.domain.is_open:
+        draft.looks.append(f'"{context.lattice.senses[edge].value}"')
+    else:
+        context.report(edge, "text" if context.domain.texts is None else None)
 
 
 def _noun(context: Context, edge: int, draft: Draft) -> None:
@@ -181,7 +207,7 @@ def sided(context: Context, node: Node, draft: Draft) -> None:
     number = context.value(node, "NUMBER")
     names = _POLYGONS.get(int(number), ()) if number else _CORNERLESS
     shapes = x.any_of((x.Noun(name),) for name in names if name in context.domain.fits)
-    if not shapes or context.domain.looks is not None:
+    if not shapes or context.domain.is_open:
         unknown(context, node, draft)
     elif number or "NO" in node or "WITHOUT" in node:
         draft.parts += shapes
@@ -197,8 +223,8 @@ def titled(context: Context, node: Node, draft: Draft) -> None:
 
 
 def unknown(context: Context, node: Node | int, draft: Draft) -> None:
-    """Words that the vocabulary cannot judge go to the scene's models, if it has any."""
-    if context.domain.looks is None:
+    """Words that the vocabulary cannot judge go to the scene's judges, if it has any."""
+    if not context.domain.is_open:
         context.report(node)
     else:
         draft.looks.append(context.text(node).lower())
@@ -224,5 +250,5 @@ RULES: dict[str, Rule] = {
     "kind": kind,
     "likeness": shaped,
     **{rule.__name__: rule for rule in (determiner, count, head, shaped, sided, titled)},
-    **{rule.__name__: rule for rule in (unknown, stray, collective)},
+    **{rule.__name__: rule for rule in (caption, unknown, stray, collective)},
 }

@@ -1,12 +1,12 @@
 """From text to its plausible readings, each an expression tree."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from singleout.reg import expression as x
-from singleout.reg.building import phrases
+from singleout.reg.building import goals, phrases
 from singleout.reg.building.context import Context, Role
-from singleout.reg.building.errands import Errand, build_errand
 from singleout.reg.building.sentences import Talk
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.chart import Node, parse_pattern
@@ -17,11 +17,16 @@ REMEMBERED = 512
 
 
 class Variant(NamedTuple):
-    """One reading. The likeliest costs 0. `destination` is where a thing is to be moved."""
+    """One reading. The likeliest costs 0. `destination` is where a thing is to be moved.
+
+    It holds only of a thing that shows the words `written`. Its degrees count for `trust`.
+    """
 
     phrase: x.Phrase
     cost: int = 0
     destination: "Parse | None" = None
+    written: frozenset[str] = frozenset()
+    trust: float = 1.0
 
 
 class Parse(NamedTuple):
@@ -48,43 +53,34 @@ class Parser:
     def __init__(self, lexicon: Lexicon, domain: Domain) -> None:
         self._domain, self._tokenize = domain, Tokenizer(lexicon, domain)
         self.parse = lru_cache(REMEMBERED)(self._parse)
+        self.parse_goal = lru_cache(REMEMBERED)(self._parse_goal)
 
-    def errands(self, text: str) -> list[Errand]:
-        """The ways to read `text` as an errand on a screen, with every word taken."""
-        from singleout.reg.parsing.terms import add_terms
-
-        lattice = self._lattice(text)
-        add_terms(lattice, self._domain)
-        errands = []
-        for _, node in parse_pattern(GRAMMAR, "errand", tuple(lattice.pattern), len(lattice.words)):
-            context = self._context(lattice, "camera")
-            errand = build_errand(context, node)
-            if not (context.unknown or any(map(lattice.skipped.get, node.leaves()))):
-                errands.append(errand)
-        return errands
-
-    def _lattice(self, text: str) -> Lattice:
-        lattice = self._tokenize(text)
-        if self._domain.texts is not None:
-            from singleout.reg.parsing.bare_captions import add_captions  # slow to import
-
-            add_captions(lattice, self._tokenize.lexicon, self._domain)
-        return lattice
+    def _parse_goal(self, text: str) -> Parse:
+        """The readings in which the judge takes all the words that cannot be measured."""
+        lattice = self._tokenize(text, bridges=False)
+        matches = parse_pattern(GRAMMAR, "goal", tuple(lattice.pattern), len(lattice.words))
+        if not matches:
+            return Parse(text, (Variant((goals.whole(text),)),), (), {}, frozenset(), {})
+        (_, node), context = matches[0], self._context(lattice, "camera")
+        destination = None
+        if (drop := node.child("drop")) is not None:
+            destination = self.parse_goal(lattice.text(drop.start + 1, drop.end))
+        variants = tuple(
+            Variant(phrase, 0, destination, written)
+            for phrase, written in goals.readings(context, node)
+        )
+        return _summed_up(text, variants, context)._replace(corrections={})
 
     def _parse(self, text: str) -> Parse:
-        lattice = self._lattice(text)
+        lattice = self._tokenize(text)
         matches = parse_pattern(GRAMMAR, "utterance", tuple(lattice.pattern), len(lattice.words))
         if not matches:  # nothing but marks that are no words
             return Parse(text, (Variant(()),), (text.strip(),), {}, frozenset(), {})
-        built = []
-        for cost, node in matches:
-            for turn, stand in enumerate(self._domain.viewpoints.possible):
-                variant, context = self._build(node, lattice, stand)
-                if context.stated_stand not in (None, stand):
-                    variant, context = self._build(node, lattice, context.stated_stand or stand)
-                built.append((variant._replace(cost=cost - matches[0][0] + turn), context))
-                if not context.turns or context.stated_stand:
-                    break
+        built = [
+            (variant._replace(cost=cost - matches[0][0] + variant.cost), context)
+            for cost, node in matches
+            for variant, context in self._readings(node, lattice)
+        ]
         if len(built) > 1:
             fewest = min(_lost(context) for _, context in built)
             built = [pair for pair in built if _lost(pair[1]) == fewest]
@@ -96,8 +92,36 @@ class Parser:
             )
         return _summed_up(text, tuple(distinct.values()), built[0][1])
 
-    def _build(self, node: Node, lattice: Lattice, stand: str) -> tuple[Variant, Context]:
+    def _readings(self, node: Node, lattice: Lattice) -> Iterator[tuple[Variant, Context]]:
+        """One parse from each view, and with each stretch that may tell of the act left out."""
+        for cost, variant, context in self._views(node, lattice):
+            yield variant._replace(cost=cost), context
+            for outcome in context.outcomes:
+                shorter, _ = self._build(node, lattice, context.stand, context.overhead, outcome)
+                yield shorter._replace(cost=cost + 1), context  # whose unknown words still count
+
+    def _views(self, node: Node, lattice: Lattice) -> Iterator[tuple[int, Variant, Context]]:
+        stands = self._domain.viewpoints.possible
+        for turn, stand in enumerate(stands):
+            variant, context = self._build(node, lattice, stand)
+            if context.stated_stand not in (None, stand):
+                variant, context = self._build(node, lattice, context.stated_stand or stand)
+            yield turn, variant, context
+            if context.turns and context.stand == "across":
+                yield len(stands), *self._build(node, lattice, "across", overhead=True)
+            if not context.turns or context.stated_stand:
+                return
+
+    def _build(
+        self,
+        node: Node,
+        lattice: Lattice,
+        stand: str,
+        overhead: bool = False,
+        outcome: int | None = None,
+    ) -> tuple[Variant, Context]:
         context = self._context(lattice, stand)
+        context.overhead, context.outcome = overhead, outcome
         talk = Talk(context)
         phrase = talk.referent(node)
         if lattice.skipped:
@@ -105,7 +129,7 @@ class Parser:
         if talk.destination is None:
             return Variant(phrase), context
         own = self._context(lattice, stand)
-        own.antecedent = phrase
+        own.antecedent, own.overhead = phrase, overhead
         goal = Variant(own.phrase(talk.destination, Role.REFERENT))
         context.turns |= own.turns
         return Variant(phrase, 0, _summed_up(own.text(talk.destination), (goal,), own)), context
@@ -132,7 +156,7 @@ _shared: dict[object, Parser] = {}
 
 
 def parser_for(lexicon: Lexicon, domain: Domain) -> Parser:
-    if domain.texts is not None or domain.attributes or domain.links:
+    if domain.attributes or domain.links:
         return Parser(lexicon, domain)
     key = lexicon, domain.abilities
     parser = _shared.get(key)

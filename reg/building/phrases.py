@@ -1,7 +1,9 @@
 """Noun phrases: putting their words together, joining them, and negating them."""
 
+from collections.abc import Iterator
+
 from singleout.reg import expression as x
-from singleout.reg.building import nouns, places, qualities, relations, screens
+from singleout.reg.building import goals, nouns, places, qualities, relations
 from singleout.reg.building.context import Context, Draft, Role, Rule
 from singleout.reg.parsing.chart import Node
 from singleout.reg.viewpoint import OPPOSITES, RELATIONS, turned
@@ -19,34 +21,71 @@ def noun_phrase(context: Context, node: Node, draft: Draft) -> None:
         draft.count, draft.head = x.Count(), ""
     if "VIEW" in node:
         context.stated_stand = context.stand_of(node, "VIEW")
-    for child in node.children:
-        if (but := _excepting(context, node, child)) is None:
+    for joint, child in joints(node):
+        if context.outcome is not None and node.start < context.outcome == child.start:
+            break
+        if _may_be_left_out(context, node, joint, child):
+            context.report(child)
+        elif _is_remark(joint, child) and is_ranked(draft):
+            said = len(draft.parts)
             context.build(child, draft)
-        elif child.rule in ("quality", "either", "stated") and "COMMA" not in _before(context, but):
-            deny(context, context.phrase(child, Role.REFERENT), draft)
-        else:  # "any circle, but red" may ask for a red one
-            context.report(but)
+            draft.parts[said:] = remarks(context, draft.parts[said:])
+        else:
+            context.build(child, draft)
     if node.rule == "object" and _is_bare_line(node):
         draft.count = x.Count()
 
 
-def _excepting(context: Context, node: Node, child: Node) -> int | None:
-    """The "but" before `child` in "any circle but red", though not in "small but red"."""
-    but = next((e for e in context.edges(node, "BUT") if context.span(e)[1] == child.start), None)
-    if but is None or child.rule == "negation":
-        return None
-    last = max((c for c in node.children if c.end < child.start), key=lambda c: c.end, default=node)
-    is_open = not _OPEN_CHOICES.isdisjoint(context.lattice.words[node.start : child.start])
-    return (
-        but
-        if is_open and last.rule in ("determiner", "head", "heads", "again", node.rule)
-        else None
-    )
+def joints(node: Node) -> Iterator[tuple[set[str], Node]]:
+    """Each child, with the types of the node's own tokens between it and the one before."""
+    kinds, joint = (kind for kind, _ in node.tokens), set()
+    for item in node.items:
+        if isinstance(item, int):
+            joint.add(next(kinds))
+        else:
+            yield joint, item
+            joint = set()
 
 
-def _before(context: Context, edge: int) -> set[str]:
-    start, _ = context.span(edge)
-    return {each.kind for each in context.lattice.edges if each.end == start}
+def _may_be_left_out(context: Context, node: Node, joint: set[str], child: Node) -> bool:
+    """As in "any circle, but red" and "not the red one and the blue one"."""
+    is_bare = child.rule == "exception" and "BUT" in child and _is_adjective(child.children[0])
+    if (is_bare and "COMMA" in joint) or ("BUT" in joint and child.rule != "negation"):
+        return _is_open_choice(context, child.start - len(joint))
+    denials = node.all("negation", "exception")
+    follows_denial = any(denial.end == child.start - 1 for denial in denials)
+    return follows_denial and "AND" in joint and child.child("determiner") is not None
+
+
+def _is_open_choice(context: Context, end: int) -> bool:
+    """Whether the words up to `end` are like "any circle", and not like "any that is small"."""
+    lattice = context.lattice
+    last = {edge.kind for edge in lattice.edges if edge.end == end}
+    is_open = not _OPEN_CHOICES.isdisjoint(lattice.words[:end])
+    return is_open and last.isdisjoint(("COLOR", "QUALITY"))
+
+
+def _is_remark(joint: set[str], child: Node) -> bool:
+    """ ", which is green" and ", the green one" tell of a thing; "that is green" selects it."""
+    if "THAT" in joint:
+        return "COMMA" in joint
+    return "IS" in joint or ("COMMA" in joint and child.child("determiner") is not None)
+
+
+def is_ranked(draft: Draft) -> bool:
+    waits = draft.ranks or draft.nearest or draft.comparatives
+    return bool(waits) or any(isinstance(part, x.Extreme | x.Closest) for part in draft.parts)
+
+
+def remarks(context: Context, parts: list[x.Expression]) -> list[x.Expression]:
+    """The parts, such that none narrows the class within which a rank chooses."""
+    vocabulary = context.domain.vocabulary
+    narrowing = [
+        part
+        for part in parts
+        if x.NOUN <= x.stage(part, vocabulary) <= x.NEGATED and not isinstance(part, x.Among)
+    ]
+    return [x.Remark((part,)) if part in narrowing else part for part in parts]
 
 
 def _is_bare_line(node: Node) -> bool:
@@ -94,9 +133,7 @@ def names_another(context: Context, one: Draft, other: Draft) -> bool:
     if first or second:  # a button may be a circle, and a cup a cylinder
         is_shape = not (domain.is_role(one.head) or domain.is_role(other.head))
         return bool(first and second and is_shape) and {*first}.isdisjoint(second)
-    return domain.looks is not None or not domain.guesses_for(one.head) & domain.guesses_for(
-        other.head
-    )
+    return domain.is_open or not domain.guesses_for(one.head) & domain.guesses_for(other.head)
 
 
 def merge(draft: Draft, more: Draft) -> None:
@@ -108,7 +145,6 @@ def merge(draft: Draft, more: Draft) -> None:
     draft.ranks += more.ranks
     draft.comparatives += more.comparatives
     draft.looks += more.looks
-    draft.unnamed += more.unnamed
     for name in "head", "article", "count", "other", "nearest":
         setattr(draft, name, getattr(draft, name) or getattr(more, name))
 
@@ -121,6 +157,9 @@ def reset(draft: Draft, to: Draft) -> None:
 def _conjuncts(context: Context, node: Node, role: Role) -> list[x.Phrase]:
     """In "the red and the blue circle", or "the red circle and the blue one", one noun serves."""
     drafts = [context.build(child, Draft(role)) for child in node.children]
+    for child in node.children[:-1]:
+        if excepting := child.child("exception"):  # what comes after it is excepted too
+            context.report(excepting)
     named = [each for each in drafts if each.nouns]
     shared = named[0] if len(named) == 1 else None
     phrases = []
@@ -153,18 +192,13 @@ def alternatives(context: Context, node: Node, draft: Draft) -> None:
 
 
 def among(context: Context, node: Node, draft: Draft) -> None:
-    if context.domain.is_screen and not node.children[0].kinds & {"NUMBER", "NOUNS", "THINGS"}:
-        screens.belongs(context, node, draft)
-        return
     whole = context.phrase(node.children[0], Role.REFERENT)
     if x.is_plural(whole):
         draft.parts.append(x.Among(whole))
-    elif context.domain.looks is not None and "AMONG" in node:  # "the cup out of the sink"
+    elif context.domain.is_open and "AMONG" in node:  # "the cup out of the sink"
         draft.parts.append(x.Relation("on", whole))
-    elif context.domain.looks is not None:
+    elif context.domain.is_open:
         draft.looks.append(context.text(node).lower())
-    elif context.domain.is_screen and whole:
-        draft.parts.append(x.Belongs(whole))
     else:  # "the head of the man" is no object of ours, but the man is the best guess
         context.report(next(context.edges(node, "OF", "AMONG")))
         draft.parts += [] if draft.nouns else whole
@@ -200,20 +234,44 @@ def deny(context: Context, phrase: x.Phrase, draft: Draft) -> None:
 
 def exception(context: Context, node: Node, draft: Draft) -> None:
     """ "But" excepts after "any", "all" or a superlative. Otherwise it goes on to say which."""
-    (excepted,) = node.children
     universal = draft.article == "any" or draft.count is not None
     selects = universal or draft.ranks or any(isinstance(p, x.Extreme) for p in draft.parts)
     follows_denial = bool(draft.parts) and isinstance(draft.parts[-1], x.Not)
-    other = Draft(Role.REFERENT)
-    if "NOUN" in excepted or "NOUNS" in excepted:
-        nouns.head(context, excepted, other)
-    noun_phrase(context, excepted, other)
+    is_adjective = _is_adjective(node.children[0])
+    if is_adjective:
+        selects = _is_open_choice(context, node.start)
     if "EXCEPT" in node or (selects and not follows_denial):
-        deny(context, close(context, other), draft)
-    elif follows_denial or draft.article != "a":
-        merge(draft, other)
+        for excepted in node.children:
+            _leave_out(context, excepted, draft)
+    elif is_adjective and node.kinds.isdisjoint(("OR", "NOR")):
+        context.build_children(node, draft)
+    elif len(node.children) == 1 and (follows_denial or draft.article != "a"):
+        merge(draft, context.build(node.children[0], Draft(Role.REFERENT)))
     else:
         context.report(next(context.edges(node, "BUT")))
+
+
+def _is_adjective(excepted: Node) -> bool:
+    adjectives = excepted.all("quality", "either", "stated")
+    return any(each.start == excepted.start for each in adjectives)
+
+
+def excepted(context: Context, node: Node, draft: Draft) -> None:
+    if "NOUN" in node or "NOUNS" in node:
+        nouns.head(context, node, draft)
+    noun_phrase(context, node, draft)
+
+
+def _leave_out(context: Context, node: Node, draft: Draft) -> None:
+    """ "All but one" and "all but two circles" do not say which are left out."""
+    other = context.build(node, Draft(Role.REFERENT))
+    is_counted = context.lattice.words[node.start] == "one" or (other.count and other.count.number)
+    if other.article == "the" or not is_counted:
+        deny(context, close(context, other), draft)
+    elif draft.count:
+        draft.count = x.Count(draft.count.number, some=True)
+    else:
+        context.report(node)
 
 
 def member(context: Context, node: Node, draft: Draft) -> None:
@@ -243,16 +301,24 @@ def close(context: Context, draft: Draft) -> x.Phrase:
         parts.append(x.Extreme(turned("back" if farthest else "front", context.stand), rank))
     if draft.ranks:
         parts = _counted(parts, draft.ranks)
-    parts += [x.Look(words, draft.head or "thing") for words in draft.looks]
-    if context.domain.looks and context.domain.sought and not any(map(x.is_noun, parts)):
+    if draft.looks:
+        parts = nouns.with_looks(context, draft, parts)
+    if context.domain.is_open and context.domain.sought and not any(map(x.is_noun, parts)):
         parts += [x.Noun("thing")] if draft.head == "" else []  # which the table under them is not
-    if context.domain.is_screen:
-        parts = screens.finished(context, draft, parts)
+    if draft.head == "row" and context.domain.roles:  # rows are counted from under their heading
+        parts = [_as_row(part) for part in parts]
     if draft.count:
         parts = [draft.count, *_of_several(context, parts)]
-    elif context.domain.is_screen or any(isinstance(part, x.Among | x.Line) for part in parts):
+    elif context.domain.containers or any(isinstance(p, x.Among | x.Line) for p in parts):
+        # Within a group, a line or a layout of containers, a side is the foremost that way.
         parts = [x.Extreme(p.name) if _is_side(p) and isinstance(p, x.Word) else p for p in parts]
     return x.conjoin(parts, context.domain.vocabulary)
+
+
+def _as_row(part: x.Expression) -> x.Expression:
+    if isinstance(part, x.Extreme) and part.name == "leading":
+        return x.Line("bottom" if part.least else "top", part.rank)
+    return part
 
 
 def _is_side(part: x.Expression) -> bool:
@@ -272,8 +338,9 @@ def _antecedent(context: Context, draft: Draft) -> x.Phrase:
 def _the_other(context: Context, draft: Draft) -> list[x.Expression]:
     """ "The other one" is of the same kind as one just named, or ruled out, and is not it."""
     assert draft.other is not None
-    denied = next((part.phrase for part in draft.parts if isinstance(part, x.Not)), None)
-    first = denied or context.antecedent
+    first = context.antecedent
+    ruled_out = first if first and all(isinstance(part, x.Not) for part in first) else ()
+    first = next((p.phrase for p in (*draft.parts, *ruled_out) if isinstance(p, x.Not)), first)
     if first is None:
         related = (part for part in x.walk(tuple(draft.parts)) if isinstance(part, x.Noun))
         if len(list(related)) < 2:  # "the other circle next to the red circle" says itself which
@@ -303,23 +370,26 @@ def _counted(parts: list[x.Expression], ranks: list[int]) -> list[x.Expression]:
 
 
 def _of_several(context: Context, parts: list[x.Expression]) -> list[x.Expression]:
-    """ "The red and blue circles" are each red or blue."""
+    """ "The red and blue circles" are each red or blue, and there is one of each."""
     vocabulary = context.domain.vocabulary
     hues = [p for p in parts if x.is_color(p, vocabulary) and x.stage(p, vocabulary) == x.ABSOLUTE]
     if len(hues) < 2:
         return parts
-    return [p for p in parts if p not in hues] + x.any_of([(hue,) for hue in hues])
+    rest = [part for part in parts if part not in hues]
+    kind = [part for part in rest if x.stage(part, vocabulary) < x.RANKED]
+    each = [x.Given(x.conjoin([*kind, hue], vocabulary)) for hue in hues]
+    return [*rest, *x.any_of([(hue,) for hue in hues]), *each]
 
 
 RULES: dict[str, Rule] = {
+    **goals.RULES,
     **nouns.RULES,
     **places.RULES,
     **qualities.RULES,
     **relations.RULES,
-    **screens.RULES,
     **dict.fromkeys(
         ["object", "landmark", "conjunct", "other", "neighbor", "fronted"], noun_phrase
     ),
     **{rule.__name__: rule for rule in (pronoun, again, joined, alternatives, among, negation)},
-    **{rule.__name__: rule for rule in (exception, member, remaining)},
+    **{rule.__name__: rule for rule in (exception, excepted, member, remaining)},
 }

@@ -19,7 +19,7 @@ POINTING = ("pointing up", "pointing down")
 def directions(context: Context, node: Node) -> list[str]:
     """The plain directions that the node names, as the picture has them."""
     named = [_AS_SIDES.get(sense.value, sense.value) for sense in context.senses(node, *_WAYS)]
-    plain = dict.fromkeys(direction for name in named for direction in SIDES[name])
+    plain = dict.fromkeys(context.upright(each) for name in named for each in SIDES[name])
     if "OWNER" not in node and plain.keys() <= {*UPRIGHT, "middle"}:
         return list(plain)
     stand = context.stand_of(node, "OWNER")
@@ -43,7 +43,7 @@ def _terms(context: Context, node: Node) -> list[str]:
 
 def place(context: Context, node: Node, draft: Draft) -> None:
     if draft.ranks and (start := _COUNTING.get(context.text(node).lower())):
-        draft.parts += counted_from(start, draft.ranks)
+        draft.parts += counted_from(context.upright(start), draft.ranks)
         draft.ranks = []
         return
     hedge = context.senses(node, "HEDGE")[-1].value if "HEDGE" in node else None
@@ -127,7 +127,7 @@ def line(context: Context, node: Node, draft: Draft) -> None:
     elif len(sides) > 1 or (sides and sides[0] not in axis):
         context.report(node)
     else:
-        name = sides[0] if sides else axis[0]
+        name = sides[0] if sides else context.upright(axis[0])
         draft.parts.append(x.Line(OPPOSITES[name] if rank < 0 else name, abs(rank)))
 
 

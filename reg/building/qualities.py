@@ -19,7 +19,7 @@ def quality(context: Context, node: Node, draft: Draft) -> None:
         name = senses[edge].value
         if domain.attributes and (stated := context.stated(domain.term(name).kind, [name])):
             words.append(stated)
-        elif domain.looks and domain.term(name).kind in LOOKS and not domain.can_check(name):
+        elif domain.is_open and domain.term(name).kind in LOOKS and not domain.can_check(name):
             draft.looks.append(context.text(edge).lower())
         elif context.checks(name, edge):
             words.append(x.Word(name))
@@ -61,7 +61,7 @@ def _graded(context: Context, node: Node, kind: str) -> str | None:
     edge = next(context.edges(node, kind, *GRADABLE))
     name = context.lattice.senses[edge].value
     if context.domain.term(name).kind == "position":
-        name = turned(name, context.stand_of(node, "OWNER"))
+        name = turned(context.upright(name), context.stand_of(node, "OWNER"))
     return name if context.checks(name, edge) else None
 
 
@@ -169,11 +169,12 @@ def wear(context: Context, garment: Node, own: Draft, draft: Draft, words: str) 
     name = context.senses(garment, "GARMENT")[-1].value if "GARMENT" in garment else None
     if name and not draft.nouns and "person" in domain.labels:
         draft.parts.append(x.Noun("person"))
-    if domain.looks is not None:
+    if domain.is_open:
         draft.looks.append(words)
-    elif not (colors and domain.palette):
-        context.report(garment)
-    else:
+        return
+    if name or not (colors and domain.palette):
+        context.report(garment)  # its colour ranks, but cannot show that it is there
+    if colors and domain.palette:
         hues = [part for part in colors if x.stage(part, domain.vocabulary) == x.ABSOLUTE]
         tones = [part for part in colors if part not in hues]
         for each in [[hue, *tones] for hue in hues] or [tones]:

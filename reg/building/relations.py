@@ -28,7 +28,7 @@ def relation_names(context: Context, node: Node) -> list[str]:
     return names or ["on" if "AT" in node else "inside"]
 
 
-def _relate(context: Context, node: Node, landmark: x.Phrase, inverse: bool) -> list[x.Expression]:
+def relate(context: Context, node: Node, landmark: x.Phrase, inverse: bool) -> list[x.Expression]:
     directly = "JUST" in node or any(s.value == "directly" for s in context.senses(node, "HEDGE"))
     hedged = directly and not inverse and "directly" in context.domain.vocabulary.hedges
     names = [name for name in relation_names(context, node) if context.checks(name, node)]
@@ -55,9 +55,7 @@ def related(context: Context, node: Node, draft: Draft) -> None:
     if len(context.unknown) > reported and (places := _own_places(context, node, landmark)):
         draft.parts += places
     elif options:
-        draft.parts += x.any_of([tuple(_relate(context, o, landmark, False)) for o in options])
-    elif context.domain.is_screen and (own := _on_screen(context, node, landmark)):
-        draft.parts.append(own)
+        draft.parts += x.any_of([tuple(relate(context, o, landmark, False)) for o in options])
     elif context.value(node, "PART") in _SHARES:  # of the landmark, which no term measures
         context.report(next(context.edges(node, "PART")))
         draft.parts.append(x.Relation("inside", landmark))
@@ -70,7 +68,7 @@ def related(context: Context, node: Node, draft: Draft) -> None:
     ):
         draft.parts.append(x.Among(landmark))
     else:
-        draft.parts += _relate(context, node, landmark, False)
+        draft.parts += relate(context, node, landmark, False)
 
 
 def by_it(context: Context, node: Node, draft: Draft) -> None:
@@ -79,7 +77,7 @@ def by_it(context: Context, node: Node, draft: Draft) -> None:
         context.report(node)
     else:
         context.referred = True
-        draft.parts += _relate(context, node, context.antecedent, False)
+        draft.parts += relate(context, node, context.antecedent, False)
 
 
 def _is_worn(context: Context, node: Node, ground: Node, draft: Draft) -> bool:
@@ -91,12 +89,7 @@ def _is_worn(context: Context, node: Node, ground: Node, draft: Draft) -> bool:
         *domain.vocabulary.broader.get(head, ()),
     )
     is_in = context.lattice.words[node.start : ground.start] == ["in"]
-    return (
-        domain.looks is not None
-        and is_person
-        and is_in
-        and context.lattice.words[ground.start] != "the"
-    )
+    return domain.is_open and is_person and is_in and context.lattice.words[ground.start] != "the"
 
 
 def _sides(context: Context, node: Node) -> list[x.Expression]:
@@ -111,17 +104,6 @@ def _own_places(context: Context, node: Node, landmark: x.Phrase) -> list[x.Expr
     if relation_names(context, node) not in (["inside"], ["on"]):
         return []
     return [part for part in landmark if isinstance(part, x.Word) and part.name in SIDES]
-
-
-def _on_screen(context: Context, node: Node, landmark: x.Phrase) -> x.Expression | None:
-    """On a screen, "on" is "in", and what is next to a label is in its row."""
-    name = context.value(node, "RELATION")
-    if name == "on":
-        return x.Relation("inside", landmark)
-    labelled = any(isinstance(part, x.Caption) for part in landmark)
-    if labelled and name in ("next to", "near", "level with"):
-        return x.Belongs(landmark, nearest=name != "level with")
-    return None
 
 
 def _is_within(context: Context, node: Node, whole: x.Phrase) -> bool:
@@ -143,7 +125,7 @@ def _within(context: Context, node: Node, whole: x.Phrase, draft: Draft) -> None
     elif context.checks("inside", node):
         outside = [] if sides == ["middle"] else [(x.Relation(RELATIONS[sides[0]], whole),)]
         draft.parts += [*x.any_of([(x.Relation("inside", whole),), *outside])]
-        draft.parts += map(x.Extreme, sides if context.domain.is_screen else ())
+        draft.parts += map(x.Extreme, sides if context.domain.containers else ())
 
 
 def _by_viewer(context: Context, node: Node, viewer: Node, draft: Draft) -> None:
@@ -165,6 +147,14 @@ def link(context: Context, node: Node, draft: Draft) -> None:
         draft.parts += map(x.Extreme, ends)
         if not ends and context.checks(name, node):
             draft.parts.append(x.Relation(name, ()))
+
+
+def flanks(context: Context, node: Node, draft: Draft) -> None:
+    """ "On either side of the star" is next in line to its left or to its right."""
+    landmark = context.phrase(node.children[0])
+    if context.checks("left of", node):
+        sides = (x.Relation(RELATIONS[side], landmark) for side in LEVEL)
+        draft.parts += x.any_of((x.Hedged("directly", side),) for side in sides)
 
 
 def outside(context: Context, node: Node, draft: Draft) -> None:
@@ -205,12 +195,12 @@ def turned_round(context: Context, node: Node, draft: Draft) -> None:
     if "CLOSEST" in node or "FARTHEST" in node:
         draft.parts.append(x.Closest(other, "FARTHEST" in node))
     else:
-        draft.parts += _relate(context, node, other, True)
+        draft.parts += relate(context, node, other, True)
 
 
 def companion(context: Context, node: Node, draft: Draft) -> None:
     said = context.text(node).lower()
-    if context.domain.looks is not None and said.startswith("with ") and said.endswith(" on it"):
+    if context.domain.is_open and said.startswith("with ") and said.endswith(" on it"):
         draft.looks.append(said)  # it is as likely printed there as standing there
         return
     parts: list[x.Expression] = []
@@ -229,7 +219,7 @@ def companion(context: Context, node: Node, draft: Draft) -> None:
         elif not other and len(context.unknown) > reported:
             parts += [] if where.kinds & {"IT", "ITS", "THEM"} else _sides(context, where)
         else:
-            parts += _relate(context, where, other, True)
+            parts += relate(context, where, other, True)
             distances = {"NEAR": "near", '"close"': "near", "FAR": "far from"}
             names = [name for kind, name in distances.items() if kind in where]
             parts += [
@@ -251,15 +241,8 @@ def _had(context: Context, node: Node, other: x.Phrase) -> list[x.Expression]:
 
 def having(context: Context, node: Node, draft: Draft) -> None:
     thing = node.child("landmark")
-    if context.domain.looks is not None:
+    if context.domain.is_open:
         draft.looks.append(context.text(node).lower())
-    elif (
-        thing is not None
-        and context.domain.is_screen
-        and thing.child("head")
-        and "CAPTION" in thing.children[-1]
-    ):
-        context.build(thing.children[-1], draft)  # "the card with 8 tasks left"
     elif thing is not None:
         if not (parts := _had(context, node, context.phrase(thing))):
             context.report(next(context.edges(node, "WITH")))
@@ -273,9 +256,9 @@ def having(context: Context, node: Node, draft: Draft) -> None:
 
 
 def empty(context: Context, node: Node, draft: Draft) -> None:
-    if context.domain.looks is not None:
+    if context.domain.is_open:
         draft.looks.append("empty")
-    elif context.domain.is_screen and context.checks("blank", node):
+    elif context.domain.can_check("blank"):
         draft.parts.append(x.Word("blank"))
     elif context.domain.known_labels:
         context.report(node)  # what fills a cup need not be one of the objects
@@ -285,7 +268,7 @@ def empty(context: Context, node: Node, draft: Draft) -> None:
 
 def doing(context: Context, node: Node, draft: Draft) -> None:
     """An action, which only a model can judge. What it is done to is at least close by."""
-    if context.domain.looks is not None:
+    if context.domain.is_open:
         draft.looks.append(context.text(node).lower())
         return
     thing = node.child("landmark")
@@ -314,5 +297,5 @@ def arranged(context: Context, node: Node, draft: Draft) -> None:
 RULES: dict[str, Rule] = {
     "turned": turned_round,
     **{rule.__name__: rule for rule in (related, by_it, link, outside, source, between, companion)},
-    **{rule.__name__: rule for rule in (having, empty, doing, arranged)},
+    **{rule.__name__: rule for rule in (flanks, having, empty, doing, arranged)},
 }

@@ -1,16 +1,38 @@
 """Sentences that lead to one referent, and perhaps to a place for it to go."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from singleout.reg import expression as x
-from singleout.reg.building import nouns, phrases, screens
+from singleout.reg.building import nouns, phrases
 from singleout.reg.building.context import Context, Draft, Role
 from singleout.reg.parsing.chart import Node
 
 _BESIDE_THE_OBJECT = ("fronted", "destination", "delivery", "distance", "typed")
 # Before a bare noun, these verbs may as well describe it: "open box on the left".
 _ALSO_LOOKS = ("open", "clear", "close")
-_COMMANDS = ("acting", "moving", "entering", "bidden", "doing_to", "choosing")
+_COMMANDS = ("acting", "moving", "entering", "bidden", "doing_to")
+_VERBS = ("ACT", "PUT", "MOVE", "ENTER")
+# The rules that may say what a thing is to become: "red", "bigger", "a square", "left".
+_RESULTS = {
+    *("quality", "either", "compared", "comparison", "ranked", "ratio", "alike", "again"),
+    *("likeness", "sided", "wearing", "tint", "empty", "arranged", "doing", "toward"),
+}
+# So may whatever starts with one of these, or it may say what the act is done with.
+_OPENERS = (
+    "with",
+    "toward",
+    "towards",
+    "into",
+    "onto",
+    "against",
+    "closer",
+    "nearer",
+    "farther",
+    "further",
+)
+# A condition with one of these is about the scene, and not about the listener's being ready.
+_OF_THE_SCENE = {"THE", "NOUN", "NOUNS", "THING", "THINGS", "COLOR", "QUALITY", "NOT", "NO"}
 
 
 @dataclass
@@ -30,8 +52,13 @@ class Talk:
         for sentence in utterance.children:
             if sentence.rule == "fronted":
                 self.fronted = sentence
+            elif sentence.rule == "condition":
+                _condition(self.context, sentence)
             else:
                 self._sentence(sentence, sentence is utterance.children[-1])
+        for edge in self.context.edges(utterance, "NO", "CORRECTING"):
+            if self.context.span(edge)[0] >= utterance.children[0].end:
+                self.context.report(edge)  # it takes something back, and puts nothing in its place
         focus = self.focus or Draft(Role.REFERENT)
         for sentence, phrase in self.forbidden:
             if self.focus is None:  # a prohibition asks for nothing, though it still ranks the rest
@@ -67,13 +94,15 @@ class Talk:
         for child in sentence.children:
             if child.rule not in _BESIDE_THE_OBJECT:
                 context.build(child, draft)
-        screens.preferred(context, context.value(sentence, "ACT", "MOVE", "ENTER"), draft)
+        for thing in sentence.all("object", "joined", "alternatives"):
+            if _alters(context, sentence):
+                context.outcomes += _outcomes(context, thing)
+            if _says_there_is_none(context, sentence, thing):
+                context.report(thing.children[0])
         if _describes(context, sentence):
             nouns.unknown(context, next(context.edges(sentence, "ACT")), draft)
-        if _needs_a_control(context, sentence, draft):
-            context.report(next(context.edges(sentence, "ACT", "PUT")))
-        if sentence.rule == "bidden" and context.domain.is_screen:
-            context.report(next(context.edges(sentence, "WORD", "DOING", "NOUN", "DIMENSION")))
+        if _may_name_a_control(context, sentence, draft):
+            context.report(sentence.tokens[0][1])
         for delivery in sentence.all("delivery"):
             if draft.nearest and "VIEWER" in delivery:  # "the closest block to you"
                 context.stated_stand = context.stand_of(delivery, "VIEWER")
@@ -81,8 +110,6 @@ class Talk:
             context.build(fronted, draft)
         if "VIEW" in sentence:
             context.stated_stand = context.stand_of(sentence, "VIEW")
-        if sentence.rule == "entering" and not draft.nouns and context.domain.is_screen:
-            draft.parts.append(x.Noun("field"))
         return draft
 
     def _follow(self, sentence: Node, focus: Draft, draft: Draft) -> None:
@@ -95,7 +122,7 @@ class Talk:
             self.focus = draft
         elif draft.pronoun is not None or (sentence.rule == "saying" and not context.referred):
             draft.pronoun = None
-            phrases.merge(focus, draft)
+            _go_on(context, focus, draft)
         elif self.is_ordered and (sentence.rule in _COMMANDS or differs or context.referred):
             context.report(sentence)  # two orders have two referents
         elif (
@@ -110,29 +137,75 @@ class Talk:
             draft.parts.append(x.Among(earlier))
             self.focus = draft
         elif not differs and (sentence.rule == "mention" or focus.article != "the"):
-            phrases.merge(focus, draft)
+            _go_on(context, focus, draft)
         elif sentence.rule in _COMMANDS:
             draft.parts.append(x.Given(earlier))
             self.focus = draft
         elif not differs:
-            phrases.merge(focus, draft)
+            _go_on(context, focus, draft)
         else:
             context.report(sentence)
 
 
-def _needs_a_control(context: Context, sentence: Node, draft: Draft) -> bool:
-    """ "Delete Lamp" on a screen does not point at Lamp, though "delete the red circle" does."""
-    verb, domain = context.value(sentence, "ACT", "PUT"), context.domain
-    if verb is None or not domain.is_screen or sentence.rule != "acting":
+def _go_on(context: Context, focus: Draft, draft: Draft) -> None:
+    """Add a later sentence about the same thing."""
+    if phrases.is_ranked(focus):
+        draft.parts = phrases.remarks(context, draft.parts)
+    phrases.merge(focus, draft)
+
+
+def _condition(context: Context, node: Node) -> None:
+    """ "When you have finished" is passed over. Any other condition may be false."""
+    kinds = {edge.kind for edge in context.lattice.edges if node.start <= edge.start < node.end}
+    if kinds & _OF_THE_SCENE or not context.lattice.words[node.start + 1].startswith("you"):
+        context.unknown.append((node.start, node.end - 1))
+
+
+def _says_there_is_none(context: Context, sentence: Node, thing: Node) -> bool:
+    """ "No red circle" and "there is not a red circle" do not ask for some other thing."""
+    denial = thing.child("negation")
+    if denial is None or denial is not thing.children[0] or "THEM" in thing or "ALL" in thing:
         return False
-    if "ACT" in sentence and screens.only_points(verb, domain):
+    is_question = (context.value(sentence, "SEEK") or "what").startswith("wh")
+    return "NO" in denial or not is_question
+
+
+def _alters(context: Context, sentence: Node) -> bool:
+    """Whether the verb may do more to its object than pick it out."""
+    if sentence.rule in ("bidden", "doing_to"):
+        return True
+    senses = context.lexicon.find(context.value(sentence, *_VERBS) or "")
+    return any(sense.kind in ("ALTER", "PUT", "MOVE") for sense in senses)
+
+
+def _outcomes(context: Context, thing: Node) -> Iterator[int]:
+    """Where the words after the noun may turn to the act: "red", "to the left", "with a star"."""
+    if thing.rule != "object":  # they follow the last of a list
+        thing = thing.children[-1]
+    named = thing.all("head", "heads", "pronoun", "collective")
+    noun_end = min((each.end for each in named), default=thing.start + 2)
+    for joint, child in phrases.joints(thing):
+        is_relative = joint - {"COMMA"} or (joint and child.rule == "again")
+        if is_relative or child.start < noun_end:
+            continue
+        opener = context.lattice.words[child.start]
+        is_motion = child.rule == "place" and child.kinds.isdisjoint(("AT", "IN", "NEAR"))
+        if is_motion or child.rule in _RESULTS or opener in _OPENERS:
+            yield child.start
+
+
+def _may_name_a_control(context: Context, sentence: Node, draft: Draft) -> bool:
+    """ "Delete the row" does not point at the row, though "delete the red circle" does."""
+    domain = context.domain
+    if not domain.roles or sentence.rule not in _COMMANDS:
         return False
-    nouns = (domain.graded_classes(part.name) for part in draft.parts if isinstance(part, x.Noun))
-    return not any(name in domain.vocabulary.shapes for names in nouns for name in names)
+    verb = context.lexicon.find(context.lattice.senses[sentence.tokens[0][1]].value)
+    is_shape = x.head_of(tuple(draft.parts)) in domain.vocabulary.shapes
+    return not (is_shape or any(sense.kind in ("POINT", "DRAG") for sense in verb))
 
 
 def _describes(context: Context, sentence: Node) -> bool:
-    if context.domain.is_screen or context.value(sentence, "ACT") not in _ALSO_LOOKS:
+    if context.value(sentence, "ACT") not in _ALSO_LOOKS:
         return False
     thing = sentence.child("object")
     return thing is not None and not (thing.child("determiner") or thing.child("pronoun"))

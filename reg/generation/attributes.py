@@ -23,18 +23,17 @@ def _of(part: x.Expression, domain: Domain) -> dict[str, str]:
             return {TYPE: name}
         case x.Count(number):
             return {"number": str(number or "several")}
-        case x.Look(words):
-            return {"look": words}
-        case x.Given() | x.These() | x.Prefer():
+        case x.Described(words, head):
+            kind = "look" if domain.texts is None else "text"
+            return {kind: words} | ({TYPE: head} if head and kind == "look" else {})
+        case x.Given() | x.These():
             return {}
         case x.Arranged():
             return {"position": english.bare((part,), domain)}
-        case x.Member(inner) | x.Among(inner) | x.Having(inner):
+        case x.Member(inner) | x.Among(inner) | x.Having(inner) | x.Remark(inner):
             return attributes(inner, domain)
         case x.Joined(phrases):
             return attributes(sum(phrases, ()), domain)
-        case x.Caption(text):
-            return {"text": text}
         case x.Word(name):
             return {_dimension(name, domain): name}
         case x.Extreme(name) | x.Compared(name) | x.Ratio(name):
@@ -49,10 +48,6 @@ def _of(part: x.Expression, domain: Domain) -> dict[str, str]:
             return _related(name, landmark, domain)
         case x.Closest(landmark, farthest):
             return _related("farthest from" if farthest else "closest to", landmark, domain)
-        case x.Belongs(landmark):
-            return _related("for", landmark, domain)
-        case x.About(text, aside):
-            return {} if aside else _related("for", (x.Caption(text),), domain)
         case x.Between(first, second):
             return _related("between", first + second, domain)
         case x.Not(phrase):

@@ -1,7 +1,7 @@
 """Fuzzy forms of the three algorithms in Dale and Reiter (1995).
 
 Each chooses among properties that are true of the target, listed in order of preference, and stops
-when `enough` accepts the degrees. On crisp properties each gives its classic result. Where the
+when `enough` accepts the reading. On crisp properties each gives its classic result. Where the
 classic algorithm fails, these return what they had chosen, and its verdict says that it fails.
 """
 
@@ -15,6 +15,7 @@ from singleout.reg import expression as x
 from singleout.reg.expression import TYPE
 from singleout.reg.generation.search import HELPS, Enough
 from singleout.reg.meaning.evaluator import Evaluator
+from singleout.reg.meaning.reading import Reading
 
 Algorithm = Callable[[Evaluator, int, Sequence[x.Expression], Enough], x.Phrase]
 # Full Brevity is NP-hard. After this many subsets it settles for the greedy answer.
@@ -28,10 +29,13 @@ class _Task:
     enough: Enough
 
     def degrees(self, parts: x.Phrase) -> Degrees:
-        return self.evaluator.read(x.conjoin(parts, self.evaluator.domain.vocabulary)).degrees
+        return self._read(parts).degrees
+
+    def _read(self, parts: x.Phrase) -> Reading:
+        return self.evaluator.read(x.conjoin(parts, self.evaluator.domain.vocabulary))
 
     def done(self, parts: x.Phrase) -> bool:
-        return self.enough(self.degrees(parts), self.target)
+        return self.enough(self._read(parts), self.target)
 
     def distractors(self, parts: x.Phrase) -> float:
         """How many remain, each counted by its degree relative to the target's."""
@@ -66,7 +70,7 @@ def full_brevity(
         for after, part in enumerate(properties[start:], start + 1):
             degrees = task.degrees((*chosen, part))
             tried += 1
-            if enough(degrees, target):
+            if task.done((*chosen, part)):
                 return (*chosen, part)
             if (state := hash(degrees.tobytes())) not in seen:
                 seen.add(state)

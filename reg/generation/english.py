@@ -8,7 +8,6 @@ from msgspec.structs import asdict
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
 from singleout.reg.expression import TYPE
-from singleout.reg.generation.screens import is_in_row
 from singleout.reg.parsing.lexicon import CARDINALS, ORDINALS, attribute_words
 from singleout.reg.viewpoint import OPPOSITES, RELATIONS, turned
 
@@ -50,6 +49,8 @@ _RELATIONS = {
 }
 _ACROSS = {**OPPOSITES, "in front of": "behind", "behind": "in front of"}
 _VIEWED = re.compile(r"\b(in front of|behind|left|right|front|back)\b")
+_UPRIGHT = re.compile(r"\b(top|bottom|above|below)\b")
+_AS_YOU_SEE, _AS_THE_CAMERA_SEES = ", as you see it", ", as the camera sees it"
 # Where each kind of word stands: before the noun, the noun itself, or after it.
 NUMBER, RANKING, SIZE, TONE, COLOR, CAPTION, HEAD, ORIGIN, PLACE, ROW, COLUMN, CLAUSE = range(12)
 Piece = tuple[int, str]
@@ -58,7 +59,7 @@ Piece = tuple[int, str]
 def say(phrase: x.Phrase, domain: Domain, *, article: str = "the") -> str:
     """The phrase, which says whose left it means if speaker and listener stand apart."""
     view = whose_view(phrase, domain)
-    if not view or domain.viewpoints.listener != "across":
+    if view != _AS_YOU_SEE:
         return _noun_phrase(phrase, domain, article) + view
     text = _noun_phrase(_mirrored(phrase), domain, article)
     viewed = [part for part in x.walk(phrase) if _depends_on_view(part)]
@@ -75,10 +76,12 @@ def say_either(one: x.Phrase, other: x.Phrase, domain: Domain) -> str:
 
 def whose_view(phrase: x.Phrase, domain: Domain) -> str:
     """The words to add so that the phrase's sides have one reading; often none."""
-    views = domain.viewpoints
-    if views.possible == ["camera"] or not any(map(_depends_on_view, x.walk(phrase))):
+    views, parts = domain.viewpoints, list(x.walk(phrase))
+    if "across" in views.possible and any(_depends_on_view(part, _UPRIGHT) for part in parts):
+        return _AS_THE_CAMERA_SEES  # from across, the top may be either end of the picture
+    if views.possible == ["camera"] or not any(map(_depends_on_view, parts)):
         return ""
-    return ", as you see it" if views.listener == "across" else ", as the camera sees it"
+    return _AS_YOU_SEE if views.listener == "across" else _AS_THE_CAMERA_SEES
 
 
 def as_seen(side: str, domain: Domain) -> str:
@@ -86,9 +89,9 @@ def as_seen(side: str, domain: Domain) -> str:
     return turned(side, "across") if domain.viewpoints.listener == "across" else side
 
 
-def _depends_on_view(part: x.Expression) -> bool:
+def _depends_on_view(part: x.Expression, sides: re.Pattern[str] = _VIEWED) -> bool:
     placed = isinstance(part, x.Word | x.Extreme | x.Line | x.Relation)
-    return placed and bool(_VIEWED.search(getattr(part, "name", "")))
+    return placed and bool(sides.search(getattr(part, "name", "")))
 
 
 def _mirrored(node: Any) -> Any:
@@ -107,6 +110,9 @@ def _noun_phrase(phrase: x.Phrase, domain: Domain, article: str) -> str:
     if len(phrase) == 1 and isinstance(phrase[0], x.Joined):
         return _clause(phrase[0], domain)
     pieces = sorted(piece for part in phrase for piece in _pieces(part, domain))
+    heads = [piece for piece in pieces if piece[0] == HEAD]
+    # A description has its noun in it, so that is not said again.
+    pieces = [piece for piece in pieces if piece not in heads or _is_longest(piece, heads)]
     if not any(slot == HEAD for slot, _ in pieces):
         pieces = sorted([*pieces, (HEAD, "one" if pieces and article else "object")])
     text, previous = "", HEAD
@@ -120,6 +126,10 @@ def _noun_phrase(phrase: x.Phrase, domain: Domain, article: str) -> str:
     if article == "a" and re.match(" (?!one)[aeiou]", text):
         article = "an"
     return article + text
+
+
+def _is_longest(piece: Piece, others: list[Piece]) -> bool:
+    return not any(f" {piece[1]} " in f" {words} " and piece[1] != words for _, words in others)
 
 
 def _plural(noun: str, domain: Domain) -> str:
@@ -165,14 +175,11 @@ def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
             return [(HEAD, name)]
         case x.Count(number):
             return [(NUMBER, cardinal(number))] if number else []
-        case x.Look(words):
-            return [(CLAUSE if " " in words else CAPTION, words)]
-        case x.These() | x.Prefer():
+        case x.Described(words):
+            is_caption = words.startswith('"') and words.endswith('"')
+            return [(CAPTION if is_caption else HEAD, words)]
+        case x.These():
             return []
-        case x.Caption(text, True):
-            return [(CAPTION, text)]
-        case x.Caption(text):
-            return [(CAPTION, f"'{text}'" if '"' in text else f'"{text}"')]
         case x.Attribute(name, value):
             return [_attribute(name, attribute_words(name, value, domain))]
         case x.Word(name):
@@ -237,7 +244,6 @@ def _clause(part: x.Expression, domain: Domain) -> str:
 
     match part:
         case x.Relation(name, landmark, inverse):
-            name = "in" if name == "inside" and domain.is_screen else name
             words = _RELATIONS.get(name, name.replace("-", " ").replace("_", " "))
             if inverse:
                 return f"with {_noun_phrase(landmark, domain, 'a')} {words} it"
@@ -257,14 +263,10 @@ def _clause(part: x.Expression, domain: Domain) -> str:
         case x.Joined(phrases):
             *rest, last = map(other, phrases)
             return f"{', '.join(rest)} and {last}" if rest else last
-        case x.Belongs(landmark, False) if is_in_row(part, domain):
-            return f"in the {bare(landmark, domain)} row"
-        case x.Belongs(landmark, nearest):
-            return f"{'next to' if nearest else 'for'} {bare(landmark, domain)}"
-        case x.About(text, aside):
-            return f"({text})" if aside else f"for {text}"
         case x.Among(group):
             return f"of {other(group)}"
+        case x.Remark(phrase):
+            return f"which is {bare(phrase, domain)}"
         case x.Given(phrase):
             return f"given {other(phrase)}"
         case x.Between(first, second):

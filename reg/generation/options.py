@@ -14,7 +14,7 @@ from singleout.reg import expression as x
 from singleout.reg.expression import TYPE
 from singleout.reg.generation.people import colorless, is_color_kind
 from singleout.reg.generation.ranks import Ranks
-from singleout.reg.generation.screens import name_of, owners_of
+from singleout.reg.meaning.comparison import FRINGE
 from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.meaning.reading import Reading
 from singleout.reg.parsing.lexicon import normal
@@ -53,8 +53,6 @@ SIDES = ("left", "right", "top", "bottom")
 # What a widget is for says more than its outline, unless it is only some text or a picture.
 ROLE_BONUS, VAGUE_ROLES = 0.45, ("text", "icon")
 SURE_ROLE, ICON_SHARE = 0.65, 0.8
-# On a screen, naming the row or the container is about as easy as naming a colour.
-OWNER_COST = 0.02
 # Rows and columns are easy to count only in a grid with few gaps.
 GRID_FILL = 0.7
 # A colour costs this much more for each unit by which its degree falls short of typical.
@@ -109,11 +107,9 @@ class Options:
                 Slot(normal(n), self.attribute_cost(n), partial(self._stated, n)) for n in names
             ]
             return sorted(map(self._sparing_people, slots), key=lambda slot: slot.floor)
-        owners = Slot("text", OWNER_COST, self._owners)
         slots = [
+            Slot("text", cost["text"], self._names, "text"),
             Slot("type", cost["type"], self._nouns),
-            Slot("text", cost["text"], self._captions, "text"),
-            *([owners] if self._domain.is_screen else []),
             Slot("color", cost["color"], self._colors, "color"),
             Slot("color", cost["tone"], partial(self._words, "tone"), "tone"),
             Slot("size", cost["size"], partial(self._words, "size"), "size"),
@@ -145,7 +141,7 @@ class Options:
 
     @cached_property
     def _people(self) -> list[bool]:
-        return list(colorless(self._domain))
+        return list(colorless(self._evaluator))
 
     def _sparing_people(self, slot: Slot) -> Slot:
         def options(reading: Reading, target: int) -> Iterator[Option]:
@@ -174,7 +170,7 @@ class Options:
         # A role that only just fits is a fallback for listeners, as "button" is for a bare icon.
         sure = table >= np.where(bonus > 0, SURE_ROLE, GOOD_FIT)
         if "badge" in names and self._domain.texts:  # one with no words is an icon
-            sure[1 + names.index("badge")] &= np.array(self._domain.texts, bool)
+            sure[1 + names.index("badge")] &= np.array(list(map(bool, self._domain.texts)))
         if "icon" in names:
             bonus[1 + names.index("icon")] = ROLE_BONUS * ICON_SHARE
         best = np.where(sure, table + bonus, 0.0).argmax(axis=0).tolist()
@@ -187,17 +183,23 @@ class Options:
             label or (names[i - 1] if i else None) for label, i in zip(labels, best, strict=True)
         ]
 
-    def _nouns(self, _: Reading, target: int) -> Iterator[Option]:
-        if noun := self._best_nouns[target]:
+    def _nouns(self, reading: Reading, target: int) -> Iterator[Option]:
+        if (noun := self._best_nouns[target]) and not any(map(x.is_noun, reading.phrase)):
             yield Option(x.Noun(noun), self.costs[TYPE])
 
-    def _captions(self, _: Reading, target: int) -> Iterator[Option]:
-        if name := name_of(target, self._domain):
-            yield Option(name, self.costs["text"])
-
-    def _owners(self, _: Reading, target: int) -> Iterator[Option]:
-        for rank, part in enumerate(owners_of(target, self._domain)):
-            yield Option(part, OWNER_COST + COST_PER_RANK * rank)
+    def _names(self, _: Reading, target: int) -> Iterator[Option]:
+        """Of the names that are true of it, the first that leaves the fewest rivals."""
+        best: tuple[int, x.Described] | None = None
+        for words in self._domain.names(target):
+            part = x.Described(words, None if words.endswith('"') else "thing")
+            degrees = self._evaluator.read((part,)).degrees
+            rivals = int(np.count_nonzero(degrees >= FRINGE * degrees[target]))
+            if degrees[target] >= GOOD_FIT and (best is None or rivals < best[0]):
+                best = rivals, part
+            if best and best[0] == 1:
+                break
+        if best:
+            yield Option(best[1], self.costs["text"])
 
     def said(self, reading: Reading) -> dict[str, str]:
         """Each plain word of the phrase so far, with its kind."""

@@ -16,19 +16,20 @@ from singleout.reg.parsing.lexicon import normal
 # Leaving a colour out costs little, so it is enough that something may be a person.
 MAY_BE = 0.3
 _COLOR_KINDS = re.compile(r"(skin.?)?(colou?r|tone|shade)|skin|complexion")
-_WORN = ("in ", "wearing ")
+_ONLY_CLOTHES = re.compile(r"\w+ (in|wearing) ")
 
 
-def colorless(domain: Domain) -> NDArray[np.bool_]:
+def colorless(evaluator: Evaluator) -> NDArray[np.bool_]:
     """Which objects are people, or may be."""
+    domain = evaluator.domain
     found = np.zeros(domain.count, bool)
     for index, label in enumerate(domain.labels):
         found[index] = names_a_person(label, domain.vocabulary)
     for (name, value), degrees in domain.attributes.items():
         if name == x.TYPE and names_a_person(value, domain.vocabulary):
             found |= degrees >= MAY_BE
-    if domain.looks is not None:
-        found |= domain.looks("person", None) >= MAY_BE
+    if x.TYPE in domain.unsettled and (chances := evaluator.judge("person")) is not None:
+        found |= chances >= MAY_BE
     return found
 
 
@@ -53,7 +54,7 @@ def is_color_kind(kind: str) -> bool:
 
 def colors_a_person(part: x.Expression, target: int, evaluator: Evaluator) -> bool:
     """Whether a part that a user said of `target` colours a person: that one, or a landmark."""
-    domain, people = evaluator.domain, colorless(evaluator.domain)
+    domain, people = evaluator.domain, colorless(evaluator)
     if people[target] and _may_color(part, domain):
         return True
     nested = (field for each in x.walk((part,)) for field in _landmarks(each))
@@ -80,8 +81,8 @@ def _may_color(part: x.Expression, domain: Domain) -> bool:
             return domain.term(name).kind in ("color", "tone")
         case x.Blend():
             return True
-        case x.Look(words):  # free words, which may be "dark-skinned"
-            return not words.startswith(_WORN)
+        case x.Described(words):  # free words, which may be "dark-skinned"
+            return not _ONLY_CLOTHES.match(words)
         case x.Attribute(name):
             return is_color_kind(name)
         case x.Hedged(_, inner):

@@ -13,14 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
 from singleout.reg.generation.options import AWKWARD_COST, COSTS, Option, Options, Slot
 from singleout.reg.listener import Listener
 from singleout.reg.meaning.comparison import FRINGE
 from singleout.reg.meaning.pairs import Pairs
 from singleout.reg.meaning.reading import Reading
-from singleout.reg.verdict import GOOD_FIT, singles_out
+from singleout.reg.verdict import GOOD_FIT
 
 # Nobody says more than this much; it also bounds the search where nothing works.
 MAX_COST = 3.0
@@ -38,8 +37,7 @@ LANDMARKS = 3
 EXTRA_WORD = 0.03
 SIMPLE_LANDMARK = 0.13
 PLAIN_RELATIONS = ("left of", "right of", "above", "below", "inside")
-_SLOT_FILLED: dict[type, str] = {x.Noun: "type", x.Caption: "text"}
-Enough = Callable[[Degrees, int], bool]
+Enough = Callable[[Reading, int], bool]
 # A step tries a phrase, fills one of its slots, fills one with a place that has been paid for, or
 # reports a finished phrase. It is (bound, tie-breaker, kind of step, cost, phrase, slot).
 TRY, FILL, PLACE, REPORT = "try", "fill", "place", "report"
@@ -94,10 +92,11 @@ class Speaker:
         *,
         avoid: Collection[str] = (),
         keep: x.Phrase = (),
-        enough: Enough = singles_out,
+        enough: Enough | None = None,
         max_cost: float = MAX_COST,
     ) -> Iterator[Found]:
         """Phrases that work, best first; if none does, the nearest miss. Each includes `keep`."""
+        enough = enough or self.listener.singles_out
         start = self.opening(target, self.slots(avoid)[0], keep)
         slots, closing = self._plan(frozenset(avoid), start)
         heap: list[Step] = [(0.0, 0, TRY, 0.0, start, 0)]
@@ -131,8 +130,7 @@ class Speaker:
                 reading = self.evaluator.read(phrase)
                 judged[phrase] = None
                 if self.worth_saying(reading, target, start):
-                    works = enough(reading.degrees, target) and self.listener.is_sure(reading)
-                    judged[phrase] = reading, works
+                    judged[phrase] = reading, enough(reading, target)
             if (judgement := judged[phrase]) is None:
                 continue
             reading, works = judgement
@@ -167,7 +165,7 @@ class Speaker:
 
         chosen: list[Option] = []
         options = [option for slot in slots for option in slot.options(read(start), target)]
-        while options and not enough(read(phrase := phrase_of(chosen)).degrees, target):
+        while options and not enough(read(phrase := phrase_of(chosen)), target):
             readings = {option: read(self.extend(phrase, option.part)) for option in options}
             options = [o for o in options if self.worth_saying(readings[o], target, phrase)]
             if options:
@@ -175,17 +173,18 @@ class Speaker:
                 options.remove(chosen[-1])
         for option in list(chosen):
             fewer = [each for each in chosen if each is not option]
-            chosen = fewer if enough(read(phrase_of(fewer)).degrees, target) else chosen
+            chosen = fewer if enough(read(phrase_of(fewer)), target) else chosen
         reading = read(phrase_of(chosen))
         loss = self.loss(sum(option.cost for option in chosen), reading, target)
         phrase = x.conjoin(reading.phrase, self.evaluator.domain.vocabulary)
-        return Found(loss, phrase, enough(reading.degrees, target))
+        return Found(loss, phrase, enough(reading, target))
 
     def opening(self, target: int, slots: list[Slot], keep: x.Phrase = ()) -> x.Phrase:
         """`keep`, whatever is always said, and a colour that cleanly sets rivals aside."""
         phrase, read = keep, self.evaluator.read
         # A noun or a caption in the user's own words is not said again in ours.
-        kept = {_SLOT_FILLED.get(type(part)) for part in keep}
+        kept = {"type" for part in keep if x.is_noun(part) and not self.evaluator.domain.roles}
+        kept |= {"text" for part in keep if isinstance(part, x.Described)}
         for slot in slots:
             if slot.floor > COSTS["color"]:
                 continue
@@ -204,7 +203,8 @@ class Speaker:
     def _clear_cut(self, reading: Reading, target: int) -> bool:
         """Whether the last word, a colour, leaves only objects of just the target's colour."""
         domain, fits = self.evaluator.domain, reading.fits[-1]
-        if domain.is_screen or fits[target] < CLEAR_CUT:
+        is_named = any(isinstance(part, x.Described) for part in reading.phrase)
+        if is_named or fits[target] < CLEAR_CUT:
             return False
         if domain.layout is None:
             return bool(fits.min() < FRINGE)

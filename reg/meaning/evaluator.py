@@ -1,6 +1,6 @@
 """The one evaluator: from a phrase to each object's degree."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +10,14 @@ from singleout.fuzzy.membership import Floats
 from singleout.fuzzy.operators import disjoin
 from singleout.fuzzy.term import SWATCH_CHANNELS
 from singleout.reg import expression as x
-from singleout.reg.domain import Domain
-from singleout.reg.meaning import relations, screens, surroundings
+from singleout.reg.domain import Domain, Inscription, possibility
+from singleout.reg.meaning import relations
 from singleout.reg.meaning.comparison import Rivals
 from singleout.reg.meaning.groups import Groups, find_groups
-from singleout.reg.meaning.looks import color_degrees, look_degrees, noun_degrees
+from singleout.reg.meaning.judged import Judge, color_degrees, is_measured, noun_degrees
 from singleout.reg.meaning.pairs import Pairs
 from singleout.reg.meaning.reading import Reading
+from singleout.reg.meaning.rows import row_degrees
 from singleout.reg.verdict import GOOD_FIT
 
 # How well "small" fits a candidate that has nothing of its kind to be smaller than.
@@ -28,7 +29,8 @@ CHANNEL_STEPS = 25.0
 NOTICED = 0.6
 # Readings are kept until they hold about this many degrees.
 MEMORY = 400_000
-MOST_PLURALS = 64
+MOST_PLURALS, MOST_DESCRIPTIONS = 64, 256
+OPTIONS = ("checkbox", "radio", "switch")
 
 
 class Evaluator:
@@ -37,6 +39,7 @@ class Evaluator:
     def __init__(self, domain: Domain, whole: "Evaluator | None" = None) -> None:
         self.domain = domain
         self.whole = whole  # of the scene before talk narrowed it, where landmarks are found
+        self.judge: Judge = whole.judge if whole else lru_cache(MOST_DESCRIPTIONS)(domain.judge)
         self._norm = NORMS[domain.vocabulary.norm]
         presence = np.ones(domain.count) if domain.presence is None else domain.presence
         self._root = Reading(domain, (), (), presence)
@@ -70,6 +73,43 @@ class Evaluator:
             groups = find_groups(phrase, self.read, lambda domain: Evaluator(domain).read)
             self._groups[phrase] = groups
         return groups
+
+    def is_judged(self, part: x.Expression) -> bool:
+        """Whether a part's degrees rest on chances, which a judge other than the labels gave."""
+        if isinstance(part, x.Noun) and self.domain.is_open:
+            is_labelled = self.domain.labels_for(part.name) and not self.domain.sought
+            return not (is_labelled or is_measured(part.name, self.domain))
+        return isinstance(part, x.Described)
+
+    def is_unjudged(self, part: x.Expression) -> bool:
+        """Whether no judge would say anything of a part that needs one."""
+        if not (self.domain.count and self.is_judged(part)):
+            return False
+        return (
+            self.judge(part.words if isinstance(part, x.Described) else x.head_of((part,)) or "")
+            is None
+        )
+
+    def certainty(self, reading: Reading) -> Degrees:
+        """The chance that each object, and each landmark, is there and is as it was judged."""
+        domain = self.domain
+        certainty = np.ones(domain.count) if domain.confidence is None else domain.confidence
+        if not domain.count or (domain.confidence is None and not domain.is_open):
+            return certainty
+        for part in reading.phrase:
+            if self.is_judged(part):
+                certainty = np.minimum(certainty, self._chances(part))
+            for landmark in x.landmarks_of(part):
+                whole = self.whole or self
+                other = whole.read(landmark)
+                certainty = certainty * whole.certainty(other)[other.degrees.argmax()]
+        return certainty
+
+    def _chances(self, part: x.Expression) -> Degrees:
+        if isinstance(part, x.Noun):
+            return noun_degrees(part.name, self.domain, self.judge)
+        chances = self.judge(part.words) if isinstance(part, x.Described) else None
+        return np.ones(self.domain.count) if chances is None else chances
 
     def _meant(self, phrase: x.Phrase) -> Degrees:
         """How far each object is, or is among, what a phrase within another one names."""
@@ -109,7 +149,7 @@ class Evaluator:
     def lines(self, axis: int, within: Reading) -> tuple[NDArray[np.intp], bool]:
         """Rows or columns of the whole scene if those are neat, or else of the noun's class."""
         everything = self._root.rivals.lines[axis]
-        neat = everything[1] and not self.domain.is_screen  # a screen is many lists, not one grid
+        neat = everything[1] and not self.domain.containers  # each has lines of its own
         return everything if neat else within.up_to(x.ABSOLUTE).rivals.lines[axis]
 
     def _column(self, name: str) -> Floats:
@@ -121,12 +161,9 @@ class Evaluator:
         match part:
             case x.Word(name):
                 return self._word(name, within)
-            case x.Noun(name) if domain.is_screen and domain.is_role(name):
-                return screens.role_degrees(part, domain)
-            case x.Noun(name):
-                return noun_degrees(name, domain)
-            case x.Look():
-                return look_degrees(part, domain)
+            case x.Noun() | x.Described():
+                chances = self._chances(part)
+                return possibility(chances) if self.is_judged(part) else chances
             case x.Count() | x.Arranged() | x.Member():  # these are true or false of a group
                 return np.ones(domain.count)
             case x.Among(group):
@@ -138,27 +175,16 @@ class Evaluator:
             case x.Given(phrase):
                 return np.full(domain.count, float(self._meant(phrase).max() >= GOOD_FIT))
             case x.Having(ways):
-                fits = [self._fit(way, within) for way in ways]
-                held = (fit for fit in fits if np.minimum(fit, within.degrees).max() >= GOOD_FIT)
-                return next(held, fits[-1])
+                return self._fit(self._way_of_having(ways, within), within)
+            case x.Remark(phrase):
+                return self._nested(phrase, within.up_to(x.RANKED))
             case x.Extreme(name, rank, least):
                 levels = self.levels(name, within) * (-1 if least else 1)
                 rivals = within.rivals
                 return rivals.lead(levels) if rank == 1 else self._counted(levels, rank, within)
             case x.Attribute(name, value):
                 return domain.attributes.get((name, value), np.zeros(domain.count))
-            case x.Caption():
-                return screens.caption_degrees(part, within)
-            case x.About():
-                return surroundings.about_degrees(part, within)
-            case x.Prefer():
-                return screens.preference(part, within)
-            case x.Belongs(landmark, nearest):
-                pairs = Pairs(domain, self._meant(landmark), every=True)
-                return screens.belonging(pairs, within, nearest=nearest)
-            case x.Line() if (
-                domain.is_screen and (rows := screens.row_degrees(part, within)) is not None
-            ):
+            case x.Line() if (rows := row_degrees(part, within)) is not None:
                 return rows
             case x.Hedged("directly", x.Relation() as relation):
                 return self._by_landmark(relation, within, next_only=True)
@@ -187,8 +213,8 @@ class Evaluator:
     def _word(self, name: str, within: Reading) -> Degrees:
         """Partly absolute fit, and partly being ahead of the rivals."""
         term = self.domain.term(name)
-        if term.kind == "color" and self.domain.looks is not None:
-            return color_degrees(name, self.absolute(name), within)
+        if term.kind == "color" and "color" in self.domain.unsettled:
+            return color_degrees(name, self.absolute(name), within, self.judge)
         if not (term.relative or term.by_class):
             return self.absolute(name)
         kin = within.up_to(x.ABSOLUTE) if term.by_class else self._root
@@ -235,6 +261,16 @@ class Evaluator:
             degrees = self._norm(degrees, fit)
         return degrees
 
+    def _way_of_having(self, ways: tuple[x.Relation, ...], within: Reading) -> x.Relation:
+        """Where things of this kind contain anything at all, to have is to contain."""
+        for way in ways[:-1]:
+            asked, among = way, within
+            if way.name == "containing":
+                asked, among = x.Relation(way.name, ()), within.up_to(x.ABSOLUTE)
+            if np.minimum(self._fit(asked, among), among.degrees).max() >= GOOD_FIT:
+                return way
+        return ways[-1]
+
     def _wearing(self, part: x.Wearing) -> Degrees:
         assert self.domain.palette is not None
         bands = self.domain.vocabulary.parts.items()
@@ -248,8 +284,6 @@ class Evaluator:
         match part:
             case x.Between(first, second):
                 one, other = self._pairs(first), self._pairs(second)
-                if domain.is_screen:  # where things stand in lines
-                    one.fit = one.fit * (np.maximum(one.same_row, one.same_column) > 0)
                 return relations.between(one, other)
             case x.Closest(landmark, farthest, rank):
                 pairs = self._pairs(landmark)
@@ -268,7 +302,7 @@ class Evaluator:
                     holds = domain.links[name][pairs.figure, pairs.ground]
                 else:
                     holds = relations.holds(domain.term(name), pairs, within.rivals, domain)
-                    if next_only or screens.is_by_label(part, pairs, within):
+                    if next_only or self._is_by_label(part, within):
                         holds = relations.next_along(name, holds, pairs, within.rivals)
             case _:
                 raise TypeError(f"cannot evaluate {part!r}")
@@ -279,21 +313,38 @@ class Evaluator:
             else None
         )
         of_all = columns is None or ("direction" in columns and "gap" not in columns)
-        of_all &= columns is None or not domain.is_screen  # a tab is above but one of the cards
         return relations.quantified(self._norm(holds, pairs.fit), pairs, landmark, of_all)
+
+    def _is_by_label(self, relation: x.Relation, within: Reading) -> bool:
+        """A caption names the next thing along, not all that follow, unless it heads options."""
+        domain = self.domain
+        is_written = any(isinstance(each, x.Described) for each in x.walk(relation.landmark))
+        if domain.texts is None or not is_written:
+            return False
+        is_option, is_by_one = (
+            any(domain.fits[role][degrees.argmax()] >= GOOD_FIT for role in OPTIONS if domain.roles)
+            for degrees in (within.degrees, self._meant(relation.landmark))
+        )
+        return "direction" in domain.term(relation.name).columns and (is_by_one or not is_option)
 
     def _pairs(self, landmark: x.Phrase, *, inverse: bool = False) -> Pairs:
         """Each object against its landmarks; "a darker one" is darker than that object."""
         against = [part for part in landmark if isinstance(part, x.Compared) and part.than is None]
         plain = tuple(part for part in landmark if part not in against)
-        meant = self._meant(plain)
-        if self.domain.is_screen and not any(map(x.is_noun, plain)):  # a label is its box too
-            meant = screens.with_toggles(meant, self.domain)
-        pairs = Pairs(self.domain, meant, inverse=inverse)
+        degrees = self._meant(plain)
+        if len(plain) == 1 and isinstance(plain[0], x.Described):
+            degrees = degrees[self.domain.labels_first(self._leading_labels(plain[0].words))]
+        pairs = Pairs(self.domain, degrees, inverse=inverse)
         for part in against:
             compares = self._compares(part.name, part.sign, pairs.landmarks, pairs.objects)
             pairs.fit = self._norm(pairs.fit, compares)
         return pairs
+
+    def _leading_labels(self, words: str) -> list[Inscription]:
+        """What is "below Email" is below that word, where it comes before its control."""
+        said = words.strip("\"'\u201c\u201d. ").casefold()
+        labels = self.domain.inscriptions
+        return [each for each in labels if each.leads and each.text.strip(":* ").casefold() == said]
 
     def _compares(
         self, name: str, sign: int, these: NDArray[np.intp], those: NDArray[np.intp]

@@ -89,6 +89,7 @@ class _Chart:
         self._tokens: list[dict[str, Table]] = [{} for _ in range(words + 1)]
         for number, (kind, start, end, cost) in enumerate(edges):
             _merge(self._tokens[start].setdefault(kind, {}), {end: [(cost, (number,))]})
+        self._tokens[words]["END_OF_TEXT"] = {words: _NOTHING_YET}
         self._matches: dict[tuple[str, int], Table] = {}
         self._steps = 0
 

@@ -70,8 +70,7 @@ class Lexicon:
         found = self.entries.get(name, ())
         for stem, form in _stems(name):
             # A listed word is no form of another: "corner" is not more "corn".
-            is_listed = any(not sense.kind.startswith("ON_") for sense in found)
-            if not is_listed or (form == "plural" and all(s.kind != "NOUN" for s in found)):
+            if not found or (form == "plural" and all(s.kind != "NOUN" for s in found)):
                 found += _inflected(self.entries.get(normal(stem), ()), form, " " in name)
         return found
 
@@ -160,7 +159,7 @@ def _general(vocabulary: Vocabulary) -> Lexicon:
 def lexicon(domain: Domain) -> Lexicon:
     """The vocabulary's words, with the scene's own labels, attributes and relations over them."""
     if not (domain.attributes or domain.links):
-        return _labelled(domain.vocabulary, domain.label_nouns)
+        return _labelled(domain.vocabulary, domain.naming.nouns if domain.naming else frozenset())
     general, own = _general(domain.vocabulary), {}
     for name, value in domain.attributes:
         for words in attribute_words(name, value, domain), f"{name} {value}":

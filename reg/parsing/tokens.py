@@ -69,6 +69,9 @@ class Tokens(NamedTuple):
         return cls(tuple((s.kind, cost) for s, cost in pairs), tuple(s for s, _ in pairs))
 
 
+_CHARACTER = Tokens.of([(Sense("CHARACTER"), TOKEN)])
+
+
 class Lattice:
     """`pattern` is all that the grammar sees. Its tokens' numbers index `senses` and `edges`.
 
@@ -113,18 +116,18 @@ class Tokenizer:
         self._word = lru_cache(REMEMBERED)(self._tokens_of_word)
         self._set_phrase = lru_cache(REMEMBERED)(self._tokens_of_phrase)
 
-    def __call__(self, text: str) -> Lattice:
+    def __call__(self, text: str, *, bridges: bool = True) -> Lattice:
         if len(text) > MAX_CHARACTERS:
             limit = MAX_CHARACTERS
             raise ValueError(f"the phrase has {len(text)} characters; the limit is {limit}")
         pieces = list(_PIECE.finditer(text if text.isascii() else text.translate(_MARKS)))
         lattice = Lattice(pieces, list(map(_word_of, pieces)))
-        own = list(map(self._listed, pieces, lattice.words))
+        own = list(map(self._word, lattice.words))
         unknown = []
         if None in own:
             self._correct(lattice)
             pairs = zip(pieces, lattice.words, strict=True)
-            own = [self._listed(*pair) or self._unlisted(*pair) for pair in pairs]
+            own = [self._word(word) or self._unlisted(piece, word) for piece, word in pairs]
             unknown = [
                 at for at, each in enumerate(own) if at and each and each.types[0][0] == "WORD"
             ]
@@ -133,19 +136,14 @@ class Tokenizer:
             assert tokens is not None
             name, end = words[start], start + 1
             lattice.add(tokens, start, end)
+            if len(name) == 1 and name.isalnum() and self._domain.roles:
+                lattice.add(_CHARACTER, start, end)
             while name in openings and end < len(words):
                 name, end = f"{name} {words[end]}", end + 1
                 if (longer := self._set_phrase(name)).types:
                     lattice.add(longer, start, end)
-        lattice.bridge(unknown)
+        lattice.bridge(unknown if bridges else [])
         return lattice
-
-    def _listed(self, piece: re.Match[str], word: str) -> Tokens | None:
-        """On a screen, a capital makes a name of what only seems a comparative: "Oliver"."""
-        tokens = self._word(word)
-        if tokens and tokens.types[0][0] == "COMPARATIVE" and self._domain.is_screen:
-            return None if piece.start() and piece[0].istitle() else tokens
-        return tokens
 
     def _correct(self, lattice: Lattice) -> None:
         """Put each typo's reading in its place, as two words if they were run together."""
@@ -173,11 +171,8 @@ class Tokenizer:
         """The sense as this scene has it, with its cost; a likelier sense is cheaper."""
         domain, (kind, value, _) = self._domain, sense
         if kind == "POSTURE":
-            if "person" not in domain.labels and domain.looks is None:
+            if "person" not in domain.labels and not domain.is_open:
                 yield Sense("LOCATED"), TOKEN
-        elif kind.startswith("ON_"):
-            if domain.is_screen:
-                yield sense, TOKEN
         elif kind.startswith("DRAWN_"):
             # Only a drawing's outlines are exact enough to be told hollow.
             is_named = domain.known_labels or domain.may_have(value.removesuffix("s"))
@@ -188,17 +183,28 @@ class Tokenizer:
                 yield sense, TOKEN
         elif kind in ("NOUN", "NOUNS") and not sense.form:
             yield sense, TOKEN + (0 if domain.may_have(value) else UNCHECKED)
+            if domain.roles and (classes := domain.graded_classes(value)):
+                yield Sense(self._class_of(sense, classes), value), TOKEN
         elif kind in _TERMS:
             yield sense, TOKEN + (0 if domain.can_check(value) else UNCHECKED)
         else:
             yield sense, TOKEN
 
+    def _class_of(self, noun: Sense, classes: list[str]) -> str:
+        """What a noun names, to the grammar of goals."""
+        if noun.kind == "NOUNS":
+            return "ROLES"
+        if noun.value in self._domain.vocabulary.shapes:
+            return "SHAPE"
+        holders = {*self._domain.containers, "bar"} - {"row", "card"}
+        return "ROLE" if holders.isdisjoint(classes) else "HOLDER"
+
     def _as_unknown(self, word: str, senses: tuple[Sense, ...]) -> list[tuple[Sense, int]]:
         """A verb or a word like "table" may also be a noun or an action that we do not know.
 
-        So may a word that we know only on a screen or in a drawing.
+        So may a word that we know only in a drawing.
         """
-        kinds = {sense.kind for sense in senses if not sense.kind.startswith(("ON_", "DRAWN_"))}
+        kinds = {sense.kind for sense in senses if not sense.kind.startswith("DRAWN_")}
         if kinds & {*_CONTENT, "FORMATION"} or (kinds and kinds.isdisjoint(_ALSO_UNKNOWN)):
             return []
         return [(Sense("DOING" if word.endswith("ing") else "WORD", word), TOKEN + UNCHECKED)]
@@ -209,17 +215,10 @@ class Tokenizer:
             number = hour if hour.isdigit() else CARDINALS.index(hour) + 1
             if known := self._word(f"{number} oclock"):
                 return known
-        if word.endswith("'s") and self._domain.is_screen and self._domain.is_role(word[:-2]):
-            return Tokens.of([(Sense("POSSESSOR", word[:-2]), TOKEN), _ANY])
         if sense := _written_out(piece, word):
             return Tokens.of([(sense, TOKEN), _ANY])
         kinds = ["WORD", "DOING"] if word.endswith("ing") else ["WORD"]
-        # On a screen a verb says which control is meant, so it cannot be passed over.
-        if (
-            not self._domain.is_screen
-            and not word.endswith(("ly", "ing", "ed", "s"))
-            and is_english(word)
-        ):
+        if not word.endswith(("ly", "ing", "ed", "s")) and is_english(word):
             kinds.append("VERB")
         return Tokens.of([*((Sense(kind, word), TOKEN + UNCHECKED) for kind in kinds), _ANY])
 

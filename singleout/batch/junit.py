@@ -45,6 +45,8 @@ def write_junit(path: Path, name: str, summary: Summary, results: Iterable[Resul
 
 def _details(result: Result) -> Iterator[str]:
     yield from filter(None, dict.fromkeys([result.fault, reason(result), result.notes]))
+    if not result.passed and result.confidence is not None:
+        yield f"Confidence in the best guess: {result.confidence:.2f}"
     for each in [] if result.passed else result.candidates:
         box = ",".join(f"{value:g}" for value in each.box)
         words = ", ".join(f"{word} {degree:.2f}" for word, degree in each.words.items())

@@ -18,6 +18,8 @@ REQUIRED = ("version", "row", "verdict", "run")
 JSON_COLUMNS = ("candidates", "marks")
 FRACTIONS = {each.name for each in msgspec.structs.fields(Result) if each.type == float | None}
 _RUN = re.compile(f"[a-p]{{{LENGTH}}}-[a-p]{{{LENGTH}}}")
+# Before 0.3.0, a column named confidence could only be the user's own.
+_CHANCE = re.compile(r"\s*(0|1|[01]?[.,]\d+|\de-\d+|None|NA|NaN)?\s*")
 _CSV_START, _JSON_START = tables.csv_line(COLUMNS).encode(), b'{"version":%d,"row":' % VERSION
 
 
@@ -56,7 +58,7 @@ def _stored(record: tables.Record, is_json: bool) -> Stored:
     names = _names(tuple(heading for heading, _ in pairs))
     ours, added = {}, {}
     for name, (_, value) in zip(names, pairs, strict=True):
-        if name not in COLUMNS:
+        if name not in COLUMNS or (name == "confidence" and not _CHANCE.fullmatch(str(value))):
             if is_json or value:
                 added[name] = value
         elif (read := value if is_json else _value(name, value)) is not None:

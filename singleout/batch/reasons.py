@@ -40,6 +40,11 @@ def _clause(result: Result, marks: Marks) -> str:
     if result.verdict == "not_understood":
         words = _quoted((result.unknown_words or result.phrase).split(", "))
         return f"{words} could not be understood, or checked in this picture"
+    if result.verdict == "unsure":
+        guess = "".join(
+            f"; its best guess is object {each.object}" for each in result.candidates[:1]
+        )
+        return f"the phrase may be fine, but singleout saw too little to tell{guess}"
     if result.verdict == result.expect or (result.verdict in SURE and marks.confused):
         return _other_fault(result, marks)
     expected = EXPECTED.get(result.expect, f"{result.expect} was expected")
@@ -67,6 +72,8 @@ def _astray(destination: Destination) -> str:
     where = f"its destination, “{destination.phrase}”,"
     if destination.verdict == "not_understood":
         return f"{where} could not be understood"
+    if destination.verdict == "unsure":
+        return f"singleout saw too little to tell {where.removesuffix(',')}"
     return f"{where} fits {_objects(destination.fitting)}"
 
 

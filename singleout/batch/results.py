@@ -11,7 +11,10 @@ VERSION = 1
 # A row holds each word's degree for this many of the likeliest objects.
 MAX_CANDIDATES = 5
 # Worst first.
-VERDICTS = ("error", "wrong_object", "no_match", "ambiguous", "not_understood", "group", "unique")
+VERDICTS = (
+    *("error", "wrong_object", "no_match", "ambiguous", "not_understood", "unsure"),
+    *("group", "unique"),
+)
 
 
 class Candidate(msgspec.Struct):
@@ -60,7 +63,7 @@ class Result(msgspec.Struct, kw_only=True):
     """`run` is a digest of the cases, the settings and the picture's content.
 
     It comes last, so a record that a kill has cut short lacks it. Version 0.1.0 wrote no
-    `path` and no `marks`.
+    `path` and no `marks`, and 0.2.0 no `confidence`.
     """
 
     version: int = VERSION
@@ -80,6 +83,7 @@ class Result(msgspec.Struct, kw_only=True):
     degree: float | None = None
     success: float | None = None
     probability: float | None = None
+    confidence: float | None = None
     m1: float | None = None
     m2: float | None = None
     m3: float | None = None
@@ -128,6 +132,8 @@ class Result(msgspec.Struct, kw_only=True):
             return self.error
         if self.verdict == self.expect:
             return self.findings or "its destination is not singled out"
+        if self.verdict == "unsure":
+            return f"expected {self.expect}, but singleout had too little evidence to tell"
         unknown = f" ({self.unknown_words})" if self.verdict == "not_understood" else ""
         return f"expected {self.expect}, got {self.verdict}{unknown}"
 

@@ -65,6 +65,7 @@ def _fields(answer: Answer, expect: str) -> dict[str, Any]:
         "phrase": found.phrase,
         "verdict": answer.verdict,
         "passed": passed,
+        "confidence": found.confidence,
         "suggestion": answer.suggestion if expect in SURE else None,
         "object": found.index,
         "objects": len(found.scene.objects),

@@ -25,7 +25,7 @@ def description(answer: Answer) -> str:
         return f"{phrase} (fails with {', '.join(each.rule for each in answer.findings)})"
     if answer.passes():
         return phrase
-    if answer.verdict == "no_match":
+    if answer.verdict in ("no_match", "unsure"):
         return f"{phrase} (doubtful)"
     rivals = [] if answer.score is None else answer.score.rivals
     return f"{phrase} ({f'also fits {_some(rivals)}' if rivals else answer.verdict})"
@@ -57,6 +57,7 @@ def answer(answer: Answer) -> Iterator[str]:
         yield from _explanation(answer)
         yield ""
         measures = (f"{name} {value:.2f}" for name, value in found.specificity.items())
+        yield f"Confidence: {found.confidence:.2f}, in object {found.ranking[0]}"
         yield f"Specificity: {'  '.join(measures)}"
     if score is not None:
         yield (
@@ -66,7 +67,7 @@ def answer(answer: Answer) -> Iterator[str]:
         )
     yield from (f"Fails with {finding}" for finding in answer.findings)
     yield from map(str, answer.advice)
-    if score is None and found.verdict == "ambiguous" and found.question:
+    if score is None and found.question:
         yield f"Ask: {found.question}"
     if answer.suggestion and not answer.findings:
         whose = f", for object {found.ranking[0]}" if score is None else ""
@@ -81,6 +82,9 @@ def _headline(answer: Answer) -> str:
         return ", ".join(f'"{word}"' for word in found.unknown_words)
     if found.verdict == "ambiguous":
         return f'"{found.phrase}" fits objects {_some(found.candidates)}'
+    if found.verdict == "unsure":
+        guess = f"; the best guess is object {found.ranking[0]}" if found.ranking else ""
+        return f'there is too little evidence for "{found.phrase}"{guess}'
     if found.verdict == "group":
         meant = f'"{found.phrase}" is {_objects(found.indices)}'
         return meant if answer.verdict == "group" else f"{meant}, not the target"
@@ -114,7 +118,7 @@ def _explanation(answer: Answer) -> Iterator[str]:
 
 def _identity(found: SceneObject) -> list[str]:
     caption = found.text and f'"{found.text[:30]}{"..." * (len(found.text) > 30)}"'
-    what = " ".join(filter(None, [found.color, found.label or found.shape, caption]))
+    what = " ".join(filter(None, [found.kind_in_color, caption or found.icon]))
     return [str(found.index), what, ",".join(f"{value:.0f}" for value in found.xyxy)]
 
 

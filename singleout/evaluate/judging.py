@@ -10,7 +10,6 @@ from singleout.fuzzy.specificity import as_measure
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.lexicon import key, normal
-from singleout.reg.verdict import singles_out
 from singleout.scene.scene import Scene
 from singleout.scene.score import Description
 
@@ -73,8 +72,7 @@ def judge(
 
 
 def _works(phrase: x.Phrase, scene: Scene, target: int) -> bool:
-    reading = scene.discourse.evaluator.read(phrase)
-    return singles_out(reading.degrees, target) and scene.discourse.listener.is_sure(reading)
+    return scene.discourse.listener.singles_out(scene.discourse.evaluator.read(phrase), target)
 
 
 def _names(attributes: Iterable[str]) -> frozenset[str]:

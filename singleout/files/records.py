@@ -49,6 +49,7 @@ def of_frame(number: int, time_s: float, found: Resolution) -> str:
     for index in (*found.indices, *(() if goal is None else goal.indices)):
         objects[index]["click"] = found.scene.objects[index].click_point()
     head = {"version": VERSION, "frame": number, "time_s": time_s, "hint": found.hint}
+    head["best_guess"] = next(iter(found.ranking), None)
     return json.dumps(rounded(head | _resolution(found, objects)), allow_nan=False)
 
 
@@ -74,7 +75,8 @@ def _resolution(found: Resolution, objects: list[dict[str, Any]]) -> dict[str, A
 
 def _verdict(found: Resolution, objects: list[dict[str, Any]]) -> dict[str, Any]:
     names = "verdict", "index", "indices", "candidates", "question", "unknown_words", "corrections"
-    return _fields(found, names) | {"object": None if found.index is None else objects[found.index]}
+    meant = None if found.index is None else objects[found.index]
+    return _fields(found, (*names, "confidence")) | {"object": meant}
 
 
 def _fields(owner: object, names: Iterable[str]) -> dict[str, Any]:
@@ -99,8 +101,10 @@ def _score(answer: Answer) -> dict[str, Any]:
 
 def _object(found: SceneObject, settings: Settings) -> dict[str, Any]:
     names = "index", "xyxy", "centroid", "area", "shape", "color", "rgb", "hsb", "label", "text"
-    return _fields(found, (*names, "position_m")) | {
-        "click": found.click_point(scale=settings.scale)
+    return _fields(found, (*names, "position_m", "role", "icon", "confidence")) | {
+        "state": sorted(found.state),
+        "parent": found.parent and found.parent.index,
+        "click": found.click_point(scale=settings.scale),
     }
 
 

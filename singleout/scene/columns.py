@@ -129,7 +129,7 @@ def _poses(measured: Measurements) -> Group:
 
 def _has_outlines(measured: Measurements) -> bool:
     """Whether objects are known by their outlines. A person's does not say where they face."""
-    has_names = measured.labels is not None or measured.is_screen
+    has_names = measured.labels is not None or measured.roles
     return not has_names and all(name in measured.fits for name in POINTED)
 
 
@@ -137,10 +137,16 @@ def _hollowness(measured: Measurements) -> Group:
     return {"hollowness": measured.columns[OPEN]}
 
 
+def has_views(measured: Measurements) -> bool:
+    """Whether the pretrained models have looked at the objects, whoever found them."""
+    features = measured.features
+    return features is not None and all(hasattr(each, "everyday_scores") for each in features)
+
+
 def _lacking(measured: Measurements) -> list[str]:
     """The built-in columns that these measurements cannot supply."""
     # A model that judges looks is left to judge poses too.
-    has_poses = measured.masks is not None and measured.looks is None
+    has_poses = measured.masks is not None and not has_views(measured)
     available = {
         GROUPS[_color]: measured.rgb is not None,
         GROUPS[_depth]: measured.position_m is not None,

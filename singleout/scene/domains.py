@@ -10,15 +10,22 @@ from typing import Any
 import numpy as np
 
 from singleout.fuzzy import Vocabulary
-from singleout.reg.domain import Domain, Layout, Palette
+from singleout.judges.labels import labels_of
+from singleout.judges.names import names_of, shown_words
+from singleout.reg.domain import Domain, Inscription, Layout, Palette, possibility
 from singleout.reg.expression import TYPE
 from singleout.reg.parsing.lexicon import normal
 from singleout.reg.viewpoint import Viewpoints
-from singleout.scene.columns import Columns, color_columns
+from singleout.scene.columns import Columns, color_columns, has_views
 from singleout.scene.vocabularies import STATES
 from singleout.vision import details
+from singleout.vision.boxes import shared_area
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import MAX_OBJECTS, Floats, Image
+from singleout.vision.roles import CONTAINERS
+
+# Where the pretrained models have looked, outlines and mean colours say too little of these.
+UNSETTLED_BY_PIXELS = frozenset([TYPE, "color"])
 
 
 def measured_domain(
@@ -44,23 +51,49 @@ def measured_domain(
             **added,
             "chosen": lambda: np.maximum(*map(measured.columns.__getitem__, STATES[:2])),
         }
+    confidence = _confidence(measured)
+    labels = frozenset(filter(None, (*(measured.labels or ()), *measured.sought)))
     return Domain(
         len(measured),
         vocabulary,
         Columns(measured, added),
         Layout(measured.xyxy, measured.centroid_xy, math.hypot(*measured.size), separation),
-        presence=measured.confidence,
+        presence=None if confidence is None else possibility(confidence),
+        confidence=confidence,
+        completeness=measured.completeness,
         fits=measured.fits,
+        roles=measured.roles,
+        containers=tuple(role for role in CONTAINERS if role in measured.roles),
         labels=measured.labels or (),
+        naming=labels_of(labels, vocabulary) if labels else None,
         sought=measured.sought,
-        texts=measured.texts,
-        other_texts=measured.other_texts,
-        looks=measured.looks,
+        unsettled=UNSETTLED_BY_PIXELS if has_views(measured) else frozenset(),
+        texts=None if measured.texts is None else shown_words(measured, vocabulary),
+        inscriptions=_inscriptions(measured),
+        names=partial(names_of, measured, vocabulary),
         viewpoints=viewpoints,
-        is_screen=measured.is_screen,
         palette=None if image is None else palette,
         holes=holes if holes is not None and holes.any() else None,
     )
+
+
+def _inscriptions(measured: Measurements) -> list[Inscription]:
+    xyxy, wholes = measured.xyxy, measured.wholes
+    return [
+        Inscription(
+            index, int(wholes[index]), text, any(xyxy[index, 2:] <= xyxy[wholes[index], :2])
+        )
+        for index, text in enumerate(measured.texts or ())
+        if text and wholes[index] != index and not shared_area(xyxy[index], xyxy[wholes[index]])
+    ]
+
+
+def _confidence(measured: Measurements) -> Floats | None:
+    """A control's parts are not things of their own."""
+    if not measured.roles:
+        return measured.confidence
+    is_whole = measured.wholes == np.arange(len(measured))
+    return np.where(is_whole, 1.0 if measured.confidence is None else measured.confidence, 0.0)
 
 
 def stated_domain(

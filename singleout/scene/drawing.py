@@ -88,6 +88,8 @@ def resolution_figure(found: Resolution | Score) -> Figure:
     title = f"“{_wrapped(resolution.phrase, 100)}”: {found.verdict.replace('_', ' ')}"
     if found.verdict == "not_understood":
         title += f" ({_wrapped(', '.join(resolution.unknown_words), 100)})"
+    else:
+        title += f", confidence {resolution.confidence:.2f}"
     if goal is not None:
         title += f"; destination (green): {goal.verdict.replace('_', ' ')}"
     figure.suptitle(title, parse_math=False)

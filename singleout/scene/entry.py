@@ -5,11 +5,14 @@ from os import PathLike
 from typing import Any
 
 from singleout.scene.domains import stated_domain
+from singleout.scene.judging import Judge
 from singleout.scene.lazy import LazyScene, read_picture, scene_of
 from singleout.scene.options import Options
 from singleout.scene.resolution import Resolution
 from singleout.scene.scene import Scene
 from singleout.scene.vocabularies import VocabularySource, Word, vocabulary_for
+from singleout.vision.detections import measure_detections
+from singleout.vision.page.browsers import is_browser
 
 
 def find(image: Any, phrase: str, **options: Any) -> Resolution[Scene]:
@@ -20,7 +23,8 @@ def find(image: Any, phrase: str, **options: Any) -> Resolution[Scene]:
     extra is installed.
 
     Args:
-        image: A path, the bytes of a file, a PIL image, an array or a ROS image message.
+        image: A path, the bytes of a file, a PIL image, an array, a ROS image message, or a live
+            page: Playwright's, or a driver of Selenium's or Appium's.
         phrase: English, such as "the small red circle" or "Tap Save".
         **options: Those of `analyze`. `text=False` and `detect=False` rule those finders out.
 
@@ -44,10 +48,12 @@ def analyze(
     masks: Any = None,
     labels: Any = None,
     finder: Callable[[Any], Any] | None = None,
+    judge: Judge | None = None,
     nouns: Iterable[str] | None = None,
     detect: bool = False,
     model: str | PathLike[str] | None = None,
-    text: bool = False,
+    text: bool | None = None,
+    elements: bool = True,
     channels: str = "rgb",
     depth: Any = None,
     intrinsics: Any = None,
@@ -64,17 +70,21 @@ def analyze(
     """Find and measure the objects in a picture. By default, OpenCV segments it.
 
     Args:
-        image: A path, the bytes of a file, a PIL image, an array or a ROS image message.
+        image: A path, the bytes of a file, a PIL image, an array, a ROS image message, or a live
+            page: Playwright's, or a driver of Selenium's or Appium's.
         boxes: Your own objects: N x 4 as (x0, y0, x1, y1), a `Detections`, or a result from
             supervision or Ultralytics.
         masks: A mask of the picture, or of its box, for each of your objects.
         labels: A name such as "cup" for each of your objects.
         finder: Your own function from the RGB array to anything that `boxes` takes.
+        judge: Your own function of the scene and a description, such as "striped mug". It gives
+            each object's chance of fitting, or None to leave the words to the built-in judges.
         nouns: Have the pretrained models find just these things. It needs the `detect` extra.
         detect: Have them find every object, or look at yours, so that any noun or look is judged.
         model: The detector's name on the Hugging Face hub, or its folder.
         text: Find a screen's widgets and captions or, with other objects, read what is written
-            on each. It needs the `ocr` extra.
+            on each. It needs the `ocr` extra, and is the default only for a live page.
+        elements: False reads a live page from its pixels alone.
         channels: "bgr" for an array from OpenCV.
         depth: An array, file or ROS message aligned with the picture, for positions in metres.
         intrinsics: A ROS CameraInfo, the matrix K, or (fx, fy, cx, cy); it goes with `depth`.
@@ -106,6 +116,8 @@ def analyze(
     given = {name: value for name, value in locals().items() if name != "image"}
     given["detect"] = detect or None
     options = Options(**given)
+    if is_browser(image):
+        return LazyScene(image, options).scene
     return scene_of(read_picture(image, options), options)
 
 
@@ -114,6 +126,7 @@ def from_boxes(
     *,
     size: tuple[int, int],
     labels: Any = None,
+    judge: Judge | None = None,
     vocabulary: VocabularySource = "english",
     words: Mapping[str, Word] | None = None,
     listener: str = "camera",
@@ -125,6 +138,7 @@ def from_boxes(
         xyxy: N x 4 as (x0, y0, x1, y1), or anything else that `analyze` takes as `boxes`.
         size: The (width, height) of the picture that they lie in.
         labels: A name such as "dog" for each box.
+        judge: As for `analyze`.
         vocabulary: As for `analyze`.
         words: As for `analyze`.
         listener: As for `analyze`.
@@ -137,10 +151,10 @@ def from_boxes(
     >>> from_boxes(boxes, size=(100, 40), labels=["dog", "dog"]).resolve("right dog").index
     1
     """
-    from singleout.vision.detections import measure_detections
-
     measured = measure_detections(None, boxes=xyxy, labels=labels, size=size)
-    options = Options(vocabulary=vocabulary, words=words, listener=listener, speaker=speaker)
+    options = Options(
+        judge=judge, vocabulary=vocabulary, words=words, listener=listener, speaker=speaker
+    )
     return Scene.of(None, measured, options)
 
 

@@ -1,119 +1,129 @@
 """The one place that chooses which finders look at a picture, and combines what they find."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from singleout.fuzzy import load_vocabulary
+from singleout.scene.kind import Kind
 from singleout.scene.options import Options
 from singleout.vision import flat
 from singleout.vision.boxes import window
 from singleout.vision.combine import placed, with_text
+from singleout.vision.detections import Detections, measure_detections
 from singleout.vision.measurements import Measurements
 from singleout.vision.reading import Picture
-from singleout.vision.region import Box
-
-Finder = Callable[[Picture], Measurements]
+from singleout.vision.region import Box, Image
 
 
-def finder_for(options: Options) -> Finder:
-    """The finder that the options ask for. Each imports its own code only when it runs."""
-    finder: Finder = partial(_segment, options.kind)
+def look(picture: Picture, options: Options, kind: Kind) -> Measurements:
+    """Find and measure what the options ask for. A finder imports its code only when it runs."""
+    size = picture.rgb.shape[1], picture.rgb.shape[0]
+    if options.roi is None:
+        measured = _look_within(picture, options, kind, (0, 0, *size), size)
+    else:
+        box = _checked_roi(options.roi, *size)
+        alpha = None if picture.alpha is None else picture.alpha[window(box)].copy()
+        crop = Picture(picture.rgb[window(box)].copy(), alpha)
+        within = _look_within(crop, options, replace(kind, image_rgb=crop.rgb), box, size)
+        measured = placed(within, box[:2], size)
+    if options.depth is None:
+        return measured
+    from singleout.vision.depth import locate
+
+    return locate(measured, picture.rgb, options.depth, options.sensor)
+
+
+def _look_within(
+    picture: Picture, options: Options, kind: Kind, box: Box, size: tuple[int, int]
+) -> Measurements:
+    """`picture` is the part `box` of a picture of `size`."""
+
+    def measured(found: Any) -> Measurements:
+        return measure_detections(picture.rgb, boxes=found, is_photo=kind.is_photo)
+
     if options.has_own_objects:
-        finder = partial(_own_with_looks if options.detect else _own, options)
+        things = measured(_own(picture, options))
+        things = _with_views(things, picture.rgb, options) if options.detect else things
     elif options.uses_models:
-        finder = partial(_detect, options)
-    is_given = options.has_own_objects or options.uses_models
-    if options.text and is_given:
-        finder = partial(_and_text, finder)
+        things = measured(_detected(picture.rgb, options))
     elif options.text:
-        finder = _screen
-    elif options.depth is not None and options.kind != "flat" and not is_given:
-        return partial(_and_depth, partial(_standing, options), options)
-    if options.roi is not None:
-        finder = partial(_within, finder, options.roi)
-    if options.depth is not None:
-        finder = partial(_and_depth, finder, options)
-    return finder
+        return measured(_controls(picture.rgb, options, kind, box))
+    elif options.depth is not None and options.kind != "flat":
+        return measured(_standing(picture, options, kind, box, size))
+    else:
+        return measured(_drawn(picture, kind) or _lying(picture.rgb))
+    return with_text(things, measured(_widgets(picture.rgb))) if options.text else things
 
 
-def _segment(kind: str, picture: Picture) -> Measurements:
-    if kind != "photo" and (found := flat.find_shapes(picture, force=kind == "flat")) is not None:
-        return found
-    from singleout.vision import photo
-
-    return photo.find_objects(picture.rgb)
+def _drawn(picture: Picture, kind: Kind) -> Detections | None:
+    return None if kind.stated == "photo" else flat.find_shapes(picture, kind.is_photo)
 
 
-def _standing(options: Options, picture: Picture) -> Measurements:
-    """What stands on the table, in the part of the picture that the options name."""
-    from singleout.vision import photo
+def _lying(image_rgb: Image, *depth: Any) -> Detections:
+    from singleout.vision.photo.segment import find_objects
+
+    return find_objects(image_rgb, *depth)
+
+
+def _standing(
+    picture: Picture, options: Options, kind: Kind, box: Box, size: tuple[int, int]
+) -> Detections:
+    """What stands on the table, by its depth as well as its looks."""
     from singleout.vision.camera import camera_of
     from singleout.vision.depth import in_metres
 
-    size, sensor = (picture.rgb.shape[1], picture.rgb.shape[0]), options.sensor
-    box: Box = (0, 0, *size) if options.roi is None else _checked_roi(options.roi, *size)
-    depth_m = in_metres(options.depth, size, sensor)[window(box)]
-    camera = camera_of(sensor.intrinsics, size, sensor.rectified)
-    crop = np.ascontiguousarray(picture.rgb[window(box)])
-    found = photo.find_objects(crop, depth_m, lambda points: camera.rays(points + box[:2]))
-    drawn = None if options.kind == "photo" else flat.find_shapes(Picture(crop))
-    if drawn is not None and len(drawn) >= len(found):  # a drawing's outlines are finer
-        found = drawn
-    return placed(found, box[:2], size)
+    depth_m = in_metres(options.depth, size, options.sensor)[window(box)]
+    camera = camera_of(options.intrinsics, size, options.rectified)
+    found = _lying(picture.rgb, depth_m, lambda points: camera.rays(points + box[:2]))
+    drawn = _drawn(picture, kind)  # whose outlines are finer
+    return drawn if drawn is not None and len(drawn.boxes) >= len(found.boxes) else found
 
 
-def _own(options: Options, picture: Picture) -> Measurements:
-    from singleout.vision.detections import measure_detections
+def _own(picture: Picture, options: Options) -> Any:
     from singleout.vision.detections.libraries import unpacked
     from singleout.vision.detections.turning import upright
 
-    if options.finder is None:
-        boxes = upright(unpacked(options.boxes, options.masks, options.labels), picture)
-    else:
-        boxes = options.finder(picture.rgb)
-    return measure_detections(picture.rgb, boxes=boxes, kind=options.kind)
+    if options.finder is not None:
+        return options.finder(picture.rgb)
+    return upright(unpacked(options.boxes, options.masks, options.labels), picture)
 
 
-def _own_with_looks(options: Options, picture: Picture) -> Measurements:
-    from singleout.vision.models.finder import with_looks
+def _with_views(things: Measurements, image_rgb: Image, options: Options) -> Measurements:
+    """The user's own objects, as the models see them."""
+    from singleout.vision.models.objects import views_of
     from singleout.vision.models.pretrained import Models
 
-    return with_looks(picture.rgb, Models.named(options.model), _own(options, picture))
+    models = Models.named(options.model)
+    models.load()
+    return replace(things, features=views_of(models, image_rgb, things.xyxy))
 
 
-def _detect(options: Options, picture: Picture) -> Measurements:
+def _detected(image_rgb: Image, options: Options) -> Detections:
     from singleout.vision.models import finder
     from singleout.vision.models.pretrained import Models
 
     models = Models.named(options.model)
     if options.nouns is None:
-        return finder.find_everything(picture.rgb, models, kind=options.kind)
-    return finder.find_nouns(picture.rgb, models, options.nouns, kind=options.kind)
+        return finder.find_everything(image_rgb, models)
+    return finder.find_nouns(image_rgb, models, options.nouns, load_vocabulary(options.vocabulary))
 
 
-def _screen(picture: Picture) -> Measurements:
+def _controls(image_rgb: Image, options: Options, kind: Kind, box: Box) -> Detections:
+    """A live page is its own finder, unless it lists nothing."""
+    if kind.live is None or not options.elements or not (listed := kind.live.list_elements()):
+        return _widgets(image_rgb)
+    from singleout.vision.page.finder import find_elements
+
+    return find_elements(image_rgb, listed, kind.live.scale, box[:2])
+
+
+def _widgets(image_rgb: Image) -> Detections:
     from singleout.vision import screen
 
-    return screen.find_widgets(picture.rgb)
-
-
-def _and_text(finder: Finder, picture: Picture) -> Measurements:
-    return with_text(finder(picture), _screen(picture))
-
-
-def _and_depth(finder: Finder, options: Options, picture: Picture) -> Measurements:
-    from singleout.vision.depth import locate
-
-    return locate(finder(picture), picture.rgb, options.depth, options.sensor)
-
-
-def _within(finder: Finder, roi: Sequence[float], picture: Picture) -> Measurements:
-    height, width = picture.rgb.shape[:2]
-    box = _checked_roi(roi, width, height)
-    alpha = None if picture.alpha is None else picture.alpha[window(box)].copy()
-    found = finder(Picture(picture.rgb[window(box)].copy(), alpha))
-    return placed(found, box[:2], (width, height))
+    return screen.find_widgets(image_rgb)
 
 
 def _checked_roi(roi: Sequence[float], width: int, height: int) -> Box:

@@ -98,7 +98,7 @@ def wcag(scene: Contents, phrase: str) -> list[Finding]:
     senses = {part: sense for part in found.expression if (sense := _sense(part, scene))}
     rest = tuple(part for part in found.expression if part not in senses)
     left = candidates(scene.discourse.evaluator.read(rest).degrees)
-    named = any(isinstance(part, x.Caption | x.Noun) for part in rest)
+    named = any(isinstance(part, x.Described | x.Noun) for part in rest)
     if senses and (left != [found.index] or (not named and by_color is None)):
         kinds = " and ".join(
             sorted({*senses.values(), *(["colour"] if by_color is not None else [])})
@@ -150,12 +150,7 @@ def _anchors(found: Resolution) -> Iterator[int]:
     assert found.index is not None
     yield found.index
     for part in x.walk(found.expression):
-        landmarks = []
-        if isinstance(part, x.Relation | x.Closest):
-            landmarks = [part.landmark]
-        elif isinstance(part, x.Between):
-            landmarks = [part.first, part.second]
-        for landmark in landmarks:
+        for landmark in x.landmarks_of(part):
             plain = tuple(each for each in landmark if not isinstance(each, x.Compared))
             yield int(found.scene.discourse.evaluator.read(plain).degrees.argmax())
 

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from singleout.reg import expression as x
-from singleout.scene.finders import finder_for
+from singleout.scene.finders import look
+from singleout.scene.kind import Kind
 from singleout.scene.options import Options
 from singleout.scene.resolution import Resolution
 from singleout.scene.scene import Scene
 from singleout.vision.extras import has_extra
-from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measurements import NAMED
 from singleout.vision.messages import read_frame
+from singleout.vision.page.browsers import Shot, is_browser, shoot
 from singleout.vision.reading import Picture
-from singleout.vision.writing import is_screen
 
 # What a phrase may need that no look at the picture supplies.
 BEYOND_MODELS = {"depth", "script", "speaker"}
@@ -27,10 +27,18 @@ PLAIN_SHARE = 0.8
 MOST_MARKS = 1000
 
 
-def scene_of(picture: Picture, options: Options) -> Scene:
+def scene_of(picture: Picture, options: Options, kind: Kind | None = None) -> Scene:
     """The scene that just these options give."""
-    scene = Scene.of(picture.rgb, finder_for(options)(picture), options)
+    measured = look(picture, options, kind or Kind(picture.rgb, options.kind))
+    scene = Scene.of(picture.rgb, measured, options)
     return scene if options.cvd is None else scene.seen_with(options.cvd)
+
+
+def opened(image: Any, options: Options) -> tuple[Picture, Kind]:
+    """The picture, which of a live page is a screenshot taken now."""
+    live = shoot(image) if is_browser(image) else image if isinstance(image, Shot) else None
+    picture = read_picture(image, options) if live is None else Picture(live.image, None)
+    return picture, Kind(picture.rgb, options.kind, live)
 
 
 def read_picture(image: Any, options: Options) -> Picture:
@@ -46,7 +54,8 @@ class LazyScene:
     """
 
     def __init__(self, image: Any, options: Options) -> None:
-        self._picture, self._options = read_picture(image, options), options
+        self._picture, self._kind = opened(image, options)
+        self._options = options
         self._scenes: dict[tuple[bool, bool], Scene | ValueError | OSError] = {}
 
     @property
@@ -60,7 +69,9 @@ class LazyScene:
         unread = options.text is None and not self._reads_text
         if found.unknown_words and unread and self._may_be_written(found):
             read = self._scene(text=True, detect=options.uses_models).resolve(phrase)
-            if not read.unknown_words:
+            # The matcher weighs any words, but with nothing written it understands no more.
+            is_written = "text" in found.needs or any(read.scene.measured.texts or ())
+            if is_written and not read.unknown_words:
                 return read
         if _is_beyond(found) and self._may_use_models:
             return self._scene(text=self._reads_text, detect=True).resolve(phrase)
@@ -82,18 +93,17 @@ class LazyScene:
         if options.text is not None:
             return options.text
         undecided = options.kind == "auto" and not (options.has_own_objects or options.uses_models)
-        return undecided and _can_read() and is_screen(self._picture.rgb)
+        return undecided and _can_read() and self._kind.is_screen
 
-    @cached_property
+    @property
     def _is_photograph(self) -> bool:
-        if self._options.kind != "auto":
-            return self._options.kind == "photo"
-        return not self._reads_text and is_photograph(self._picture.rgb)
+        is_stated = self._options.kind != "auto"
+        return (is_stated or not self._reads_text) and self._kind.is_photo()
 
     def _may_be_written(self, found: Resolution[Scene]) -> bool:
         """A lone character makes no screen, but it may be what the phrase names."""
         named = any(word[0].isupper() for word in found.unknown_words)
-        if "text" in found.needs or (named and is_screen(self._picture.rgb)):
+        if "text" in found.needs or (named and self._kind.is_screen):
             return True
         is_drawing = not self._is_photograph and len(found.scene.objects) <= MOST_MARKS
         return _can_read() and "detector" not in found.needs and is_drawing
@@ -108,7 +118,8 @@ class LazyScene:
     def _scene(self, *, text: bool, detect: bool) -> Scene:
         if (text, detect) not in self._scenes:
             try:
-                self._scenes[text, detect] = scene_of(self._picture, self._with(text, detect))
+                options = self._with(text, detect)
+                self._scenes[text, detect] = scene_of(self._picture, options, self._kind)
             except (ValueError, OSError) as error:
                 self._scenes[text, detect] = error
         scene = self._scenes[text, detect]
@@ -135,7 +146,7 @@ def _takes_things_for_shapes(found: Resolution[Scene]) -> bool:
     """Among plain solids "the can" is the cylinder, but on a real table it is a can."""
     measured, domain = found.scene.measurements, found.scene.discourse.domain
     nouns = {part.name for part in x.walk(found.expression) if isinstance(part, x.Noun)}
-    if measured is None or measured.is_screen or measured.labels or nouns <= domain.fits.keys():
+    if measured is None or measured.roles or measured.labels or nouns <= domain.fits.keys():
         return False
     presence = np.ones(len(measured)) if measured.confidence is None else measured.confidence
     plain = np.minimum(measured.best_fits, presence) >= NAMED

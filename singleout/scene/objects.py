@@ -1,7 +1,7 @@
 """What a scene holds, and a view of one of its objects."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from numbers import Integral
 from typing import Any, Self, cast
@@ -12,13 +12,14 @@ from singleout.fuzzy import Vocabulary
 from singleout.reg.discourse import Discourse
 from singleout.reg.domain import Domain
 from singleout.reg.generation.people import names_a_person
-from singleout.reg.verdict import GOOD_FIT
 from singleout.reg.viewpoint import Viewpoints
 from singleout.scene.domains import checked_degree, measured_domain
+from singleout.scene.judging import Judge, ask, judges_for
 from singleout.scene.options import Options
 from singleout.scene.vocabularies import Word, check_columns, vocabulary_for, word_column
 from singleout.vision.click import click_point
-from singleout.vision.measurements import Measurements
+from singleout.vision.detections import Detections, as_detections
+from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.region import Floats, Image, Mask
 
 # One object, or a group of them in order.
@@ -49,9 +50,15 @@ class SceneObject:
     def __repr__(self) -> str:
         if self.scene.measurements is None:
             return f"<object {self.index}: {self.attributes}>"
+        shown = repr(self.text) if self.text else self.icon and f"({self.icon})"
+        words = " ".join(filter(None, [self.kind_in_color, shown]))
+        return f"<object {self.index}: {words or 'box'} at {self.xyxy}>"
+
+    @property
+    def kind_in_color(self) -> str:
+        """Its label or shape, after its colour unless it is a person: "red circle"."""
         color = None if names_a_person(self.label, self.scene.vocabulary) else self.color
-        words = filter(None, [color, self.label or self.shape, self.text and repr(self.text)])
-        return f"<object {self.index}: {' '.join(words) or 'box'} at {self.xyxy}>"
+        return " ".join(filter(None, [color, self.label or self.shape]))
 
     @property
     def _measured(self) -> Measurements:
@@ -134,6 +141,39 @@ class SceneObject:
         return self._cell(self._measured.texts) or None
 
     @property
+    def role(self) -> str | None:
+        """What it is in an interface, such as "checkbox"."""
+        return self._measured.role(self.index)
+
+    @property
+    def state(self) -> frozenset[str]:
+        """The states that it is in, such as "checked"."""
+        measured = self._measured
+        return frozenset(s for s in measured.states if measured.columns[s][self.index] >= NAMED)
+
+    @property
+    def icon(self) -> str | None:
+        """What its icon shows, such as "gear"."""
+        return self._measured.icon(self.index)
+
+    @property
+    def parent(self) -> "SceneObject | None":
+        """The control that it is a part of, or else the smallest container that holds it."""
+        parent = self._cell(self._measured.parents)
+        return None if parent is None or parent < 0 else SceneObject(self.scene, int(parent))
+
+    @property
+    def is_part(self) -> bool:
+        """Whether it is only a part of a control, as a button's icon or a checkbox's label is."""
+        return bool(self._measured.wholes[self.index] != self.index)
+
+    @property
+    def confidence(self) -> float:
+        """Its finder's chance that it is really there."""
+        confidence = self._cell(self._measured.confidence)
+        return 1.0 if confidence is None else float(confidence)
+
+    @property
     def track_id(self) -> int | None:
         """The number that it keeps from frame to frame of `track`."""
         track_id = self._cell(self._measured.track_ids)
@@ -181,6 +221,7 @@ class Contents:
     stated: Domain | None = None
     words: Mapping[str, Word] | None = None
     viewpoints: Viewpoints = field(default_factory=Viewpoints)
+    judge: Judge | None = None
 
     @classmethod
     def of(cls, image: Image | None, measured: Measurements, options: Options) -> Self:
@@ -194,6 +235,7 @@ class Contents:
             vocabulary,
             words=options.words,
             viewpoints=Viewpoints(options.listener, speaker),
+            judge=options.judge,
         )
         contents.check_columns()
         return contents
@@ -205,11 +247,21 @@ class Contents:
     def discourse(self) -> Discourse:
         if self.stated is not None:
             return Discourse(self.stated)
-        assert self.measurements is not None
         added = {word_column(word): partial(self._judged, word) for word in self.words or ()}
-        return Discourse(
-            measured_domain(self.image, self.measurements, self.vocabulary, added, self.viewpoints)
-        )
+        domain = measured_domain(self.image, self.measured, self.vocabulary, added, self.viewpoints)
+        judges = judges_for(self.measured, self.judge)
+        return Discourse(replace(domain, judge=partial(ask, self, judges), is_open=bool(judges)))
+
+    @property
+    def measured(self) -> Measurements:
+        if self.measurements is None:
+            raise ValueError("a scene made from attributes has no measurements")
+        return self.measurements
+
+    @property
+    def detections(self) -> Detections:
+        """All that is known of the objects. Given as `boxes`, it gives this scene's answers."""
+        return as_detections(self.measured)
 
     @cached_property
     def objects(self) -> tuple[SceneObject, ...]:
@@ -239,9 +291,8 @@ class Contents:
         return sorted(found, key=lambda each: (not each.covers(x, y), each.area))
 
     def is_doubtful(self, index: int) -> bool:
-        """Whether the models that found this box think that it is more likely no object."""
-        confidence = None if self.measurements is None else self.measurements.confidence
-        return confidence is not None and bool(confidence[index] < GOOD_FIT)
+        """Whether its finder thinks that this box is more likely no object."""
+        return self.measurements is not None and self.objects[index].confidence < NAMED
 
     def check_columns(self) -> None:
         """Refuse a vocabulary that reads a column that this scene could never have."""

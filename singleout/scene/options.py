@@ -21,10 +21,12 @@ class Options:
     masks: Any = None
     labels: Any = None
     finder: Callable[[Any], Any] | None = None
+    judge: Callable[[Any, str], Any] | None = None
     nouns: Iterable[str] | None = None
     detect: bool | None = None
     model: str | PathLike[str] | None = None
     text: bool | None = None
+    elements: bool = True
     channels: str = "rgb"
     depth: Any = None
     intrinsics: Any = None
@@ -43,6 +45,10 @@ class Options:
             raise ValueError(f"kind must be one of {', '.join(KINDS)}, got {self.kind!r}")
         if self.finder is not None and not callable(self.finder):
             raise ValueError(f"finder must be a function of the picture, got {self.finder!r}")
+        if self.judge is not None and not callable(self.judge):
+            raise ValueError(
+                f"judge must be a function of the scene and a description, got {self.judge!r}"
+            )
         _ = self.sensor
         for contradicts, advice in self._contradictions():
             if contradicts:

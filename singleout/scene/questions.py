@@ -89,8 +89,8 @@ class Questions:
                 f"the picture has {count:,} objects, and at most {MAX_DESCRIBED:,} are described at"
                 " once; choose some with --roi, or one with describe --target or --at"
             )
-        wholes = self.scene.discourse.domain.columns.get("part_of", [-1] * count)
-        return {index: self.describe(index) for index in range(count) if wholes[index] < 0}
+        wholes = (each.index for each in self.scene.objects if not each.is_part)
+        return {index: self.describe(index) for index in wholes}
 
     def describe(self, index: int | list[int]) -> Answer:
         """The answer to the best phrase for an object; with `settings.cvd`, best for everyone."""
@@ -108,7 +108,7 @@ def _without_target(answer: Answer, place: Place) -> Answer:
     assert not isinstance(place, int)
     found, missing = answer.resolution, f"no object was found at {spelled(place)}"
     # A detector may miss the target, which is then simply something other than what it found.
-    if found.candidates and not (found.unknown_words or found.scene.discourse.domain.sought):
+    if found.candidates and not (found.unknown_words or found.scene.measured.sought):
         raise ValueError(f"{missing}; singleout describe lists the objects")
     return replace(answer, target_missing=True, notes=(*answer.notes, missing))
 

@@ -52,7 +52,8 @@ class Resolution(Generic[SceneT]):
     Attributes:
         scene: The scene that the phrase was put to.
         phrase: The phrase, as typed.
-        verdict: "unique", "group", "ambiguous", "no_match" or "not_understood".
+        verdict: "unique", "group", "ambiguous", "no_match", "unsure" or "not_understood".
+            "Unsure" means that there is too little evidence to promise anything.
 
     >>> import singleout
     >>> scene = singleout.from_boxes([(0, 0, 9, 9), (90, 0, 99, 9)], size=(99, 9))
@@ -115,6 +116,11 @@ class Resolution(Generic[SceneT]):
         return Resolution(self.scene, parse.text, meaning.verdict, meaning, discourse, _mover=self)
 
     @property
+    def confidence(self) -> float:
+        """The chance that `ranking[0]` is what was meant. It is low if nothing is."""
+        return self.meaning.decision.confidence
+
+    @property
     def degrees(self) -> Degrees:
         """How well the phrase fits each object, from 0 to 1."""
         return self.meaning.degrees.copy()
@@ -152,7 +158,7 @@ class Resolution(Generic[SceneT]):
     @property
     def hint(self) -> str | None:
         """What would make the unknown words checkable, or how a phrase just misses."""
-        if self.verdict == "no_match" and not self._answers:
+        if self.verdict in ("no_match", "unsure") and not (self._answers or self.candidates):
             return near_miss(self.expression, self._discourse.evaluator)
         return ". ".join(map(_hint, sorted(self.needs))) or None
 
@@ -177,7 +183,7 @@ class Resolution(Generic[SceneT]):
         domain = self._discourse.domain
         said = ((english.bare((part,), domain), fit) for part, fit in self.meaning.fits.items())
         table = {words: fit.copy() for words, fit in said if words}
-        if domain.presence is not None and domain.presence.min(initial=1) < 1:
+        if domain.presence is not None and (self._answers or (domain.presence % 1).any()):
             table["(said before)" if self._answers else "(is an object)"] = domain.presence.copy()
         return table
 
@@ -195,13 +201,15 @@ class Resolution(Generic[SceneT]):
         Returns:
             The verdict, then a table of each word's degree for each object.
         """
-        lines = [f"{self.phrase!r}: {self.verdict}"]
+        lines = [f"{self.phrase!r}: {self.verdict}, with confidence {self.confidence:.2f}"]
         lines += [f"read {typo!r} as {word!r}" for typo, word in self.corrections.items()]
         if self.unknown_words:
             lines += [
                 f"not understood: {', '.join(self.unknown_words)}",
                 *filter(None, [self.hint]),
             ]
+        if self.ranking and self.scene.measurements and self.scene.measurements.roles:
+            lines.append(f"best match: {self.scene.objects[self.ranking[0]]!r}")
         columns = [*self.word_degrees.items()]
         columns += [("degree", self.meaning.degrees), ("probability", self.probabilities)]
         rows = [["object", *(name for name, _ in columns)]]
@@ -213,7 +221,8 @@ class Resolution(Generic[SceneT]):
     def _question(self) -> "Question | None":
         from singleout.reg.dialogue import ask
 
-        if self.verdict != "ambiguous" or self.meaning.groups is not None:
+        is_choice = len(self.candidates) > 1 and not self.unknown_words
+        if not is_choice or self.meaning.groups is not None:
             return None if self._unanswered is None else self._unanswered._question
         speaker, narrowed = (
             self.scene.discourse.speaker,
@@ -223,7 +232,7 @@ class Resolution(Generic[SceneT]):
 
     @property
     def question(self) -> str | None:
-        """What to ask when the phrase is ambiguous; None if nothing tells the candidates apart."""
+        """What to ask when several things may be meant; None if nothing tells them apart."""
         return self._question.text if self._question else None
 
     def answer(self, reply: str) -> "Resolution[SceneT]":
@@ -254,7 +263,7 @@ class Resolution(Generic[SceneT]):
         degrees = np.zeros(len(asked.meaning.degrees))
         degrees[kept] = asked.meaning.degrees[kept].clip(min=0.5)
         narrowed = Resolution.of(self.scene, rest, asked._discourse.among(degrees))
-        failed = narrowed.verdict in ("no_match", "not_understood")
+        failed = narrowed.unknown_words or not narrowed.candidates
         return replace(
             narrowed, phrase=self.phrase, _answers=answers, _unanswered=asked if failed else None
         )

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from singleout.reg.verdict import GOOD_FIT
 from singleout.scene.objects import Contents
 from singleout.scene.resolution import Resolution
 from singleout.vision.boxes import areas, iou, shared_area
-from singleout.vision.region import Floats
+from singleout.vision.region import Floats, Ints
+from singleout.vision.roles import CONTAINERS
 
 Place = int | tuple[float, ...]
 # The usual overlap (intersection over union) from which two boxes are taken for one object.
@@ -15,7 +15,6 @@ SAME_BOX = 0.5
 NEARLY_ALL = 0.9
 # A field is drawn larger than its element, but a click on a whole card is not one on its button.
 MUCH = 0.25
-CONTAINERS = ("row", "card", "table", "dialog", "banner", "sidebar", "toolbar", "header")
 
 
 def locate(among: Contents | Resolution, target: Place, *, scale: float = 1.0) -> int | None:
@@ -39,8 +38,16 @@ def locate(among: Contents | Resolution, target: Place, *, scale: float = 1.0) -
             f"the target {spelled(target)}{zoom} is outside the {width} x {height} picture"
         )
     if len(place) == 2:
-        return _at_point(scene, x, y, fitting)
-    return _in_box(scene.measurements.xyxy, place, fitting)
+        found = _at_point(scene, x, y, fitting)
+    else:
+        found = _in_box(scene.measurements.xyxy, place, fitting)
+    return None if found is None else _standing_for(found, scene.measurements.wholes, fitting)
+
+
+def _standing_for(index: int, wholes: Ints, fitting: list[int]) -> int:
+    """A control and its label are one target."""
+    same = [each for each in fitting if wholes[each] == wholes[index]]
+    return index if index in fitting else same[0] if same else int(wholes[index])
 
 
 def spelled(target: tuple[float, ...]) -> str:
@@ -78,19 +85,20 @@ def locate_element(found: Resolution, boxes: Floats) -> int | None:
     """
     scene = found.scene
     assert scene.measurements is not None
-    xyxy, fits = scene.measurements.xyxy, scene.measurements.fits
+    xyxy = scene.measurements.xyxy
     owners = [_in_box(xyxy, box, found.candidates) if areas(box) else None for box in boxes]
     for index in found.candidates:
         point = np.array(scene.objects[index].click_point())
         for box, owner in zip(boxes, owners, strict=True):
             is_hit = (box[:2] <= point).all() and (point <= box[2:]).all()
-            is_holder = owner not in (None, index) and any(
-                fits[role][owner] >= GOOD_FIT for role in CONTAINERS if role in fits
-            )
+            is_other = owner is not None and owner != index
+            is_holder = is_other and scene.objects[owner or 0].role in CONTAINERS
             if (
                 is_hit
                 and not is_holder
                 and shared_area(xyxy[index], box) >= MUCH * areas(xyxy[index])
             ):
                 return index
-    return next((owner for owner in owners if owner is not None), None)
+    owner = next((each for each in owners if each is not None), None)
+    wholes = scene.measurements.wholes
+    return None if owner is None else _standing_for(owner, wholes, found.candidates)

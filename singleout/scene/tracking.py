@@ -2,25 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from singleout.fuzzy import load_vocabulary
-from singleout.scene.finders import finder_for
+from singleout.scene.finders import look
+from singleout.scene.kind import Kind
 from singleout.scene.options import Options
 from singleout.scene.scene import Scene
 from singleout.vision.depth import locate
-from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measurements import Measurements
 from singleout.vision.messages import read_frame
-from singleout.vision.models.carrier import Carrier
 from singleout.vision.reading import Picture
 from singleout.vision.region import Image
 from singleout.vision.sensor import Sensor
 from singleout.vision.video.change import Watcher
-from singleout.vision.video.follower import Follower
+from singleout.vision.video.follower import QUICK, SLOW, Follower
 from singleout.vision.video.identities import Tracker
 
 # Flat art and photographs are measured differently, so a video with objects in it changes kind only
@@ -81,7 +79,8 @@ def track(
     search = _Search(chosen, chosen.kind, decides=chosen.kind == "auto" and segmented)
 
     def scenes() -> Iterator[Scene]:
-        watcher, follower, tracker = Watcher(), _follower(search), Tracker(memory)
+        watcher, tracker = Watcher(), Tracker(memory)
+        follower = Follower(search, SLOW if chosen.uses_models else QUICK)
         for frame in frames:
             if isinstance(frame, Scene):
                 if frame.measurements is None:
@@ -113,18 +112,11 @@ class _Search:
 
     def __call__(self, image: Image, still: list[bool]) -> Measurements:
         if self.decides and not any(still):
-            kind = "photo" if is_photograph(image) else "flat"
+            kind = "photo" if Kind(image).is_photo() else "flat"
             self.dissent = 0 if kind == self.kind else self.dissent + 1
             if self.dissent >= DISSENT or not still:
                 self.kind, self.dissent = kind, 0
-        return finder_for(replace(self.options, kind=self.kind))(Picture(image))
-
-
-def _follower(search: _Search) -> Follower | Carrier:
-    """The models take seconds to look, so their objects are carried for much longer."""
-    if search.options.uses_models:
-        return Carrier(partial(search, still=[]))
-    return Follower(search)
+        return look(Picture(image), self.options, Kind(image, self.kind))
 
 
 def _unpacked(frame: Any, intrinsics: Any) -> tuple[Any, Any]:

@@ -1,6 +1,5 @@
 """What a participant is told, given a phrase as its writer left it."""
 
-from singleout.reg.parsing.bare_captions import add_captions
 from singleout.reg.parsing.chart import Node, parse_pattern
 from singleout.reg.parsing.lexicon import GRAMMAR
 from singleout.reg.parsing.tokens import Lattice, Tokenizer
@@ -24,6 +23,8 @@ def instruction(found: Resolution) -> str:
     phrase = found.phrase.strip()
     if found.destination is not None:
         return f"Touch the thing to be moved: “{phrase}”"
+    if (captioned := _captioned(phrase, found)) is not None:
+        return f"Touch {captioned}"
     lattice, readings = _parsed(found)
     parts = next(filter(None, map(_noun_phrase, readings)), None)
     if not parts:
@@ -40,12 +41,20 @@ def instruction(found: Resolution) -> str:
     return " ".join(filter(None, ["Touch", opening, phrase]))
 
 
+def _captioned(phrase: str, found: Resolution) -> str | None:
+    """A caption in the picture, alone or before a role, is no command: "Delete button"."""
+    domain = found.scene.discourse.domain
+    shown = {text for own in domain.texts or () for text in own}
+    caption, _, noun = phrase.rpartition(" ")
+    if phrase in shown:
+        return phrase
+    return f"the {phrase}" if caption in shown and domain.is_role(noun) else None
+
+
 def _parsed(found: Resolution) -> tuple[Lattice, list[Node]]:
     """The phrase's tokens, and the likeliest ways in which the grammar takes them."""
     discourse = found.scene.discourse
     lattice = Tokenizer(discourse.lexicon, discourse.domain)(found.phrase)
-    if discourse.domain.texts is not None:
-        add_captions(lattice, discourse.lexicon, discourse.domain)
     matches = parse_pattern(GRAMMAR, "utterance", tuple(lattice.pattern), len(lattice.words))
     return lattice, [node for cost, node in matches if cost == matches[0][0]]
 

@@ -33,7 +33,7 @@ def is_fragment(found: SceneObject) -> bool:
     assert measured is not None
     x0, y0, x1, y1 = found.xyxy
     is_letter = len(found.text or "") == 1
-    is_named = found.text or found.label or measured.is_screen
+    is_named = found.text or found.label or found.role
     least = REACH if is_named and not is_letter else FINGERTIP
     return _whole(found) is not None or max(x1 - x0, y1 - y0) < least * max(measured.size)
 
@@ -62,11 +62,7 @@ def _rivals(score: Score) -> set[int]:
 
 def _whole(found: SceneObject) -> int | None:
     """The object that its finder says it is part of."""
-    measured = found.scene.measurements
-    if measured is None or "part_of" not in measured.columns:
-        return None
-    whole = measured.columns["part_of"][found.index]
-    return int(whole) if whole >= 0 else None
+    return found.parent.index if found.parent and found.is_part else None
 
 
 def _lies_in(inner: SceneObject, outer: SceneObject) -> bool:

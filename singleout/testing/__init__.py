@@ -13,12 +13,13 @@ from singleout.scene.entry import find
 from singleout.scene.scene import Scene
 from singleout.scene.targets import locate, locate_element, spelled
 from singleout.scene.text import printable
-from singleout.testing import browsers
-from singleout.testing.failures import explanation, listing, save_picture
+from singleout.testing.failures import UnsureError, explanation, listing, save_picture
 from singleout.vision.boxes import areas
+from singleout.vision.page import browsers
+from singleout.vision.page.dom import LOOP
 from singleout.vision.region import Floats
 
-__all__ = ["assert_singles_out", "assert_singles_out_async"]
+__all__ = ["UnsureError", "assert_singles_out", "assert_singles_out_async"]
 
 # None cannot say that no target was given: it is what a search for a missing element returns.
 ANYWHERE = object()
@@ -55,6 +56,7 @@ def assert_singles_out(
     Raises:
         AssertionError: The phrase is not unique, or means something else. The message lists the
             rivals and a phrase that works.
+        UnsureError: An `AssertionError` for the verdict "unsure", which is singleout's failing.
 
     >>> import numpy as np
     >>> image = np.full((40, 90, 3), 255, np.uint8)
@@ -68,7 +70,8 @@ def assert_singles_out(
     elements, points = _targets(at)
     boxes: list[Floats] = []
     if browsers.is_browser(screenshot):
-        screenshot, scale, boxes = browsers.shoot(screenshot, elements, timeout)
+        screenshot = browsers.shoot(screenshot, elements, timeout)
+        scale, boxes = screenshot.scale, screenshot.targets
     elif elements:
         raise ValueError("at is an element, so pass its page or driver in place of a screenshot")
     if not isinstance(screenshot, Scene):
@@ -86,7 +89,8 @@ def assert_singles_out(
     targets = tuple(sorted({index for index in located if index is not None}))
     findings, goal = color_vision(found.scene, phrase, cvd), found.destination
     confused = sorted({index for finding in findings for index in finding.rivals})
-    if not targets or None in located or found.indices != targets:
+    is_right = bool(targets) and None not in located and found.indices == targets
+    if not is_right:
         lines = explanation(found, targets, at, avoid=("color",) if cvd else ())
     elif goal is not None and not goal.indices:
         lines = ["The destination fails:", *explanation(goal, (), None, avoid=())]
@@ -96,17 +100,20 @@ def assert_singles_out(
         meant = tuple(found.scene.objects[index] for index in targets)
         return meant[0] if found else meant
     lines.append(save_picture(found, targets, confused, Path(failures)))
-    raise AssertionError("\n".join(map(printable, filter(None, lines))))
+    is_unsure = "unsure" in (found.verdict, goal.verdict if is_right and goal is not None else None)
+    raise (UnsureError if is_unsure else AssertionError)(
+        "\n".join(map(printable, filter(None, lines)))
+    )
 
 
 async def assert_singles_out_async(page: Any, phrase: str, **arguments: Any) -> Any:
     """`assert_singles_out`, with the same arguments, for a page of Playwright's async API."""
     __tracebackhide__ = True
-    browsers.LOOP.set(asyncio.get_running_loop())
+    LOOP.set(asyncio.get_running_loop())
     try:
         return await asyncio.to_thread(assert_singles_out, page, phrase, **arguments)
     finally:
-        browsers.LOOP.set(None)
+        LOOP.set(None)
 
 
 def _targets(at: Any) -> tuple[list[Any], list[tuple[float, ...]]]:

@@ -21,6 +21,13 @@ LINES_PER_LETTER = 6
 MAX_NAME = 60
 
 
+class UnsureError(AssertionError):
+    """singleout could not tell what the instruction means, which may be no fault of the app's.
+
+    A suite that would rather skip such a test can catch this.
+    """
+
+
 def explanation(
     found: Resolution, targets: tuple[int, ...], at: object, avoid: tuple[str, ...]
 ) -> list[str]:
@@ -29,6 +36,7 @@ def explanation(
         "group": f"means a group of {len(found.indices)}, which is not what is at {at}",
         "ambiguous": f"is ambiguous: it fits {len(found.candidates)} objects",
         "no_match": "matches nothing (no_match)",
+        "unsure": "may be fine, but singleout saw too little on this screen to tell (unsure)",
         "not_understood": f"is not understood: {', '.join(found.unknown_words)}",
     }
     lines = [f"{found.phrase!r} {faults[found.verdict]}", *filter(None, [found.hint])]
@@ -36,6 +44,8 @@ def explanation(
         index for index in found.ranking[:NEAR_MISSES] if found.degrees[index] > NEAR_MISS
     ]
     lines += listing(found, found.candidates or near_misses, targets)
+    if found.verdict == "unsure":
+        return lines
     if targets:
         suggestion = Score(found, found.scene.target_of(targets), avoid=avoid).suggestion
         return [*lines, f"Try: {suggestion}" if suggestion else "No phrase singles out the target."]

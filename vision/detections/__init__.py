@@ -1,5 +1,6 @@
-"""The user's own detections: arrays, a supervision or Ultralytics result, or COCO JSON."""
+"""The seam between finders and the rest: whatever a finder returns is measured here."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -7,24 +8,22 @@ import cv2
 import numpy as np
 
 from singleout.vision.boxes import areas
-from singleout.vision.detections.given import (
+from singleout.vision.detections.knowledge import as_detections, with_knowledge
+from singleout.vision.detections.libraries import unpacked
+from singleout.vision.given import (
     Detections,
     as_array,
     checked_boxes,
-    checked_column,
-    checked_labels,
     checked_size,
     one_each,
 )
-from singleout.vision.detections.libraries import unpacked
-from singleout.vision.flat.kind import is_photograph
 from singleout.vision.measure import measure
 from singleout.vision.measurements import Measurements
 from singleout.vision.photo.appearance import measure_photo
 from singleout.vision.photo.foreground import foreground
 from singleout.vision.region import Box, Image, Mask, Region
 
-__all__ = ["Detections", "measure_detections"]
+__all__ = ["Detections", "as_detections", "measure_detections"]
 
 
 def measure_detections(
@@ -34,7 +33,7 @@ def measure_detections(
     masks: Any = None,
     labels: Any = None,
     size: tuple[int, int] | None = None,
-    kind: str = "auto",
+    is_photo: Callable[[], bool] = bool,
 ) -> Measurements:
     """Measure the given detections, in their order.
 
@@ -42,7 +41,7 @@ def measure_detections(
     its own. A mask covers the whole picture or just its box, or is None. An object without one has
     the area and centre of its box, and the colour of the foreground inside it. Without an image,
     `size` is (width, height) and only the boxes are measured. `boxes` may be None if masks cover
-    the whole picture. Unless `kind` is "flat" or "photo", the pixels say which the picture is.
+    the whole picture. `is_photo` is asked only if colours are to be measured.
     """
     size = checked_size(size if image_rgb is None else image_rgb.shape[1::-1])
     given = unpacked(boxes, masks, labels)
@@ -56,25 +55,39 @@ def measure_detections(
     # An empty box is given a pixel, so that everything about it can be computed.
     corners = np.minimum(xyxy[~present, :2], np.subtract(size, 1))
     xyxy[~present] = np.hstack([corners, corners + 1])
-    ids = None if given.track_ids is None else one_each(given.track_ids, "track ids", len(xyxy))
-    boxed = Measurements(
+    measured = Measurements(
         size=size,
         xyxy=xyxy,
         centroid_xy=(xyxy[:, :2] + xyxy[:, 2:]) / 2,
         area_px=np.prod(xyxy[:, 2:] - xyxy[:, :2], axis=1),
-        labels=checked_labels(given.labels, len(xyxy)),
         confidence=None if present.all() else present.astype(float),
-        track_ids=None if ids is None else [None if n is None or n < 0 else int(n) for n in ids],
-        columns={
-            name: checked_column(name, cells, len(xyxy)) for name, cells in given.columns.items()
-        },
     )
-    if image_rgb is None:
-        return boxed
-    return _with_pixels(boxed, image_rgb, masks, kind)
+    if _is_measured(given):
+        measured = replace(measured, masks=_own_masks(masks, measured))
+    elif image_rgb is not None:
+        measured = _with_pixels(measured, image_rgb, masks, is_photo())
+    return with_knowledge(measured, given)
 
 
-def _with_pixels(boxed: Measurements, image_rgb: Image, masks: Any, kind: str) -> Measurements:
+def _is_measured(given: Detections) -> bool:
+    known = given.colors, given.shapes, given.centroids, given.areas
+    return all(each is not None for each in known)
+
+
+def _own_masks(masks: Any, boxed: Measurements) -> list[Mask] | None:
+    if masks is None:
+        return None
+    one_each(masks, "masks", len(boxed))
+    own = []
+    for index, (x0, y0, x1, y1) in enumerate(np.rint(boxed.xyxy).astype(int).tolist()):
+        mask = masks[index]
+        if getattr(mask, "dtype", None) != np.bool_ or mask.shape != (y1 - y0, x1 - x0):
+            mask = _cropped(mask, (x0, y0, x1, y1), boxed.size, index)
+        own.append(np.ones((y1 - y0, x1 - x0), bool) if mask is None else mask)
+    return own
+
+
+def _with_pixels(boxed: Measurements, image_rgb: Image, masks: Any, lit: bool) -> Measurements:
     masks = [None] * len(boxed) if masks is None else one_each(masks, "masks", len(boxed))
     whole = np.rint(boxed.xyxy).astype(int)
     whole[:, :2] = np.minimum(whole[:, :2], np.subtract(boxed.size, 1))
@@ -87,7 +100,6 @@ def _with_pixels(boxed: Measurements, image_rgb: Image, masks: Any, kind: str) -
         mask = None if is_empty else _cropped(masks[index], box, boxed.size, index)
         masked[index] = mask is not None
         regions.append(Region(box, foreground(image_rgb, box) if mask is None else mask))
-    lit = kind == "photo" or (kind != "flat" and is_photograph(image_rgb))
     measured = (measure_photo if lit else measure)(image_rgb, regions)
     return replace(
         measured,
@@ -95,9 +107,6 @@ def _with_pixels(boxed: Measurements, image_rgb: Image, masks: Any, kind: str) -
         centroid_xy=np.where(masked[:, None], measured.centroid_xy, boxed.centroid_xy),
         area_px=np.where(masked, measured.area_px, boxed.area_px),
         confidence=boxed.confidence,
-        labels=boxed.labels,
-        track_ids=boxed.track_ids,
-        columns=boxed.columns,
     )
 
 

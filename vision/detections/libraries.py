@@ -7,7 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from singleout.vision.detections.given import Detections, as_array
+from singleout.vision.given import Detections, as_array
 from singleout.vision.region import Mask
 
 
@@ -34,7 +34,8 @@ def unpacked(boxes: Any, masks: Any = None, labels: Any = None) -> Detections:
         data = getattr(boxes, "data", None)
         names = data.get("class_name") if isinstance(data, dict) else None
         ids = getattr(boxes, "tracker_id", None)
-        given = Detections(boxes.xyxy, getattr(boxes, "mask", None), names, ids)
+        scores = getattr(boxes, "confidence", None)
+        given = Detections(boxes.xyxy, getattr(boxes, "mask", None), names, ids, confidence=scores)
     else:
         given = Detections(boxes)
     given = given if masks is None else replace(given, masks=masks)
@@ -51,7 +52,7 @@ def _from_result(result: Any) -> Detections:
 
 def _from_boxes(found: Any) -> Detections:
     height, width = found.orig_shape
-    return Detections(found.xyxy, track_ids=found.id, size=(width, height))
+    return Detections(found.xyxy, track_ids=found.id, size=(width, height), confidence=found.conf)
 
 
 def _names(found: Any, names: Mapping[int, str]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from singleout.vision.detections.given import Detections, as_array, checked_boxes
+from singleout.vision.given import Detections, as_array, checked_boxes
 from singleout.vision.reading import Picture
 
 # The EXIF orientations that swap width and height. After the swap, these axes (x, y) are mirrored.

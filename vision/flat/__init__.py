@@ -1,6 +1,7 @@
 """Flat art: shapes of even colour on a plain, graded or panelled background."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import compress
 
@@ -8,13 +9,14 @@ import cv2
 import numpy as np
 
 from singleout.vision.color import block_means, distance
+from singleout.vision.detections import Detections, as_detections
 from singleout.vision.flat.clutter import is_clutter
 from singleout.vision.flat.crossings import uncross
 from singleout.vision.flat.dashes import dashed_shapes
 from singleout.vision.flat.edges import EdgeMap, map_edges
 from singleout.vision.flat.fading import with_fading_shapes
 from singleout.vision.flat.hollows import OPEN, open_shares
-from singleout.vision.flat.kind import is_photograph, shows_cutouts
+from singleout.vision.flat.kind import shows_cutouts
 from singleout.vision.flat.limits import SMALLEST_SIDE_PX, check_count
 from singleout.vision.flat.overlaps import separate
 from singleout.vision.flat.plain import find_plain
@@ -24,6 +26,7 @@ from singleout.vision.flat.stacking import split_clump
 from singleout.vision.masks import around, contours, fill
 from singleout.vision.measure import measure, reading_order
 from singleout.vision.measurements import Measurements
+from singleout.vision.photo.appearance import measure_photo
 from singleout.vision.reading import Picture
 from singleout.vision.region import Box, Image, Mask, Region
 
@@ -38,26 +41,24 @@ HALF_ALPHA, RIM_KERNEL_PX = 127, 5
 NEGLIGIBLE_LOSS = 0.002
 
 
-def find_shapes(picture: Picture, *, force: bool = False) -> Measurements | None:
-    """The objects of flat art in reading order; None for a photograph, unless `force`.
+def find_shapes(picture: Picture, is_photo: Callable[[], bool] = bool) -> Detections | None:
+    """The objects of flat art in reading order; None for a photograph.
 
-    A photograph of paper shapes is searched as flat art, and its light is discounted.
+    A photograph of paper shapes is searched as flat art, and its light is discounted. `is_photo`
+    is not asked of a plain drawing, which takes less time to search than to tell.
     """
     image = _on_backdrop(picture)
     if (plain := find_plain(image)) is not None:
-        return plain
-    lit = not force and is_photograph(image)
-    if lit and not shows_cutouts(image):
+        return as_detections(plain)
+    if is_photo() and not shows_cutouts(image):
         return None
     regions, found = _objects(image)
     check_count(len(regions))
     assert found.rgb is not None
     found = replace(found, columns={OPEN: open_shares(image, regions, found.rgb)})
-    if not lit:
-        return found
-    from singleout.vision.photo.appearance import measure_photo
-
-    return replace(found, rgb=measure_photo(image, regions).rgb)
+    if is_photo():
+        found = replace(found, rgb=measure_photo(image, regions).rgb)
+    return as_detections(found)
 
 
 def _objects(image: Image) -> tuple[list[Region], Measurements]:

@@ -12,7 +12,8 @@ SHOWN = 0.3  # the share of a disc's edge that must show
 # The inner angles, in degrees, that give each polygon away, and how many of them must show.
 CORNERS = {
     ("triangle",): (25, 78, 3),
-    ("square", "rectangle", "diamond"): (82, 98, 4),
+    ("star", "arrow"): (25, 78, 2),
+    ("square", "rectangle", "diamond", "cross"): (82, 98, 4),
     ("pentagon",): (102, 114, 4),
     ("hexagon",): (114, 126, 4),
 }
@@ -30,7 +31,7 @@ def possible_shapes(mask: Mask) -> dict[str, float]:
     """A fit for each shape whose curve or corners show in the mask's outline."""
     padded = np.pad(mask, 1)
     outline = max(contours(padded), key=len)
-    names = ["circle"] * _shows_a_disc(padded, outline[:, 0] @ np.array([1, 1j]))
+    names = ["circle", "heart"] * _shows_a_disc(padded, outline[:, 0] @ np.array([1, 1j]))
     corners = cv2.approxPolyDP(outline, max(CORNER_PX, len(outline) / CORNERS_PER_OUTLINE), True)[
         :, 0
     ] @ [1, 1j]

@@ -10,6 +10,7 @@ from singleout.vision.flat.limits import PANEL_SPAN
 from singleout.vision.masks import shrink, slenderness
 from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.region import Box, Floats, Ints, Mask, Region
+from singleout.vision.shapes import SHAPES
 
 GLYPH = 6.5  # slenderness from which a region could be a letter; a triangle has 5
 LETTER_GAP = 0.4  # of a letter's height: the widest gap within a word
@@ -47,7 +48,8 @@ def is_clutter(regions: list[Region], found: Measurements, marks: list[Box]) -> 
     if marks or not named.all():
         clutter |= _is_text(regions, found, named, marks)
     clutter |= _is_connector(regions, found)
-    clutter[[region.fits is not None for region in regions]] = False  # a solid is no letter
+    solids = [bool(set(region.fits or ()).difference(SHAPES)) for region in regions]
+    clutter[solids] = False  # a solid is no letter
     return clutter
 
 

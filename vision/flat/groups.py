@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from singleout.vision.boxes import enclosing, overlap_sides, window
 from singleout.vision.masks import contours
@@ -12,11 +13,12 @@ from singleout.vision.region import Box, Ints, Mask, Region
 MOST_PIECES = 1500  # they are compared in pairs
 
 
-def near_pairs(regions: Sequence[Region], among: Ints, gap_px: int) -> list[tuple[int, int]]:
-    """The pairs `among` the regions whose boxes are no further apart than the gap."""
+def near_pairs(regions: Sequence[Region], among: Ints, gap_px: ArrayLike) -> list[tuple[int, int]]:
+    """The pairs `among` the regions whose boxes are within the gap, or the larger of their own."""
     among = among[:MOST_PIECES]
     boxes = np.reshape([regions[index].xyxy for index in among], (-1, 4))
-    near = (overlap_sides(boxes[:, None], boxes) >= -gap_px).all(axis=2)
+    gaps_px = np.broadcast_to(gap_px, len(regions))[among]
+    near = overlap_sides(boxes[:, None], boxes).min(axis=2) >= -np.maximum.outer(gaps_px, gaps_px)
     return [(one, other) for one, other in among[np.argwhere(np.triu(near, 1))].tolist()]
 
 

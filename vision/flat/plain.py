@@ -6,9 +6,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from singleout.vision.boxes import overlap_sides
 from singleout.vision.flat.dashes import FEWEST, THICKEST_PX
 from singleout.vision.flat.hollows import OPEN
 from singleout.vision.flat.limits import FAINTEST, PANEL_SPAN, SMALLEST_SIDE_PX, check_count
+from singleout.vision.flat.severed import UNSEEN_CUT
 from singleout.vision.masks import fill, trim_all
 from singleout.vision.measure import reading_order, tabulate
 from singleout.vision.measurements import NAMED, Measurements
@@ -82,9 +84,13 @@ def find_plain(image: Image) -> Measurements | None:
 
 
 def _are_pieces(found: Measurements) -> bool:
-    """Whether some shapes may be the halves of a circle, or the dashes of an outline."""
-    if np.count_nonzero(found.fits["semicircle"] > NAMED) > 1:
-        return True
+    """Whether some shapes may be the pieces of one that was cut, or the dashes of an outline."""
+    assert found.rgb is not None
+    for index in np.flatnonzero(found.fits["semicircle"] + found.fits["trapezoid"] > NAMED):
+        box = found.xyxy[index]
+        near = overlap_sides(found.xyxy, box).min(axis=1) > -UNSEEN_CUT[0] * max(box[2:] - box[:2])
+        if np.count_nonzero(near & (found.rgb == found.rgb[index]).all(axis=1)) > 1:
+            return True
     if len(found) < FEWEST:
         return False
     thin = found.area_px < THICKEST_PX * (found.xyxy[:, 2:] - found.xyxy[:, :2]).max(axis=1)

@@ -1,6 +1,6 @@
 """How likely each object is to be what a noun names.
 
-The detector's glimpse draws up a shortlist, and SigLIP examines that. For both, every everyday noun
+The detector's score draws up a shortlist, and SigLIP examines that. For both, every everyday noun
 that is no kin of the one sought competes with it, so a zebra is not the best guess for a horse.
 """
 
@@ -9,12 +9,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from singleout.vision.boxes import areas
-from singleout.vision.models.calibration import Cues, weighed
-from singleout.vision.models.everyday import sides
+from singleout.vision.models.everyday import Taxonomy, sides
 from singleout.vision.models.pretrained import Vectors
 from singleout.vision.models.proposals import overlaps_with_better
-from singleout.vision.models.sight import Sight
+from singleout.vision.models.view import ObjectView
 from singleout.vision.region import Floats, Ints
+from singleout.vision.scorecard import Cues, scorecards
 
 # SigLIP's own scale and bias, from a cosine to log odds.
 SHARPNESS, BIAS = 117.3, -12.9
@@ -24,16 +24,22 @@ MOST_EXAMINED = 6
 # An object alone on the shortlist with these log odds is right 24 times in 25, and needs no more.
 CLEAR = 0.5
 # Beyond these, a lead over the other nouns says no more.
-GLIMPSED_LEADS, EXAMINED_LEADS = (-4, 2), (-8, 4)
+DETECTED_LEADS, EXAMINED_LEADS = (-4, 2), (-8, 4)
 
 
-def noun_log_odds(sights: Sequence[Sight], xyxy: Floats, noun: str) -> Floats:
-    log_odds = weighed("glimpsed", glimpse_cues(sights, xyxy, noun))
+def noun_log_odds(
+    views: Sequence[ObjectView], xyxy: Floats, noun: str, taxonomy: Taxonomy
+) -> Floats:
+    log_odds = scorecards("models/calibration")["detected"](
+        detected_cues(views, xyxy, noun, taxonomy)
+    )
     chosen = shortlist(log_odds)
     is_settled = len(chosen) == 1 and log_odds.max() > CLEAR
     if len(chosen) and not is_settled:
-        cues = examined_cues([sights[i] for i in chosen], xyxy[chosen], log_odds[chosen], noun)
-        log_odds[chosen] = weighed("examined", cues)
+        cues = examined_cues(
+            [views[i] for i in chosen], xyxy[chosen], log_odds[chosen], noun, taxonomy
+        )
+        log_odds[chosen] = scorecards("models/calibration")["examined"](cues)
     return log_odds
 
 
@@ -42,41 +48,45 @@ def shortlist(log_odds: Floats) -> Ints:
     return best_first[log_odds[best_first] > max(min(log_odds.max(), 0) - BEHIND, HOPELESS)]
 
 
-def glimpse_cues(sights: Sequence[Sight], xyxy: Floats, noun: str) -> Cues:
-    everyday = np.array([sight.glimpses for sight in sights])
-    scores, lead = _contest(np.array([sight.glimpse(noun) for sight in sights]), everyday, noun)
+def detected_cues(views: Sequence[ObjectView], xyxy: Floats, noun: str, taxonomy: Taxonomy) -> Cues:
+    everyday = np.array([view.everyday_scores for view in views])
+    scores, lead = _contest(
+        np.array([view.score(noun) for view in views]), everyday, noun, taxonomy
+    )
     return {
         "score": scores,
         "behind_best": scores - scores.max(),
-        "lead": np.clip(lead, *GLIMPSED_LEADS),
+        "lead": np.clip(lead, *DETECTED_LEADS),
         **overlaps_with_better(xyxy, scores),
-        "size": np.log(areas(xyxy) / np.prod(sights[0].image_rgb.shape[:2])),
-        "is_object": np.array([sight.log_chance for sight in sights]),
+        "size": np.log(areas(xyxy) / np.prod(views[0].image_rgb.shape[:2])),
+        "is_object": np.array([view.log_chance for view in views]),
     }
 
 
-def examined_cues(sights: Sequence[Sight], xyxy: Floats, glimpsed: Floats, noun: str) -> Cues:
-    models = sights[0].models
-    own = examined(sights, models.for_judge(noun))[:, 0]
-    scores, lead = _contest(own, examined(sights, models.everyday_for_judge), noun)
+def examined_cues(
+    views: Sequence[ObjectView], xyxy: Floats, detected: Floats, noun: str, taxonomy: Taxonomy
+) -> Cues:
+    models = views[0].models
+    own = examined(views, models.for_judge(noun))[:, 0]
+    scores, lead = _contest(own, examined(views, models.everyday_for_judge), noun, taxonomy)
     return {
-        "glimpsed": glimpsed,
-        "glimpsed_behind_best": glimpsed - glimpsed.max(),
+        "detected": detected,
+        "detected_behind_best": detected - detected.max(),
         "behind_best": scores - scores.max(),
         "lead": np.clip(lead, *EXAMINED_LEADS),
         "score": scores,
-        **overlaps_with_better(xyxy, glimpsed + scores / 2),
+        **overlaps_with_better(xyxy, detected + scores / 2),
     }
 
 
-def examined(sights: Sequence[Sight], texts: Vectors) -> Floats:
+def examined(views: Sequence[ObjectView], texts: Vectors) -> Floats:
     """SigLIP's log odds, with a row for each object and a column for each text."""
-    cosines = np.array([sight.vector for sight in sights]) @ texts.T
+    cosines = np.array([view.vector for view in views]) @ texts.T
     return np.asarray(SHARPNESS * cosines + BIAS, np.float64)
 
 
-def _contest(own: Floats, everyday: Floats, noun: str) -> tuple[Floats, Floats]:
+def _contest(own: Floats, everyday: Floats, noun: str, taxonomy: Taxonomy) -> tuple[Floats, Floats]:
     """Each object's best score for the noun or a kind of it, and its lead over the other nouns."""
-    friends, foes = sides(noun)
+    friends, foes = sides(noun, taxonomy)
     scores = np.maximum(own, everyday[:, friends].max(axis=1, initial=-np.inf))
     return scores, scores - everyday[:, foes].max(axis=1)

@@ -137,10 +137,6 @@ def resized(image_rgb: Image, size: tuple[int, int]) -> Image:
 
 
 def pieces(tokens: list[int], most: int) -> list[list[int]]:
-    """A text too long for a model, in equal parts that fit, so that every word is heard.
-
-    >>> pieces([1, 2, 3, 4, 5], 4)
-    [[1, 2, 3], [4, 5]]
-    """
+    """A text too long for a model, in equal parts that fit, so that every word is heard."""
     parts = max(1, -(-len(tokens) // most))
     return [part.tolist() for part in np.array_split(np.array(tokens, int), parts)]

@@ -1,5 +1,1 @@
-"""Objects on a surface, found in a photograph with no neural model."""
-
-from singleout.vision.photo.segment import find_objects
-
-__all__ = ["find_objects"]
+"""Objects on a surface, found in a photograph with no pretrained model."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from singleout.vision.measure import measure
 from singleout.vision.measurements import NAMED, Measurements
-from singleout.vision.photo.color import in_white_light, surface_colors
+from singleout.vision.photo.color import surface_colors, white_light_gain
 from singleout.vision.photo.patches import Patches
 from singleout.vision.photo.solids import SOLIDS, fit_solids
 from singleout.vision.region import Floats, Image, Region
@@ -23,12 +23,12 @@ def measure_photo(image_rgb: Image, regions: Sequence[Region]) -> Measurements:
     """Measurements of the regions, in the order given."""
     measured = measure(image_rgb, regions)
     assert measured.rgb is not None
-    rgb, batches = measured.rgb.copy(), []
+    rgb, gain, batches = measured.rgb.copy(), white_light_gain(image_rgb, measured.rgb), []
     for start in range(0, len(regions), BATCH):
         rows = slice(start, start + BATCH)
         batches.append(Patches.of(image_rgb, regions[rows]))
-        rgb[rows] = surface_colors(batches[-1], rgb[rows])
-    return replace(measured, rgb=in_white_light(rgb, image_rgb), fits=_Fits(measured.fits, batches))
+        rgb[rows] = surface_colors(batches[-1], rgb[rows], gain)
+    return replace(measured, rgb=rgb, fits=_Fits(measured.fits, batches))
 
 
 class _Fits(Mapping[str, Floats]):

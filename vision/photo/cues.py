@@ -19,8 +19,8 @@ from singleout.vision.photo.outlines import (
     share_on_frame,
     solidity,
 )
-from singleout.vision.photo.scorecard import Cues
 from singleout.vision.photo.view import NEUTRAL, PLAIN_EDGE, Array, View, sample
+from singleout.vision.scorecard import Cues
 
 QUARTER, HALF = POINTS // 4, POINTS // 2
 OUTSIDE_PX = 5  # clear of the network's own blur

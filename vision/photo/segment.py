@@ -1,34 +1,31 @@
 """From a photograph to its objects: propose outlines, score them, keep the best that fit."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 
+from singleout.vision.given import Detections
 from singleout.vision.measure import reading_order
-from singleout.vision.measurements import Measurements
-from singleout.vision.photo.appearance import measure_photo
 from singleout.vision.photo.cues import examine
 from singleout.vision.photo.outlines import as_xy, bounds, normals, resample, smooth, snap
-from singleout.vision.photo.scorecard import chance, scorecards
-from singleout.vision.photo.selection import MIN_CHANCE, credible, disjoint, judge_alone, rival_cues
+from singleout.vision.photo.selection import credible, disjoint, judge_alone, rival_cues
 from singleout.vision.photo.standing import Rays, with_depth
 from singleout.vision.photo.view import PLAIN_EDGE, Array, View
 from singleout.vision.region import Floats, Image, Region
+from singleout.vision.scorecard import chance, scorecards
 
 # The fitted chance is that of this very outline being the best one, which is stricter than there
-# being an object at all: at this chance there all but surely is.
-SURE_CHANCE = 0.7
+# being an object at all. These are the chances of that, at each of those.
+OUTLINE_CHANCES, OBJECT_CHANCES = (0.0, 0.3, 0.7), (0.3, 0.45, 1.0)
 # The share of a picture that is plain edges, the objects' own apart: at most the first on a table,
 # above the second in a street or a room.
 TIDY, CLUTTERED = 0.12, 0.16
 OWN_EDGE_PX = 3
-# In clutter an outline may be a patch of anything, so only one this likely is vouched for.
-CHANCES_IN_CLUTTER = (0.8, 0.92)
-# Too little to be a match, and enough to be a rival.
-DOUBTFUL = 0.42
-# An outline that likely parts fill this far, with a notch of so many radians, may be a clump.
-CLUMP_PARTS, CLUMP_NOTCH = 0.5, 1.4
+# In clutter an outline is mostly a patch of something, unless it is as likely as these.
+CHANCES_IN_CLUTTER, OBJECTS_IN_CLUTTER = (0.8, 0.92), 0.35
+# The share of the things in a picture that are found: on a tidy table, and in clutter.
+FOUND_SHARES = 0.93, 0.3
+# An outline that likely parts fill this far, with a notch of so many radians, is seldom one thing.
+CLUMP_PARTS, CLUMP_NOTCH, ONE_THING = 0.5, 1.4, 0.4
 # A narrower picture has no room for an object and a surface around it.
 MIN_SIDE_PX = 8
 OUTLINE_POINTS = 96
@@ -41,50 +38,51 @@ WIDEST_INLET_PX = 6
 
 def find_objects(
     image_rgb: Image, depth_m: Array | None = None, rays: Rays | None = None
-) -> Measurements:
-    """Find and measure the objects that lie on a surface, in reading order.
+) -> Detections:
+    """The objects that lie on a surface, in reading order.
 
     `depth_m` is aligned with the picture and has NaN for holes. `rays` is the camera's geometry.
     """
-    regions, confidence = segment(image_rgb, depth_m, rays)
-    return replace(measure_photo(image_rgb, regions), confidence=confidence)
-
-
-def segment(
-    image_rgb: Image, depth_m: Array | None = None, rays: Rays | None = None
-) -> tuple[list[Region], Floats]:
-    """The objects' regions in reading order, and how surely each is an object."""
     view = View.of(image_rgb)
-    contours, confidence = _find(view)
+    contours, chances, is_clump = _find(view)
+    disorder = float(np.interp(_clutter(view, contours), [TIDY, CLUTTERED], [0, 1]))
+    confidence = _confidence(chances, disorder) * np.where(is_clump, ONE_THING, 1)
     if depth_m is not None and rays is not None and min(view.size) >= MIN_SIDE_PX:
         contours, confidence = with_depth(contours, confidence, depth_m, rays, view.size)
-    if not contours:
-        return [], confidence
-    outlines = smooth(resample([_mended(contour) for contour in contours], OUTLINE_POINTS))
-    outlines = smooth(snap(outlines, view.edges, reach=4))
-    regions = _fill(outlines, view.size, (image_rgb.shape[1], image_rgb.shape[0]))
+    regions = _regions(contours, view, (image_rgb.shape[1], image_rgb.shape[0]))
     order = reading_order([region.xyxy for region in regions])
-    return [regions[index] for index in order], confidence[order]
+    return Detections(
+        [regions[index].xyxy for index in order],
+        [regions[index].mask for index in order],
+        confidence=confidence[order],
+        completeness=float(np.interp(disorder, [0, 1], FOUND_SHARES)),
+    )
 
 
-def _find(view: View) -> tuple[list[Array], Floats]:
+def _regions(contours: list[Array], view: View, size: tuple[int, int]) -> list[Region]:
+    if not contours:
+        return []
+    outlines = smooth(resample([_mended(contour) for contour in contours], OUTLINE_POINTS))
+    return _fill(smooth(snap(outlines, view.edges, reach=4)), view.size, size)
+
+
+def _find(view: View) -> tuple[list[Array], Floats, Array]:
+    """The likely outlines, the chance of each, and whether it may be a clump of several things."""
+    nothing: tuple[list[Array], Floats, Array] = [], np.empty(0), np.empty(0, bool)
     if min(view.size) < MIN_SIDE_PX:
-        return [], np.empty(0)
-    (found, cues, colors), cards = examine(view), scorecards("objects")
+        return nothing
+    (found, cues, colors), cards = examine(view), scorecards("photo/objects")
     if not len(found):
-        return [], np.empty(0)
+        return nothing
     rows, log_odds = judge_alone(cues, cards)
     if not len(rows):
-        return [], np.empty(0)
+        return nothing
     found, cues = found.take(rows), {name: cue[rows] for name, cue in cues.items()}
     rivalry = rival_cues(found.points, colors[rows], cues, log_odds)
     chances = chance(cards["among_rivals"](rivalry))
     rows, chances = disjoint(found, chances * credible(chances, cues | rivalry), view.size)
-    contours = found.take(rows).contours
-    confidence = _confidence(chances, _clutter(view, contours))
     is_clump = (rivalry["share_in_parts"] > CLUMP_PARTS) & (cues["sharpest_notch"] > CLUMP_NOTCH)
-    confidence[is_clump[rows]] = DOUBTFUL
-    return contours, confidence
+    return found.take(rows).contours, chances, is_clump[rows]
 
 
 def _clutter(view: View, contours: list[Array]) -> float:
@@ -94,12 +92,11 @@ def _clutter(view: View, contours: list[Array]) -> float:
     return cv2.countNonZero(unexplained) / unexplained.size
 
 
-def _confidence(chances: Floats, clutter: float) -> Floats:
-    ceiling = np.maximum(
-        np.interp(clutter, [TIDY, CLUTTERED], [1, DOUBTFUL]),
-        np.interp(chances, CHANCES_IN_CLUTTER, [DOUBTFUL, 1]),
-    )
-    return np.interp(chances, [MIN_CHANCE, SURE_CHANCE], [MIN_CHANCE, 1]).clip(DOUBTFUL, ceiling)
+def _confidence(chances: Floats, disorder: float) -> Floats:
+    """The chance that each outline is an object's. `disorder` is 0 on a table, 1 in a street."""
+    if_tidy = np.interp(chances, OUTLINE_CHANCES, OBJECT_CHANCES)
+    in_clutter = np.interp(chances, CHANCES_IN_CLUTTER, [OBJECTS_IN_CLUTTER, 1])
+    return np.asarray(if_tidy * (1 - disorder + disorder * in_clutter))
 
 
 def _mended(contour: Array) -> Array:

@@ -8,8 +8,8 @@ import numpy as np
 from singleout.vision.boxes import shared_area
 from singleout.vision.photo.candidates import Candidates
 from singleout.vision.photo.outlines import area, as_xy, bounds
-from singleout.vision.photo.scorecard import Cues, Scorecard, chance
 from singleout.vision.photo.view import Array
+from singleout.vision.scorecard import Cues, Scorecard, chance
 
 # Log-odds below which a candidate is not worth comparing with its rivals.
 HOPELESS = -4.0

@@ -17,9 +17,9 @@ from singleout.vision.photo.outlines import (
     solidity,
 )
 from singleout.vision.photo.patches import SIDE, Patches
-from singleout.vision.photo.scorecard import Cues, chance, scorecards
 from singleout.vision.photo.view import Array, View, sample
 from singleout.vision.region import Floats
+from singleout.vision.scorecard import Cues, chance, scorecards
 
 SOLIDS = ("cube", "cylinder", "sphere")
 POINTS = 64
@@ -31,7 +31,7 @@ _SOLID_CHANCES = (0.05, 0.3, 0.65)
 
 def fit_solids(patches: Patches) -> Floats:
     """Each object's fit, in [0, 1], to each of SOLIDS: 3 x N."""
-    cues, cards = solid_cues(patches), scorecards("solids")
+    cues, cards = solid_cues(patches), scorecards("photo/solids")
     chances = np.array([chance(cards[name](cues)) for name in SOLIDS]) + 1e-9
     solid = np.interp(chances.sum(axis=0), _SOLID_CHANCES, [0, 0.5, 1])
     return np.asarray(solid * chances / chances.max(axis=0))

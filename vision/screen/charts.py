@@ -8,11 +8,11 @@ import numpy as np
 from singleout.vision import color, masks
 from singleout.vision.boxes import enclosing, grown, overlap_sides, window
 from singleout.vision.region import Box, Floats, Image, Mask, Region
+from singleout.vision.roles import CHART_MARKS
 from singleout.vision.screen.controls import kind_of
 from singleout.vision.screen.panels import Panel
-from singleout.vision.screen.sight import Sight
+from singleout.vision.screen.widget_map import WidgetMap
 from singleout.vision.screen.widgets import (
-    CHART_MARKS,
     LIKELY,
     SURE,
     Widget,
@@ -46,14 +46,18 @@ LABEL_REACH = 1.5
 
 
 def find_areas(
-    image_rgb: Image, sight: Sight, faces: Sequence[Box], panels: Sequence[Panel], unit: float
+    image_rgb: Image,
+    widget_map: WidgetMap,
+    faces: Sequence[Box],
+    panels: Sequence[Panel],
+    unit: float,
 ) -> list[Widget]:
     """The bars and slices: patches of one colour where the network sees either."""
-    kinds = [kind_of(sight.face(face)) for face in faces]
+    kinds = [kind_of(widget_map.face(face)) for face in faces]
     areas = []
     for kind in "bar", "slice":
         seen = [face for face, its in zip(faces, kinds, strict=True) if its == kind]
-        patches = list(_patches(image_rgb, sight, seen, kind, unit)) if seen else []
+        patches = list(_patches(image_rgb, widget_map, seen, kind, unit)) if seen else []
         patches = [each for each in patches if (each.mask.mean() > BOXY) == (kind == "bar")]
         if kind == "slice":
             patches = _in_pies(patches, unit)
@@ -87,18 +91,18 @@ def _in_pies(patches: Sequence[Region], unit: float) -> list[Region]:
 
 
 def _patches(
-    image_rgb: Image, sight: Sight, seen: Sequence[Box], kind: str, unit: float
+    image_rgb: Image, widget_map: WidgetMap, seen: Sequence[Box], kind: str, unit: float
 ) -> Iterator[Region]:
     around = grown(enclosing(seen), round(8 * unit), image_rgb.shape)
     crop = image_rgb[window(around)]
-    left = sight.where(kind, around) > 0.5
+    left = widget_map.where(kind, around) > 0.5
     for _ in range(MAX_COLORS):
         if np.count_nonzero(left) < unit**2:
             return
         fill = color.distance(crop, _commonest(crop[left])) < SAME_FILL
         left &= ~masks.grow(fill, 2)
         for region in _solid_pieces(fill, around, unit):
-            if sight.where(kind, region.xyxy)[region.mask].mean() > MIN_DEGREE:
+            if widget_map.where(kind, region.xyxy)[region.mask].mean() > MIN_DEGREE:
                 yield region
 
 

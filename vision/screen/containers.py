@@ -7,9 +7,9 @@ import numpy as np
 from singleout.vision import color, masks
 from singleout.vision.boxes import areas, enclosing, grown, iou, shared_area, window
 from singleout.vision.region import Box, Image, Mask
+from singleout.vision.roles import CHART_MARKS
 from singleout.vision.screen.panels import EDGE_STEP, Panel
 from singleout.vision.screen.widgets import (
-    CHART_MARKS,
     HELD,
     LIKELY,
     PLAUSIBLE,

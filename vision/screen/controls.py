@@ -10,19 +10,18 @@ import numpy as np
 from singleout.vision import color, masks
 from singleout.vision.boxes import areas, enclosing, grown, iou, overlap_sides, shared_area, window
 from singleout.vision.region import Box, Image, Region
+from singleout.vision.roles import ENTRIES, TOGGLES
 from singleout.vision.screen import closeups
 from singleout.vision.screen.ink import MIN_CONTRAST
 from singleout.vision.screen.layers import FACES
 from singleout.vision.screen.panels import Panel
-from singleout.vision.screen.sight import Sight
+from singleout.vision.screen.widget_map import WidgetMap
 from singleout.vision.screen.widgets import (
-    ENTRIES,
     LIKELY,
     PLAUSIBLE,
     POSSIBLE,
     SAME_BOX,
     SURE,
-    TOGGLES,
     Widget,
     are_within,
     decided,
@@ -76,24 +75,28 @@ LINE_PITCH = 1.5
 
 
 def find_controls(
-    image_rgb: Image, sight: Sight, steps: Image, panels: Sequence[Panel], written: Sequence[Box]
+    image_rgb: Image,
+    widget_map: WidgetMap,
+    steps: Image,
+    panels: Sequence[Panel],
+    written: Sequence[Box],
 ) -> list[Widget]:
     """The controls, still nameless: those faces, panels and outlines that bear a close look."""
     regions = {panel.region.xyxy: panel.region for panel in panels}
-    boxes = {*regions, *sight.faces(), *closeups.outlined_boxes(steps, sight.zoom)}
-    boxes = {box for box in boxes if (box[3] - box[1]) * sight.zoom < closeups.MAX_HEIGHT_PX}
+    boxes = {*regions, *widget_map.faces(), *closeups.outlined_boxes(steps, widget_map.zoom)}
+    boxes = {box for box in boxes if (box[3] - box[1]) * widget_map.zoom < closeups.MAX_HEIGHT_PX}
     lines = [grown(line, 2, steps.shape) for line in written]
-    likely = sorted(box for box in boxes if _may_be_control(box, lines, sight))
-    judged = dict(zip(likely, closeups.judge(image_rgb, likely, sight.zoom), strict=True))
+    likely = sorted(box for box in boxes if _may_be_control(box, lines, widget_map))
+    judged = dict(zip(likely, closeups.judge(image_rgb, likely, widget_map.zoom), strict=True))
     for box, degrees in judged.items():
         if _is_full(box, written):
             degrees["dropdown"] = 0.0
-    sureness = {box: _sureness(degrees, sight.face(box)) for box, degrees in judged.items()}
+    sureness = {box: _sureness(degrees, widget_map.face(box)) for box, degrees in judged.items()}
     found = [box for box in likely if sureness[box] >= MIN_DEGREE]
     controls = []
     for box in _distinct(sorted(found, key=lambda box: (box not in regions, -sureness[box]))):
         kind = kind_of(judged[box])
-        if kind in TOGGLES and (box[3] - box[1]) * sight.zoom > MAX_TOGGLE_PX:
+        if kind in TOGGLES and (box[3] - box[1]) * widget_map.zoom > MAX_TOGGLE_PX:
             continue
         panel = next((each for each in regions.values() if iou(each.xyxy, box) > SAME_PANEL), None)
         region = regions.get(box) or panel or _region(image_rgb, box, kind)
@@ -109,7 +112,7 @@ def find_controls(
         if not drawn and (divider or sideless or underlined or kind == "text area"):
             continue
         if kind in SOLID or (
-            _has_foot(box, steps) and not _is_item(control, panels, written, sight)
+            _has_foot(box, steps) and not _is_item(control, panels, written, widget_map)
         ):
             controls.append(control)
     controls = _join_underlined(image_rgb, controls, steps)
@@ -122,9 +125,9 @@ def kind_of(degrees: dict[str, float]) -> str:
     return max((face for face in FACES[1:] if face in degrees), key=degrees.__getitem__)
 
 
-def _may_be_control(box: Box, lines: Sequence[Box], sight: Sight) -> bool:
+def _may_be_control(box: Box, lines: Sequence[Box], widget_map: WidgetMap) -> bool:
     """Letters are not, nor what the widget network sees no face in at all."""
-    face = sight.face(box)
+    face = widget_map.face(box)
     return 1 - face["none"] - face["bar"] - face["slice"] > FAINTEST and not is_within_any(
         box, lines, IN_TEXT
     )
@@ -181,9 +184,11 @@ def _has_side(box: Box, steps: Image) -> bool:
     return bool((side > 1).any(axis=1).mean() > MIN_EDGED)
 
 
-def _is_item(control: Widget, panels: Sequence[Panel], lines: Sequence[Box], sight: Sight) -> bool:
+def _is_item(
+    control: Widget, panels: Sequence[Panel], lines: Sequence[Box], widget_map: WidgetMap
+) -> bool:
     """Whether it is only the highlight of a menu's item, a title's band, or one of a list's."""
-    uses = [sight.use(line) for line in compress(lines, are_within(lines, control.box))]
+    uses = [widget_map.use(line) for line in compress(lines, are_within(lines, control.box))]
     if control.kind == "badge" or any(use["prompt"] > 0.5 for use in uses):
         return False
     if any(use["menu item"] + use["tab"] > 0.5 for use in uses):
@@ -262,9 +267,9 @@ def _states(degrees: dict[str, float], kind: str) -> dict[str, float]:
     return states
 
 
-def absorb(controls: Sequence[Widget], loose: Sequence[Widget]) -> list[Widget]:
-    """Give each control what lies on it, and return the loose things that are still objects."""
-    left = list(loose)
+def absorb(controls: Sequence[Widget], content: Sequence[Widget]) -> list[Widget]:
+    """Give each control what lies on it, and return the content that is still an object."""
+    left = list(content)
     for control in sorted(controls, key=lambda control: control.width * control.height):
         held = [each for each in within(left, control.box) if each.whole is None]
         gone = held if control.kind in SOLID else _take(control, held)

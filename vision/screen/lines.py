@@ -13,7 +13,7 @@ from singleout.vision.boxes import areas, enclosing, grown, overlap_sides, share
 from singleout.vision.region import Box, Image, Mask, Region
 from singleout.vision.screen import ink, ocr
 from singleout.vision.screen.labels import Text, cut_labels
-from singleout.vision.screen.sight import Sight
+from singleout.vision.screen.widget_map import WidgetMap
 
 # rapidocr's finder is slow, so it sees about this many pixels: a copy of the widget network's,
 # within these limits. From `LEGIBLE_ZOOM` up, as on a phone, it is the better of the two.
@@ -44,21 +44,23 @@ MIN_REGAINED_LETTERS = 2
 WORD_ROOM = 1.5
 
 
-def read_lines(image_rgb: Image, sight: Sight, steps: Image, pictures: Sequence[Box]) -> list[Text]:
+def read_lines(
+    image_rgb: Image, widget_map: WidgetMap, steps: Image, pictures: Sequence[Box]
+) -> list[Text]:
     """Every line of two characters or more, apart from the `pictures` beside it.
 
     The widget network finds the text of an interface. rapidocr's finder, on a small copy, adds what
     that has not learned: display type, and writing on photographs. Lone characters are left to be
     found as marks.
     """
-    seen = sight.texts()
+    seen = widget_map.texts()
     pictures = [box for box in pictures if not _ends_a_line(box, seen)]
-    pixels = image_rgb.shape[0] * image_rgb.shape[1] * sight.zoom**2
+    pixels = image_rgb.shape[0] * image_rgb.shape[1] * widget_map.zoom**2
     share = float(np.clip((FINDER_PIXELS / pixels) ** 0.5, *FINDER_ZOOMS))
     others = []
-    if share >= LEGIBLE_ZOOM or _may_hide_text(sight, seen, steps):
-        others = ocr.find_lines(image_rgb, share * sight.zoom)
-    large = [box for box in others if (box[3] - box[1]) * sight.zoom > DISPLAY_TYPE_PX]
+    if share >= LEGIBLE_ZOOM or _may_hide_text(widget_map, seen, steps):
+        others = ocr.find_lines(image_rgb, share * widget_map.zoom)
+    large = [box for box in others if (box[3] - box[1]) * widget_map.zoom > DISPLAY_TYPE_PX]
     large = [box for box in large if _is_one_line(box, seen)]
     if share >= LEGIBLE_ZOOM:
         large = [_without(pictures, box) for box in sorted(others, key=lambda b: b[0] - b[2])]
@@ -72,17 +74,17 @@ def read_lines(image_rgb: Image, sight: Sight, steps: Image, pictures: Sequence[
         if loose in loosened and _is_read(loose, seen, taken):
             continue
         for text in _line(image_rgb, loose, taken):
-            if text.words or (loose in loosened and _is_writing(text, sight)):
+            if text.words or (loose in loosened and _is_writing(text, widget_map)):
                 taken[window(text.region.xyxy)] = True
                 lines.append(text)
     return lines
 
 
-def _may_hide_text(sight: Sight, seen: Sequence[Box], steps: Image) -> bool:
+def _may_hide_text(widget_map: WidgetMap, seen: Sequence[Box], steps: Image) -> bool:
     """Whether the screen has display type, or a stretch as grainy as a photograph."""
-    if any((box[3] - box[1]) * sight.zoom > MAX_KNOWN_TYPE_PX for box in seen):
+    if any((box[3] - box[1]) * widget_map.zoom > MAX_KNOWN_TYPE_PX for box in seen):
         return True
-    side = round(GRAIN_PX / sight.zoom)
+    side = round(GRAIN_PX / widget_map.zoom)
     return bool(cv2.blur((steps > 0) * np.uint8(255), (side, side)).max() > 255 * GRAINY)
 
 
@@ -154,10 +156,10 @@ def _joined(boxes: Sequence[Box]) -> list[Box]:
     return joined
 
 
-def _is_writing(text: Text, sight: Sight) -> bool:
+def _is_writing(text: Text, widget_map: WidgetMap) -> bool:
     """Whether something that could not be read is surely words all the same."""
     long = text.region.mask.shape[1] > MIN_UNREAD_LENGTH * text.height
-    return long and not text.excerpt and sight.ink(text.region.xyxy)["text"] > SURELY_TEXT
+    return long and not text.excerpt and widget_map.ink(text.region.xyxy)["text"] > SURELY_TEXT
 
 
 def _line(image_rgb: Image, loose: Box, taken: Mask) -> list[Text]:

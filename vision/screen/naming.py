@@ -7,16 +7,9 @@ import numpy as np
 
 from singleout.vision.boxes import overlap_sides
 from singleout.vision.region import Image
+from singleout.vision.roles import ENTRIES, TOGGLES
 from singleout.vision.screen.panels import EDGE_STEP
-from singleout.vision.screen.widgets import (
-    ENTRIES,
-    LIKELY,
-    POSSIBLE,
-    TOGGLES,
-    Widget,
-    are_level,
-    of_kind,
-)
+from singleout.vision.screen.widgets import LIKELY, POSSIBLE, Widget, are_level, of_kind
 
 # How far a label may be from its control, in heights of the screen's text.
 AFTER, ABOVE, BEFORE, ACROSS_ROW = 2.2, 2.2, 14.0, 60.0

@@ -7,9 +7,9 @@ from typing import Any
 import cv2
 import numpy as np
 
+from singleout.vision import networks
 from singleout.vision.extras import require
 from singleout.vision.region import Box, Image
-from singleout.vision.screen import networks
 
 # The finder stretches a picture that is not a whole number of these cells.
 CELL_PX = 32

@@ -6,11 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from singleout.vision.boxes import enclosing, grown, overlap_sides
+from singleout.vision.boxes import enclosing, grown
 from singleout.vision.region import Box, Image
+from singleout.vision.roles import CHART_MARKS, ENTRIES
 from singleout.vision.screen.widgets import (
-    CHART_MARKS,
-    ENTRIES,
     LIKELY,
     SURE,
     Widget,
@@ -153,22 +152,14 @@ def _rows(image_rgb: Image, run: Sequence[_Line], unit: float) -> list[Widget]:
         chosen = of_kind(line.members, "checkbox", "radio", "text")
         row.states["selected"] = max((each.states["selected"] for each in chosen), default=0.0)
     if headed:
-        _name_columns(run[0], run[1:])
+        for box in of_kind(run[0].members, "checkbox"):
+            box.other_texts += (SELECT_ALL,)
     if not headed and columns < MIN_TABLE_COLUMNS:
         return rows
     for line in run:
         for text in line.texts:
             _as_cell(text)
     return [*rows, container(image_rgb, (x0, y0, x1, y1), "table", SURE if headed else LIKELY)]
-
-
-def _name_columns(heading: _Line, lines: Sequence[_Line]) -> None:
-    for box in of_kind(heading.members, "checkbox"):
-        box.other_texts += (SELECT_ALL,)
-    for member in (member for line in lines for member in line.members):
-        shared = {text: overlap_sides(text.box, member.box)[0] for text in heading.texts}
-        nearest = max(shared, key=shared.__getitem__)
-        member.column = nearest if shared[nearest] > 0 else None
 
 
 def _heads(first: _Line, rest: Sequence[_Line], columns: float) -> bool:

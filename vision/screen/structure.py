@@ -2,13 +2,12 @@
 
 from singleout.vision.boxes import iou
 from singleout.vision.region import Image
-from singleout.vision.screen import containers, idioms, naming
+from singleout.vision.screen import breadcrumbs, calendars, containers, naming
 from singleout.vision.screen.charts import name_marks
 from singleout.vision.screen.dialogs import find_dialog
 from singleout.vision.screen.peers import settle_sets
 from singleout.vision.screen.relevance import in_play
 from singleout.vision.screen.rows import find_rows
-from singleout.vision.screen.sections import attach_headings
 from singleout.vision.screen.things import Things
 from singleout.vision.screen.validity import mark_invalid
 from singleout.vision.screen.widgets import (
@@ -58,9 +57,7 @@ def organized(image_rgb: Image, things: Things) -> list[Widget]:
         if not within(rows, each.box) and within(free, each.box)
     ]
     naming.attach_carets(widgets, unit)
-    idioms.mark_events(widgets, image_rgb.shape)
+    calendars.mark_events(widgets, image_rgb.shape)
     bars = containers.find_toolbars(image_rgb, free, unit)
-    bars += idioms.find_breadcrumbs(image_rgb, free, unit)
-    widgets = widgets + scopes + rows + strips + bars
-    attach_headings(widgets, [scope for scope in scopes if scope.kind != "legend"], unit)
-    return widgets
+    bars += breadcrumbs.find_breadcrumbs(image_rgb, free, unit)
+    return widgets + scopes + rows + strips + bars

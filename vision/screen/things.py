@@ -6,19 +6,18 @@ from statistics import median
 import numpy as np
 
 from singleout.vision.region import Image, Region
-from singleout.vision.screen import ink, loose
+from singleout.vision.roles import ENTRIES, TOGGLES
+from singleout.vision.screen import content, ink
 from singleout.vision.screen.charts import find_areas
 from singleout.vision.screen.controls import SOLID, absorb, find_controls
 from singleout.vision.screen.labels import Text
 from singleout.vision.screen.lines import read_lines
 from singleout.vision.screen.marks import find_marks
 from singleout.vision.screen.panels import Panel, find_panels
-from singleout.vision.screen.sight import look, zoom_of
+from singleout.vision.screen.widget_map import map_widgets, zoom_of
 from singleout.vision.screen.widgets import (
-    ENTRIES,
     LIKELY,
     PLAUSIBLE,
-    TOGGLES,
     Widget,
     are_within,
     is_within_any,
@@ -81,18 +80,18 @@ def _lowered(region: Region, by_px: int) -> Region:
 
 
 def _find_in_part(image_rgb: Image, zoom: float) -> Things:
-    sight = look(image_rgb, zoom)
-    faces, icons, steps = sight.faces(), sight.icons(), ink.steps(image_rgb)
-    pictures = [box for box in icons if sight.ink(box)["icon"] > LIKELY]
-    pictures += [face for face in faces if _is_solid(sight.face(face))]
-    lines = _without_frames(read_lines(image_rgb, sight, steps, pictures))
+    widget_map = map_widgets(image_rgb, zoom)
+    faces, icons, steps = widget_map.faces(), widget_map.icons(), ink.steps(image_rgb)
+    pictures = [box for box in icons if widget_map.ink(box)["icon"] > LIKELY]
+    pictures += [face for face in faces if _is_solid(widget_map.face(face))]
+    lines = _without_frames(read_lines(image_rgb, widget_map, steps, pictures))
     written = [line.region.xyxy for line in lines]
     unit = _unit([line.height for line in lines], min(image_rgb.shape[:2]))
     panels, bare = find_panels(image_rgb, written, unit)
 
-    controls = find_controls(image_rgb, sight, steps, panels, written)
+    controls = find_controls(image_rgb, widget_map, steps, panels, written)
     blank = [panel for panel in panels if not any(are_within(written, panel.region.xyxy))]
-    areas = find_areas(image_rgb, sight, faces, blank, unit)
+    areas = find_areas(image_rgb, widget_map, faces, blank, unit)
     # Without a word, this is a game or a drawing: its rings and squares are shapes, and its
     # glyphs may well be letters.
     wordless = all(0 < len(line.words) < MIN_WORD for line in lines)
@@ -105,12 +104,12 @@ def _find_in_part(image_rgb: Image, zoom: float) -> Things:
     marks = find_marks(image_rgb, bare, panels, taken, unit)
     icons = [box for box in icons if not is_within_any(box, taken)]
     badges = [badge.box for badge in of_kind(controls, "badge")]
-    others = loose.text_widgets(lines, [control.box for control in controls], sight)
-    glyphs = [icon for box in icons if (icon := loose.icon_widget(image_rgb, box, badges, unit))]
-    others += loose.picture_widgets(sight, glyphs, marks, unit)
+    others = content.text_widgets(lines, [control.box for control in controls], widget_map)
+    glyphs = [icon for box in icons if (icon := content.icon_widget(image_rgb, box, badges, unit))]
+    others += content.picture_widgets(widget_map, glyphs, marks, unit)
 
     others = absorb(controls, others)
-    shapes = loose.shape_widgets(panels, controls + areas + others, unit)
+    shapes = content.shape_widgets(panels, controls + areas + others, unit)
     others = absorb(of_kind(shapes, "button"), others)
     return Things(controls + areas + shapes + others, panels, steps, unit)
 

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from singleout.vision import color
 from singleout.vision.boxes import grown, overlap_sides, window
 from singleout.vision.region import Image
-from singleout.vision.screen.widgets import ENTRIES, Widget, of_kind
+from singleout.vision.roles import ENTRIES
+from singleout.vision.screen.widgets import Widget, of_kind
 
 # In levels of 255: how far red leads the other channels, and how far those two may differ.
 MIN_RED_LEAD, MAX_TINT = 45, 45

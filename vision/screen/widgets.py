@@ -10,17 +10,8 @@ from singleout.vision import color
 from singleout.vision.boxes import areas, shared_area, window
 from singleout.vision.region import Box, Image, Mask, Region
 
-TOGGLES = "checkbox", "radio", "switch"
-ENTRIES = "field", "text area", "dropdown"
-CAPTIONED = "button", "badge", "link", "tab", "menu item"
-CHART_MARKS = "bar", "slice", "point", "pin"
-BARS = "sidebar", "toolbar", "header", "footer"
-CONTAINERS = "card", "row", "table", *BARS, "dialog", "banner", "legend", "breadcrumb", "chart"
 # A screen this much taller than wide may be a phone's, with bars of its own.
 PORTRAIT = 1.5
-OTHERS = "slider", "icon", "text", "letter", "digit", "shape", "event", "picture"
-ROLES = *CAPTIONED, *TOGGLES, *ENTRIES, *OTHERS, *CONTAINERS, *CHART_MARKS
-STATES = "checked", "selected", "disabled", "invalid", "blank", "heading", "unread"
 
 SURE = 0.95  # Below a perfect outline fit, so that a round button's shape is "circle".
 LIKELY = 0.7
@@ -42,8 +33,7 @@ class Widget:
     """An object on a screen. `kind` is what it was found as, and `roles` what it may be called.
 
     Only a `drawn` one has an outline that may name a shape. `glyph` is the ink of its icon, which
-    has `meanings`. `whole` is the widget that it is merely a part or the label of, `heading` the
-    title or container that it comes under, and `column` the text that heads its column.
+    has `meanings`. `whole` is the widget that it is merely a part or the label of.
     """
 
     region: Region
@@ -55,8 +45,6 @@ class Widget:
     glyph: Image | None = None
     meanings: dict[str, float] = field(default_factory=dict)
     whole: "Widget | None" = None
-    heading: "Widget | None" = None
-    column: "Widget | None" = None
     drawn: bool = False
     excerpt: bool = False
 

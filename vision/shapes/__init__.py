@@ -15,7 +15,7 @@ from singleout.vision.shapes.notches import Notch, notches_of
 from singleout.vision.shapes.silhouettes import Silhouettes, Singles
 from singleout.vision.shapes.templates import POLYGONS
 
-__all__ = ["SHAPES", "ShapeFits", "Silhouettes"]
+__all__ = ["NOTCHED", "SHAPES", "ShapeFits", "Silhouettes"]
 
 SMALLEST_PX = 12  # in area: fewer pixels have no shape
 HIDDEN_SHARE = (0.04, 0.7)  # of an outline: less changes nothing, and more leaves too little

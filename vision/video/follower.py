@@ -5,38 +5,74 @@ pixels have not changed keeps its measurements, and one that moves is followed b
 object is checked against the pixels of every frame in which it is reported.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
-from singleout.vision.boxes import overlap_sides
+from singleout.vision.boxes import iou_table, overlap_sides
 from singleout.vision.measure import reading_order
 from singleout.vision.measurements import Measurements
-from singleout.vision.region import Floats, Image, Mask
+from singleout.vision.region import Floats, Image, Ints, Mask
 from singleout.vision.video.change import FEWEST_CELLS, Glance, Patch
 from singleout.vision.video.rows import Row, join, split
-from singleout.vision.video.template import Template
+from singleout.vision.video.template import Match, Template
 
-LOOK_EVERY = 5  # frames, while anything moves
-# How far from where it is expected an object is sought, in sides: at first, and once its speed is
-# known. Any farther, and it would leap onto a lookalike that passes in front.
-FIRST_REACH, REACH = 0.5, 0.12
-# With less of its body or of its edge in sight an object is lost, which calls for a look at once.
-LOST_BODY, LOST_EDGE = 0.6, 0.25
-# An object that is this plainly there outlasts this many looks that miss it or merge it.
-PLAIN_BODY, PATIENCE = 0.85, 8
+# How far from where it is expected an object is sought, in sides, until its speed is known.
+FIRST_REACH = 0.5
+PLAIN_BODY = 0.85  # with this much of its body in sight, an object is plainly there
+# A covered object at rest has moved only if this much more of it is seen elsewhere.
+MOVED = 0.1
 # An object that lies this much within another is hidden, unless this much of its own edge shows.
 HIDDEN_SHARE, OWN_EDGE = 0.72, 0.75
+SAME_BOX = 0.5  # boxes that overlap this much (intersection over union) are one, whatever the label
 SAME_SHARE = 0.6  # of the smaller of two outlines, lying within the other
 TRAY_SHARE = 0.4  # a find with less of a still object's area may be lying on it
-# A find with less of its outline in changed pixels was passed over before, so it has to be found in
-# this many looks running.
-NEW_SHARE, PROBATION = 0.25, 5
+# A find with less of its outline in changed pixels was passed over before, and is on probation.
+NEW_SHARE = 0.25
 SHADOW_SHARE = 0.3  # how far, in sides, the changes that an object causes reach beyond its box
 # A smaller change of light is not worth undoing.
 SLIGHT_GAIN = 0.01
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How far a follower leans on its finder. The defaults suit one that can look at any frame."""
+
+    look_every: int = 5  # frames, while anything moves
+    rest: int = 1  # the fewest frames between looks, whatever happens
+    news: float = 0.0  # a change in less of the picture calls for no look
+    # How far from where it is expected an object is sought, in sides. Too far, and it leaps onto a
+    # lookalike that passes in front.
+    reach: float = 0.12
+    # With less of its body or of its edge in sight an object is lost, which calls for a look.
+    lost_body: float = 0.6
+    lost_edge: float = 0.25
+    covered_body: float = 0.0  # with less in sight, an object would get a worse second opinion
+    patience: int = 8  # looks that an object outlasts when they miss it, merge it or see part of it
+    probation: int = 5  # looks running that must find what was passed over before
+    negligible: float = 0.0  # a find with less confidence can be neither a match nor a rival
+    nests: bool = False  # whether finds lie within each other, as a handle's box does in a cup's
+    keeps_labels: bool = False  # whether an object keeps the first label that it was given
+
+
+QUICK = Pace()
+# For a finder that takes seconds. Its rest leaves most of the time for 10 frames a second.
+SLOW = Pace(
+    look_every=90,
+    rest=90,
+    news=0.002,
+    reach=0.3,
+    lost_body=0.35,
+    lost_edge=0.0,
+    covered_body=PLAIN_BODY,
+    patience=3,
+    probation=1,
+    negligible=0.2,
+    nests=True,
+    keeps_labels=True,
+)
 
 
 @dataclass(eq=False)
@@ -54,7 +90,7 @@ class _Sighting:
     edge: float = 1.0
     missed: int = 0
 
-    def follow(self, image: Image, glance: Glance) -> bool:
+    def follow(self, image: Image, glance: Glance, pace: Pace) -> bool:
         """Move to this frame; False if the object is not in it."""
         if self.patch.is_unchanged(glance):
             self.still = not self.template.has_faded(image)
@@ -67,10 +103,15 @@ class _Sighting:
             return True
         known = self.velocity_xy
         expected_xy = self.shift_xy + (0 if known is None else known)
-        reach = FIRST_REACH if known is None else REACH
+        reach = FIRST_REACH if known is None else pace.reach
         match = self.template.seek(image, expected_xy, reach, glance.gain)
-        row = shifted(self.found, match.shift_xy, image.shape[1::-1])
-        if row is None or match.body < LOST_BODY or match.edge < LOST_EDGE:
+        if match.body < PLAIN_BODY and np.array_equal(expected_xy, self.shift_xy):
+            body = self.template.body_at(image, expected_xy, glance.gain)
+            if match.body <= body + MOVED:
+                match = Match(expected_xy, body, match.edge)
+        row = _shifted(self.found, match.shift_xy, image.shape[1::-1])
+        if row is None or match.body < pace.lost_body or match.edge < pace.lost_edge:
+            self.velocity_xy = np.zeros(2)
             return False
         step_xy = match.shift_xy - self.shift_xy
         self.velocity_xy = step_xy if known is None else (known + step_xy) / 2
@@ -84,9 +125,10 @@ class Follower:
     It is also told, for each object that is known already, whether it is still.
     """
 
-    def __init__(self, find: Callable[[Image, list[bool]], Measurements]) -> None:
-        self._find = find
+    def __init__(self, find: Callable[[Image, list[bool]], Measurements], pace: Pace) -> None:
+        self._find, self._pace = find, pace
         self._sightings: list[_Sighting] = []
+        self._lost: list[_Sighting] = []
         self._doubted: list[tuple[Row, int]] = []
         self._found: Measurements | None = None
         self._looked: Glance | None = None
@@ -95,19 +137,23 @@ class Follower:
 
     def see(self, image: Image, glance: Glance) -> Measurements:
         """The frame's objects, in reading order."""
-        if self._looked is None or self._looked.era != glance.era:
-            self._sightings, self._doubted = [], []
+        self._since_look += 1
+        is_rested = self._since_look >= self._pace.rest
+        is_resized = self._found is not None and self._found.size != image.shape[1::-1]
+        if self._looked is None or is_resized or (self._looked.era != glance.era and is_rested):
             self._look(image, glance, None, [])
         else:
-            self._advance(image, glance, glance.changes(self._looked))
+            before = self._sightings + self._lost
+            seen = [each for each in before if each.follow(image, glance, self._pace)]
+            self._sightings = seen if self._pace.nests else _unhidden(seen)
+            self._lost = _without(before, self._sightings)
+            if is_rested:
+                self._look_if_due(image, glance, glance.changes(self._looked))
         assert self._found is not None
         rows = [sighting.row for sighting in self._sightings]
         return join([rows[i] for i in reading_order([row.xyxy for row in rows])], self._found)
 
-    def _advance(self, image: Image, glance: Glance, changed: Mask) -> None:
-        before = self._sightings
-        self._sightings = _unhidden([each for each in before if each.follow(image, glance)])
-        self._since_look += 1
+    def _look_if_due(self, image: Image, glance: Glance, changed: Mask) -> None:
         elsewhere = changed.copy()
         for sighting in self._sightings:
             if not sighting.still:
@@ -118,25 +164,28 @@ class Follower:
         unexplained = int(np.count_nonzero(elsewhere))
         surprise = unexplained > 2 * self._unexplained + 4 * FEWEST_CELLS
         self._unexplained = max(unexplained, self._unexplained * 4 // 5)
-        still = [sighting.still for sighting in before]
-        restless = unexplained >= FEWEST_CELLS or self._doubted or not all(still)
-        due = restless and self._since_look >= LOOK_EVERY
-        lost = set(before).difference(self._sightings)
-        for sighting in lost:
+        still = [sighting.still for sighting in self._sightings + self._lost]
+        is_news = unexplained >= max(FEWEST_CELLS, self._pace.news * changed.size)
+        restless = is_news or self._doubted or not all(still)
+        due = restless and self._since_look >= self._pace.look_every
+        for sighting in self._lost:
             changed[glance.window(sighting.row.xyxy)] = True  # so that it is welcome back
-        if due or surprise or lost:
+        if due or (surprise and is_news) or self._lost:
             self._look(image, glance, changed, still)
 
     def _look(self, image: Image, glance: Glance, changed: Mask | None, still: list[bool]) -> None:
-        found = self._find(relit(image, glance.gain), still)
-        if self._found is not None and list(found.fits) != list(self._found.fits):
-            self._sightings, changed = [], None  # another segmenter's measurements do not mix
-        self._found, self._looked, self._since_look = found, glance, 0
-        rows, old = split(found), self._sightings
-        shared = _shared_px(rows, [sighting.row for sighting in old])
+        """Without `changed` cells to go by, every object is found afresh."""
+        pace, old = self._pace, self._sightings
+        found = self._find(_relit(image, glance.gain), still)
+        rows = [r for r in split(found) if r.confidence is None or r.confidence >= pace.negligible]
+        rows, shared = _compared(rows, [sighting.row for sighting in old], pace)
+        # Another segmenter's measurements do not mix.
+        if changed is None or self._found is None or list(found.fits) != list(self._found.fits):
+            old, shared, changed, self._doubted = [], shared[:, :0], None, []
+        self._found, self._looked, self._since_look, self._lost = found, glance, 0, []
         areas, old_areas = _areas(rows), _areas([sighting.row for sighting in old])
         same = shared > SAME_SHARE * np.minimum.outer(areas, old_areas)
-        kept = _kept(old, areas, shared, same)
+        kept = _kept(old, areas, shared, same, pace)
         self._sightings = [sighting for sighting, keep in zip(old, kept, strict=True) if keep]
         for sighting in self._sightings:
             sighting.missed += 1
@@ -161,15 +210,30 @@ class Follower:
     def _has_served_probation(self, row: Row, doubted: list[tuple[Row, int]]) -> bool:
         same = _shared_px([row], [each for each, _ in doubted])[0] > SAME_SHARE * row.area_px
         looks = 1 + (doubted[same.argmax()][1] if same.any() else 0)
-        if looks < PROBATION:
+        if looks < self._pace.probation:
             self._doubted.append((row, looks))
-        return looks >= PROBATION
+        return looks >= self._pace.probation
 
 
-def _kept(old: list[_Sighting], areas: Floats, shared: Floats, same: Mask) -> Mask:
-    """Which sightings are better than a look's finds: the still, the missed and the merged."""
-    plain = np.array([each.body >= PLAIN_BODY and each.missed < PATIENCE for each in old], bool)
-    kept = np.array([each.still for each in old], bool) | plain & ~same.any(axis=0)
+def _compared(rows: list[Row], old: list[Row], pace: Pace) -> tuple[list[Row], Floats]:
+    """The finds, and the pixels that each shares with each old object that it could be."""
+    twins = iou_table(_boxes(rows), _boxes(old))
+    if pace.keeps_labels:
+        rows = [
+            replace(row, labels=old[own.argmax()].labels) if (own >= SAME_BOX).any() else row
+            for row, own in zip(rows, twins, strict=True)
+        ]
+    labels, old_labels = (np.array([row.labels for row in each], object) for each in (rows, old))
+    alike = labels[:, None] == old_labels
+    return rows, _shared_px(rows, old) * (alike | (twins >= SAME_BOX))
+
+
+def _kept(old: list[_Sighting], areas: Floats, shared: Floats, same: Mask, pace: Pace) -> Mask:
+    """Which sightings are better than a look's finds: the still, covered, missed and merged."""
+    bodies = np.array([each.body for each in old])
+    trusted = np.array([each.missed < pace.patience for each in old], bool)
+    plain, covered = trusted & (bodies >= PLAIN_BODY), trusted & (bodies < pace.covered_body)
+    kept = np.array([each.still for each in old], bool) | covered | plain & ~same.any(axis=0)
     for holds, area, overlaps in zip(same & plain, areas, shared, strict=True):
         if overlaps[holds].sum() > PLAIN_BODY * area > overlaps.max(initial=0):
             kept |= holds
@@ -192,10 +256,15 @@ def _unhidden(sightings: list[_Sighting]) -> list[_Sighting]:
                 and (alike or sighting.edge < OWN_EDGE)
             ):
                 hidden.add(sighting)
-    return [sighting for sighting in sightings if sighting not in hidden]
+    return _without(sightings, hidden)
 
 
-def relit(image: Image, gain: Floats) -> Image:
+def _without(sightings: list[_Sighting], others: Iterable[_Sighting]) -> list[_Sighting]:
+    excluded = set(others)
+    return [sighting for sighting in sightings if sighting not in excluded]
+
+
+def _relit(image: Image, gain: Floats) -> Image:
     if np.abs(gain - 1).max() < SLIGHT_GAIN:
         return image
     table = (np.arange(256)[:, None, None] / gain).round().clip(0, 255).astype(np.uint8)
@@ -212,11 +281,15 @@ def _mask(row: Row) -> Mask:
     return row.masks
 
 
+def _boxes(rows: list[Row]) -> Ints:
+    return np.array([row.xyxy for row in rows], int).reshape(-1, 4)
+
+
 def _areas(rows: list[Row]) -> Floats:
     return np.array([np.count_nonzero(_mask(row)) for row in rows], float)
 
 
-def shifted(row: Row, shift_xy: Floats, size: tuple[int, ...]) -> Row | None:
+def _shifted(row: Row, shift_xy: Floats, size: tuple[int, ...]) -> Row | None:
     """The row moved by `shift_xy` and cut to the frame; None if its centre has left the frame."""
     centroid_xy, whole = row.centroid_xy + shift_xy, row.xyxy + np.tile(shift_xy.round(), 2)
     xyxy = whole.clip(0, size * 2)
@@ -230,7 +303,7 @@ def shifted(row: Row, shift_xy: Floats, size: tuple[int, ...]) -> Row | None:
 
 def _shared_px(these: list[Row], those: list[Row]) -> Floats:
     """How many pixels each of `these` has in common with each of `those`."""
-    a, b = (np.array([r.xyxy for r in rows], int).reshape(-1, 4) for rows in (these, those))
+    a, b = _boxes(these), _boxes(those)
     starts, sides = np.maximum(a[:, None, :2], b[:, :2]), overlap_sides(a[:, None], b)
     shared = np.zeros((len(a), len(b)))
     for i, j in np.argwhere((sides > 0).all(axis=2)).tolist():

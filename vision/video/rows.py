@@ -3,23 +3,16 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import numpy as np
 
-from singleout.vision.details import rough_masks
+from singleout.vision.boxes import iou
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Mask
 
-
-@runtime_checkable
-class Sighted(Protocol):
-    """`looks` that keep what the models saw of each object apart, so that it can be carried."""
-
-    @property
-    def sights(self) -> Sequence[Any]: ...
-
-    def of(self, sights: Sequence[Any], xyxy: Floats, labels: Any) -> Any: ...
+# A parent is known again by a box that overlaps its own this much.
+SAME_PARENT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +33,9 @@ class Row:
     track_ids: int | None
     position_m: Floats | None
     extent_m: float | None
-    sight: Any = None
+    icons: Mapping[str, float] | None
+    features: object
+    parent_xyxy: Floats | None = None
 
     @property
     def side_px(self) -> float:
@@ -48,14 +43,14 @@ class Row:
 
 
 _COLUMNS = Row.__slots__[2:-1]
-_LISTS = ("masks", "labels", "texts", "other_texts", "track_ids")
+_LISTS = ("masks", "labels", "texts", "other_texts", "track_ids", "icons", "features")
 
 
 def split(measured: Measurements) -> list[Row]:
     fits = {name: fit.tolist() for name, fit in measured.fits.items()}
-    measured = replace(measured, masks=rough_masks(measured))
     columns: list[Any] = [getattr(measured, name) for name in _COLUMNS]
-    columns.append(measured.looks.sights if isinstance(measured.looks, Sighted) else None)
+    parents = [] if measured.parents is None else measured.parents.tolist()
+    columns.append([None if at < 0 else measured.xyxy[at] for at in parents] or None)
     return [
         Row(
             {name: fit[index] for name, fit in fits.items()},
@@ -78,8 +73,14 @@ def join(rows: Sequence[Row], like: Measurements) -> Measurements:
             )
     fits = {name: np.array([row.fits.get(name, 0.0) for row in rows]) for name in like.fits}
     own = {name: np.array([row.columns.get(name, 0.0) for row in rows]) for name in like.columns}
-    if isinstance(like.looks, Sighted):
-        columns["looks"] = like.looks.of(
-            [row.sight for row in rows], columns["xyxy"], columns.get("labels")
-        )
+    if like.parents is not None:
+        columns["parents"] = np.array([_parent(row, columns["xyxy"]) for row in rows], np.intp)
     return replace(like, fits=fits, columns=own, **columns)
+
+
+def _parent(row: Row, xyxy: Floats) -> int:
+    """Its number among these boxes, if it is still there."""
+    if row.parent_xyxy is None:
+        return -1
+    overlaps = iou(xyxy, row.parent_xyxy) * (xyxy != row.xyxy).any(axis=1)
+    return int(overlaps.argmax()) if overlaps.max() >= SAME_PARENT else -1

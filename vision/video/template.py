@@ -85,6 +85,12 @@ class Template:
         strays = unshaded(np.hstack([*self._rim(image) / gain]), then) > self.tolerance
         return bool(strays.mean() <= STRAY_SHARE)
 
+    def body_at(self, image: Image, shift_xy: Floats, gain: Floats) -> float:
+        """The share of the object that is seen at exactly this shift."""
+        seen = _sample(image, (self.points_xy[None, RIM_POINTS:] + shift_xy).astype(np.float32))
+        strays = np.abs(seen[0] - self.colors[RIM_POINTS:] * gain).max(axis=1)
+        return float(np.mean(strays <= self.tolerance))
+
     def _rim(self, image: Image) -> Floats:
         return _sample(image, self.points_xy[: 2 * RIM_POINTS].reshape(2, -1, 2)).astype(float)
 

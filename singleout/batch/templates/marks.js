@@ -13,7 +13,7 @@ function rolesOf(row, { all = false, deficiency = "" } = {}) {
   const everything = scenes[scene]?.keys() ?? numbers(candidatesOf(row));
   // When nothing fits, the reason speaks of the objects that fit in part.
   const fitsInPart = (each) => Object.values(each.words).some((degree) => degree >= goodFit);
-  const nearest = row.status === "no_match" && !targets ? numbers(candidatesOf(row).filter(fitsInPart)) : [];
+  const nearest = ["no_match", "unsure"].includes(row.status) && !targets ? numbers(candidatesOf(row).filter(fitsInPart)) : [];
   const members = {
     meant: targets ?? (aimed ? [] : picked),
     confused: confused[deficiency] ?? Object.values(confused).flat(),

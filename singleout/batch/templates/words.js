@@ -10,7 +10,8 @@ function account(row) {
   const [likeliest] = candidatesOf(row);
   const isMeant = row.marks?.targets || row.marks?.picked;
   const whose = likeliest && !isMeant ? `, for object ${likeliest.object}` : "";
-  const source = [row.image, row.place, row.id].filter(Boolean).join(" · ");
+  const confidence = row.confidence && `confidence ${row.confidence.toFixed(2)}`;
+  const source = [row.image, row.place, row.id, confidence].filter(Boolean).join(" · ");
   return [
     html("p", { class: "source" }, source),
     row.reason && html("p", { class: "reason" }, row.reason),

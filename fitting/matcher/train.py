@@ -1,0 +1,309 @@
+"""Train the screen's matcher on the texts beside this script, and write it into the package.
+
+    python fitting/matcher/train.py build/matcher [--steps N] [--tuned-steps N]
+
+The head learns first, over the pretrained encoder, and then the encoder's upper layers learn with
+it. A run resumes from the checkpoint in the folder. Figures are for the screens held back.
+"""
+
+import argparse
+import random
+import time
+from collections import defaultdict
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import torch
+from export import PACKAGE, export
+from generated import CONTROLS, Writer, stems
+from made_up import act_screen, chart_screen, plain_screen
+from networks import LAYERS, Encoder, Head, pretrained
+from screens import misread_view, read_screens, whole_view, without
+from tokenizers import BertWordPieceTokenizer
+from torch.nn import functional
+
+from singleout.fuzzy import load_vocabulary
+from singleout.judges.screen.elements import elements_of
+from singleout.judges.screen.inputs import Page, pieces_of
+from singleout.judges.spelling import words_of
+from singleout.vision.detections import measure_detections
+
+VOCABULARY = load_vocabulary()
+HEAD_RATE, TUNED_HEAD_RATE, ENCODER_RATE = 2e-3, 8e-4, 4e-5
+TUNED_LAYERS = 4
+# Tuning makes it too sure of new wording, so its weights are mixed with those from before that
+# (Wortsman et al., 2022).
+TUNED_SHARE = 0.5
+WRITTEN, GENERATED = 16, 10  # phrases in a step
+PLAIN_SHARE, ACT_SHARE, CHART_SHARE = 0.12, 0.1, 0.03
+# So many screens are cut down to a few things, where the best of a bad lot is still no fit.
+SPARSE_SHARE = 0.12
+# The pieces are listed from the commonest down. Rarer ones are kept only if the texts have them.
+COMMON_PIECES = 13_000
+# Icons and roles recur on every screen, so their vectors are worked out only this often.
+REFRESH = 150
+REPORT = 500
+
+
+def choose_pieces(screens):
+    """Write the package's list of word pieces, and give their numbers in the pretrained model."""
+    names = Path(pretrained("vocab.txt")).read_text("utf-8").splitlines()
+    own = PACKAGE / "pieces.txt"
+    texts = [text for screen in screens for text, _ in screen.instructions]
+    texts += [each.text or "" for screen in screens for each in screen.elements]
+    texts += [
+        name for table in (VOCABULARY.icons, VOCABULARY.roles) for n in table.values() for name in n
+    ]
+    used = {
+        at
+        for each in BertWordPieceTokenizer(pretrained("vocab.txt")).encode_batch(texts)
+        for at in each.ids
+    }
+    kept = [
+        name
+        for at, name in enumerate(names)
+        if not name.startswith("[unused")
+        and (at in used or at < COMMON_PIECES or len(name.removeprefix("##")) <= 2)
+    ]
+    own.write_text("\n".join(kept), "utf-8")
+
+
+def piece_numbers():
+    names = Path(pretrained("vocab.txt")).read_text("utf-8").splitlines()
+    numbers = {name: at for at, name in enumerate(names)}
+    return [numbers[name] for name in (PACKAGE / "pieces.txt").read_text("utf-8").split("\n")]
+
+
+class Model(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.encoder, self.head = Encoder(piece_numbers()).requires_grad_(False), Head()
+        self.known, self.is_tuned = {}, False
+
+    def vectors(self, texts, *, steady):
+        """`steady` texts are encoded once, and teach the encoder nothing."""
+        found = {words: self.known[words] for words in texts if words in self.known}
+        wanted = sorted({*texts} - {*found}, key=lambda words: (len(words), words))
+        for _, group in groupby(wanted, lambda words: (len(words) - 1).bit_length()):
+            alike = list(group)
+            with torch.set_grad_enabled(self.training and not steady), fast():
+                rows = self.encoder(*map(torch.from_numpy, pieces_of(alike))).float()
+            found |= {words: row[: 1 + len(words)] for words, row in zip(alike, rows, strict=True)}
+        if steady:
+            self.known |= {words: found[words].half() for words in wanted}
+        return [found[words].float() for words in texts]
+
+    def forward(self, page, phrases):
+        texts = page.elements.texts
+        recurs = [not self.is_tuned or len(t.names) > 1 or len(t.words) > 6 for t in texts]
+        vectors = {}
+        for steady in True, False:
+            chosen = [t.words for t, each in zip(texts, recurs, strict=True) if each == steady]
+            vectors |= zip(chosen, self.vectors(chosen, steady=steady), strict=True)
+        screen = [vectors[text.words] for text in texts]
+        said = [page.against(phrase) for phrase in phrases]
+        phrase = self.vectors(list(map(words_of, phrases)), steady=not self.is_tuned)
+        elements = page.elements
+        arrays = page.spans, page.present, elements.slots, elements.weights, elements.facts
+        return (
+            padded(phrase),
+            padded([torch.ones(len(each.flags)) for each in said]),
+            *(padded(list(map(torch.from_numpy, each))) for each in zip(*said, strict=True)),
+            torch.stack([each[0] for each in screen]),
+            torch.cat([each[1:] for each in screen]),
+            *map(torch.from_numpy, arrays),
+        )
+
+
+def fast():
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+
+
+def padded(rows):
+    return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
+
+
+def example(view, instructions):
+    """The page, the phrases, and each one's targets, as the elements that stand for each."""
+    size = np.max(view.detections.boxes, axis=0)[2:] + 1
+    measured = measure_detections(None, boxes=view.detections, size=size)
+    page = Page(elements_of(measured, VOCABULARY))
+    rows = np.searchsorted(page.elements.indices, measured.wholes)
+    targets = [
+        [sorted({*rows[view.standing_for[at]].tolist()}) for at in meant if view.standing_for[at]]
+        for _, meant in instructions
+    ]
+    return page, [text for text, _ in instructions], targets
+
+
+def loss_of(log_odds, targets):
+    """Of the objects that stand for one target, the likeliest fits and the others do not."""
+    truth = torch.zeros_like(log_odds)
+    for row, groups in enumerate(targets):
+        for group in groups:
+            truth[row, group[log_odds[row, group].argmax()]] = 1
+    counts = truth.sum(1, keepdim=True)
+    fits = functional.binary_cross_entropy_with_logits(log_odds, truth, reduction="none")
+    choice = -(truth * log_odds.log_softmax(1)).sum(1, keepdim=True) / counts.clamp(min=1)
+    return (fits.sum(1, keepdim=True) / counts.clamp(min=1) ** 0.7 + choice).mean(), choice.mean()
+
+
+def sparse(screen, view, said, chance):
+    """All but a few objects, and the instructions that share words with those but need no more."""
+    found = view.detections
+    captioned = [at for at, texts in enumerate(found.texts) if texts[0]]
+    kept = chance.sample(captioned, min(len(captioned), chance.choice([1, 2, 3, 6])))
+    shown = set().union(*(stems(found.texts[at][0]) for at in kept))
+
+    def is_clear(text, meant):
+        stays = [at for each in meant for at in view.standing_for[each] if at in kept]
+        is_whole = all(stems(found.texts[at][0]) >= stems(text) & written for at in stays)
+        return is_whole and (not meant or stays or stems(text) & shown)
+
+    written = set().union(*(stems(each.text) for each in screen.elements))
+    return {*range(len(found.boxes))} - {*kept}, [each for each in said if is_clear(*each)]
+
+
+def drawn(screens, captions, chance):
+    """One screen, as some finder gives it, with some of its things gone."""
+    if chance.random() < PLAIN_SHARE:
+        screen = plain_screen(captions, chance)
+        said = Writer(screen, captions, chance).write(WRITTEN)
+    elif chance.random() < ACT_SHARE:
+        screen = act_screen(captions, chance)
+        said = screen.instructions
+    elif chance.random() < CHART_SHARE:
+        screen = chart_screen(chance.choice(screens), captions, chance)
+        said = screen.instructions
+    else:
+        screen = chance.choice(screens)
+        said = chance.sample(screen.instructions, min(WRITTEN, len(screen.instructions)))
+        said += Writer(screen, captions, chance).write(GENERATED)
+    roll = chance.random()
+    if screen.pixels and roll < 0.7:
+        view = screen.pixels
+    else:
+        view = whole_view(screen) if roll > 0.85 else misread_view(screen, chance)
+    # With its target gone, an instruction is a near miss in its writer's own words.
+    meant = [at for _, each in said for at in each[:1] if screen.elements[at].role in CONTROLS]
+    gone = {each for at in meant if chance.random() < 0.06 for each in view.standing_for[at]}
+    if screen.name not in ("plain", "acts", "chart") and chance.random() < SPARSE_SHARE:
+        gone, said = sparse(screen, view, said, chance)
+    if len(gone) < len(view.detections.boxes):
+        view = without(view, gone)
+    said = [(text, meant) for text, meant in said if 0 < len(words_of(text)) <= 24]
+    return example(view, said) if said and len(view.detections.boxes) else None
+
+
+@torch.no_grad()
+def report(model, screens, captions):
+    model.eval()
+    tally, chance = defaultdict(list), random.Random(0)
+    for screen in screens:
+        written = "walked" if screen.pixels else "sketched"
+        view = screen.pixels or misread_view(screen, chance)
+        generated = Writer(screen, captions, chance).write(6)
+        if not (said := [each for each in screen.instructions + generated if words_of(each[0])]):
+            continue
+        page, phrases, targets = example(view, said)
+        chances = model.head(*model(page, phrases))[0].sigmoid()
+        for at, (row, groups) in enumerate(zip(chances, targets, strict=True)):
+            kind, meant = written if at < len(screen.instructions) else "generated", said[at][1]
+            best, second = [*row.sort(descending=True)[0].tolist(), 0][:2]
+            is_right = any(row.argmax() in group for group in groups)
+            is_sure = best > 0.7 and second < 0.3
+            if len(meant) == 1:
+                tally[kind, "picks"].append(is_right)
+                tally[kind, "passes"].append(is_sure and is_right)
+            if is_sure:
+                tally[kind, "sure_right"].append(is_right and len(meant) == 1)
+    for kind in sorted({kind for kind, _ in tally}):
+        figures = (
+            f"{name} {np.mean(each):.3f}" for (k, name), each in sorted(tally.items()) if k == kind
+        )
+        print(f"  {kind}:", *figures, flush=True)
+    model.train()
+
+
+def train(model, screens, options):
+    """The schedule has two falls: the head's alone, and then the head's with the encoder's."""
+    held_back = [screen for screen in screens if screen.held_back and screen.instructions]
+    screens = [screen for screen in screens if not screen.held_back]
+    captions = [e.text for s in screens for e in s.elements if e.role in CONTROLS and e.text]
+    captions = [text for text in captions if len(text) < 30 and words_of(text)]
+    screens += [screen for screen in screens if screen.instructions]
+    screens += [screen for screen in screens if screen.instructions and screen.pixels]
+    upper = list(model.encoder.layers[LAYERS - TUNED_LAYERS :].parameters())
+    groups = [{"params": model.head.parameters()}, {"params": upper, "weight_decay": 0}]
+    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.03, fused=True)
+    checkpoint, done = options.folder / "checkpoint.pt", 0
+    if checkpoint.exists():
+        weights, state, done = torch.load(checkpoint)
+        model.load_state_dict(weights)
+        optimizer.load_state_dict(state)
+    losses, start = [], time.monotonic()
+    for step in range(done + 1, options.steps + options.tuned_steps + 1):
+        model.is_tuned = step > options.steps
+        if model.is_tuned and (step == done + 1 or (step - options.steps) % REFRESH == 1):
+            model.known = {}
+            for weight in upper:
+                weight.requires_grad = True
+        into, length = step, options.steps
+        rates = HEAD_RATE, 0.0
+        if model.is_tuned:
+            into, length, rates = (
+                step - length,
+                options.tuned_steps,
+                (TUNED_HEAD_RATE, ENCODER_RATE),
+            )
+        for group, rate in zip(optimizer.param_groups, rates, strict=True):
+            group["lr"] = rate * min(into / 100, 1.0, 2 * (1.02 - into / length))
+        chance = random.Random(step)
+        captions[:12] = chance.sample(captions, 12)
+        if (drawing := drawn(screens, captions, chance)) is not None:
+            page, phrases, targets = drawing
+            final, first = model.head(*model(page, phrases))
+            loss, _ = loss_of(final, targets)
+            optimizer.zero_grad()
+            (loss + 0.3 * loss_of(first, targets)[1]).backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 2.0)
+            optimizer.step()
+            losses.append(loss.item())
+        if step % REPORT == 0:
+            torch.save((model.state_dict(), optimizer.state_dict(), step), checkpoint)
+            print(
+                f"step {step}: loss {np.mean(losses):.3f}, {time.monotonic() - start:.0f} s",
+                flush=True,
+            )
+            losses = []
+        if step == options.steps:
+            torch.save(model.state_dict(), options.folder / "untuned.pt")
+        if into == length or step % (4 * REPORT) == 0:
+            report(model, held_back, captions)
+    untuned, tuned = torch.load(options.folder / "untuned.pt"), model.state_dict()
+    model.load_state_dict({n: untuned[n].lerp(tuned[n], TUNED_SHARE) for n in tuned})
+    model.known = {}
+    report(model, held_back, captions)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path, help="takes the checkpoint")
+    parser.add_argument("--steps", type=int, default=5000, help="for the head alone")
+    parser.add_argument("--tuned-steps", type=int, default=8500, help="with the encoder")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    torch.manual_seed(0)
+    screens = read_screens()
+    if not (options.folder / "checkpoint.pt").exists():
+        choose_pieces(screens)
+    model = Model()
+    train(model, screens, options)
+    page, phrases, _ = example(whole_view(screens[0]), screens[0].instructions[:1])
+    with torch.no_grad():
+        export(model.eval(), pieces_of(page.words), model(page, phrases))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""The screen's judge: a learned matcher of people's words to controls.
+
+One network gives each word a vector. The other weighs, for each thing, how well its caption, its
+icon and what lies around it account for the phrase's words, and how well those account for its own.
+`fitting/matcher/train.py` trains both.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from singleout.judges.scene import Judged
+from singleout.judges.screen.elements import Singles, elements_of
+from singleout.judges.screen.exactness import contradicts, misquotes
+from singleout.judges.screen.inputs import Page, Words, pieces_of, quotes_in
+from singleout.judges.spelling import is_unreadable, words_of
+from singleout.vision.networks import session
+from singleout.vision.region import Floats
+from singleout.vision.scorecard import chance
+
+__all__ = ["judge_screen"]
+
+# Texts are encoded this many at a time, which bounds memory.
+BATCH = 128
+NEGLIGIBLE = 0.001
+_pages: WeakKeyDictionary[Judged, tuple[Page, dict[str, np.ndarray]]] = WeakKeyDictionary()
+
+
+def judge_screen(scene: Judged, description: str) -> Floats | None:
+    """A control's label and its other parts have no chance of their own."""
+    chances = np.zeros(len(scene.measured))
+    if not len(chances):
+        return chances
+    words = words_of(description)
+    if not words or is_unreadable(description, scene.measured.texts or ()):
+        return None
+    if scene not in _pages:
+        _pages[scene] = _read(scene)
+    page, inputs = _pages[scene]
+    (vectors,), said = _vectors([words]), page.against(description)
+    phrase = {"phrase": vectors, "is_word": np.ones(len(words), np.float32), **said._asdict()}
+    batch = {name: values[None] for name, values in phrase.items()}
+    (log_odds,) = session(__name__, "matcher").run(None, inputs | batch)[0]
+    chances[page.elements.indices] = chance(log_odds)
+    quotes = quotes_in(description)
+    for index, text in enumerate(scene.measured.texts or ()):
+        if text and chances[index] > NEGLIGIBLE:
+            caption = words_of(text)
+            if contradicts(words, caption) or any(misquotes(each, caption) for each in quotes):
+                chances[index] = 0
+    return chances
+
+
+def _read(scene: Judged) -> tuple[Page, dict[str, np.ndarray]]:
+    page = Page(elements_of(scene.measured, scene.vocabulary))
+    vectors, elements = _vectors(page.words), page.elements
+    return page, {
+        "texts": np.array([each[0] for each in vectors]),
+        "words": np.concatenate([each[1:] for each in vectors]),
+        "spans": page.spans,
+        "present": page.present,
+        "slots": elements.slots,
+        "weights": elements.weights,
+        "facts": elements.facts,
+    }
+
+
+def _vectors(texts: Sequence[Words]) -> list[Singles]:
+    """For each text, its own vector and then each of its words'. Like lengths go together."""
+    vectors: dict[Words, Singles] = {}
+    for _, group in groupby(sorted({*texts}, key=_size), lambda words: len(words).bit_length()):
+        alike = list(group)
+        for start in range(0, len(alike), BATCH):
+            batch = alike[start : start + BATCH]
+            (rows,) = session(__name__, "words").run(None, pieces_of(batch)._asdict())
+            vectors |= {
+                words: row[: 1 + len(words)] for words, row in zip(batch, rows, strict=True)
+            }
+    return [vectors[words] for words in texts]
+
+
+def _size(words: Words) -> tuple[int, Words]:
+    return len(words), words

@@ -1,0 +1,43 @@
+"""What a learned matcher may not overlook: a number, a sign, a denial and a quotation."""
+
+from collections.abc import Sequence
+
+from singleout.judges.spelling import letters, outline
+
+_DENIALS = frozenset(map(outline, ["don't", "dont", "not", "never"]))
+_DO = outline("do")
+
+
+def contradicts(said: Sequence[str], caption: Sequence[str]) -> bool:
+    """Whether the caption is said, but with another number or sign, or without its denial.
+
+    >>> contradicts(["tap", "item", "3"], ["Item", "7"]), contradicts(["item"], ["Item", "7"])
+    (True, False)
+    >>> contradicts(["tap", "Save"], ["Don't", "save"]), contradicts(["quit"], ["Don't", "save"])
+    (True, False)
+    """
+    own, heard = list(map(outline, caption)), list(map(outline, said))
+    denied = {*own} - _DENIALS - {_DO}
+    if _DENIALS & {*own} and not _DENIALS & {*heard} and denied and denied <= {*heard}:
+        return True
+    frame, heard_frame = _frame(caption), _frame(said)
+    if all(frame) or not any(frame):
+        return False
+    spans = (slice(at, at + len(own)) for at in range(len(heard)))
+    sayings = [heard[span] for span in spans if heard_frame[span] == frame]
+    return bool(sayings) and own not in sayings
+
+
+def misquotes(quoted: Sequence[str], caption: Sequence[str]) -> bool:
+    """Whether the two differ just in how their words end.
+
+    >>> misquotes(["Reporting"], ["Reports"]), misquotes(["reports"], ["Reports"])
+    (True, False)
+    """
+    is_akin = list(map(outline, quoted)) == list(map(outline, caption))
+    return is_akin and list(map(letters, quoted)) != list(map(letters, caption))
+
+
+def _frame(words: Sequence[str]) -> list[str | None]:
+    """With a gap for each number and sign."""
+    return [outline(word) if word[0].isalpha() else None for word in words]

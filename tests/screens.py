@@ -1,0 +1,5 @@
+import singleout
+
+
+def widgets(image):
+    return singleout.analyze(image, text=True).measured

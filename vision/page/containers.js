@@ -1,0 +1,138 @@
+// What holds things together: containers, headings and columns.
+
+// Each word is an ARIA role, a tag, or how a class ends.
+const CONTAINERS = byWord({
+  dialog: "dialog alertdialog modal",
+  banner: "alert toast snackbar notification flash admonition",
+  toolbar: "toolbar menubar",
+  breadcrumb: "breadcrumb breadcrumbs",
+  card: "card fieldset",
+  sidebar: "aside complementary sidebar sidenav drawer",
+  header: "header banner navbar topbar appbar",
+  footer: "footer contentinfo",
+});
+
+function containerRole(node, view) {
+  const { tag, style, rect, box, element } = node;
+  const aria = attribute(node, "role");
+  if (!box || tag === "body" || tag === "html" || style.display === "inline") return null;
+  if (aria === "row" || (tag === "tr" && !element.querySelector("table"))) return "row";
+  if (/^(table|grid|treegrid)$/.test(aria)) return "table";
+  if (tag === "table")
+    return element.rows.length > 1 && !element.querySelector("table") ? "table" : null;
+  const words = [aria, tag, attribute(node, "aria-label")?.toLowerCase(), ...nounsOf(node)];
+  const named = CONTAINERS.get(words.find(word => CONTAINERS.has(word)));
+  const fills = areaOf(box) > 0.9 * areaOf(view);
+  const isDrawn = isFilled(style) || isOutlined(style);
+  if (named === "dialog") node.opensDialog = true;
+  const opener = closest(node, each => each.opensDialog);
+  // The role is often on a wrapper or the backdrop. The dialog is the first sheet inside that.
+  if (opener && !fills && isFilled(style) && heightOf(rect) > TALLEST_CONTROL) {
+    opener.opensDialog = false;
+    return "dialog";
+  }
+  if (fills) return null;
+  const isBar = widthOf(box) > widthOf(view) / 2 && heightOf(rect) < TALLEST_ROW;
+  const isColumn =
+    heightOf(box) > heightOf(view) / 2 && widthOf(rect) < Math.max(400, widthOf(view) / 3);
+  const isAtSide = box[0] - view[0] < THINNEST || view[2] - box[2] < THINNEST;
+  if (isColumn && (named === "sidebar" || tag === "nav" || (isAtSide && isDrawn))) return "sidebar";
+  if (named === "header" || named === "footer") {
+    const isOfPage = !closest(node.parent, each =>
+      /^(card|dialog|row|table)$/.test(each.container),
+    );
+    return isOfPage && widthOf(box) > widthOf(view) / 2 && (isBar || named === "footer")
+      ? named
+      : null;
+  }
+  if (/^(toolbar|breadcrumb)$/.test(named) || (named === "banner" && isDrawn)) return named;
+  if (isBar && isDrawn && box[1] - view[1] < THINNEST && rect[1] > -THINNEST) return "header";
+  if (isCell(node)) return null;
+  if (isRepeated(node)) return "row";
+  const isSheet =
+    isOutlined(style) || (isDrawn && (named === "card" || parseFloat(style.borderRadius) > 0));
+  return isSheet && widthOf(rect) >= 100 && heightOf(rect) >= 60 ? "card" : null;
+}
+
+// One of a stack of like things, each wider than it is tall.
+function isRepeated(node) {
+  const { element, rect } = node;
+  if (heightOf(rect) > TALLEST_ROW || widthOf(rect) < 3 * heightOf(rect)) return false;
+  if (!/^(li|div|a|article)$/.test(node.tag) && !node.tag.includes("-")) return false;
+  const isItem = node.tag === "li" || attribute(node, "role") === "listitem";
+  if (!isItem && (!element.classList.length || element.parentElement?.childElementCount < 3))
+    return false;
+  return [element.previousElementSibling, element.nextElementSibling].some(other => {
+    if (other?.localName !== node.tag) return false;
+    if (!isItem && other.classList[0] !== element.classList[0]) return false;
+    const { left, width, height } = other.getBoundingClientRect();
+    const isAsTall = Math.abs(height - heightOf(rect)) < heightOf(rect) / 2;
+    return (
+      Math.abs(left - rect[0]) + Math.abs(width - widthOf(rect)) < THINNEST && (isItem || isAsTall)
+    );
+  });
+}
+
+// Those that hold something seen. Of two around the same things, only one is kept.
+function keptContainers(containers, leaves, sight) {
+  for (const leaf of leaves) {
+    for (let node = leaf.node; node; node = node.parent) node.count = (node.count ?? 0) + 1;
+  }
+  const kept = new Map();
+  for (const thing of containers) {
+    const { node, role } = thing;
+    const isTabular = node.tag === "tr" || attribute(node, "role") === "row";
+    const least = (role === "row" && !isTabular) || role === "card" ? 2 : 1;
+    thing.box = node.count >= least && sight.seenPart(node, node.box, true);
+    const outer = kept.get(closest(node.parent, each => kept.has(each)));
+    const isSame = outer?.node.count === node.count && (outer?.role === role || role === "card");
+    const isNested = outer?.role === role && /^(header|footer|sidebar|breadcrumb)$/.test(role);
+    if (!thing.box || isSame || isNested) continue;
+    if (role === "row" || role === "card") thing.states = statesOf(node, role);
+    kept.set(node, thing);
+  }
+  return [...kept.values()];
+}
+
+// A heading rules what follows it in its own container, until the next that is as high.
+function linkHeadings(things) {
+  let open = [];
+  const scopeOf = heading =>
+    closest(heading.parent, each => each.role !== "header" && each.role !== "toolbar");
+  for (const thing of things) {
+    open = open.filter(heading => !scopeOf(heading) || holds(scopeOf(heading).node, thing.node));
+    if (thing.level)
+      open = open.filter(each => each.level < thing.level || scopeOf(each) !== scopeOf(thing));
+    const dialog = closest(thing, each => each.role === "dialog");
+    const rules = heading =>
+      heading.box[1] < thing.box[3] && heading.box[0] < thing.box[2] + LARGEST_ICON;
+    thing.heading = open.findLast(
+      heading => rules(heading) && (!dialog || holds(dialog.node, heading.node)),
+    );
+    if (!thing.level || !thing.text) continue;
+    open.push(thing);
+    const scope = scopeOf(thing);
+    if (/^(card|dialog|banner|table)$/.test(scope?.role)) scope.others ??= [thing.text];
+  }
+}
+
+function linkColumns(things) {
+  const headers = new Map();
+  const isTable = node =>
+    node.tag === "table" || /^(table|grid|treegrid)$/.test(attribute(node, "role"));
+  const isHeader = ({ element, tag }) =>
+    element.role === "columnheader" ||
+    element.closest("thead") ||
+    (tag === "th" && !element.parentElement.querySelector("td"));
+  for (const thing of things) {
+    const cell = closest(thing.node, isCell);
+    if (!cell) continue;
+    const table = closest(cell, isTable),
+      [x] = centreOf(cell.rect);
+    if (!headers.has(table)) headers.set(table, new Map());
+    const cells = headers.get(table);
+    if (!isHeader(cell))
+      thing.column = [...cells].findLast(([{ rect }]) => rect[0] <= x && x < rect[2])?.[1];
+    else if (thing.text && !cells.has(cell)) cells.set(cell, thing);
+  }
+}
