@@ -1,11 +1,15 @@
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import settings
 
 # Tests import these themselves, to see whether they are installed.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", YOLO_OFFLINE="1")
+
+# A shell's background job ignores interrupts, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
