@@ -3,7 +3,7 @@
     python fitting/screens/walk.py BUILD OUT --screens 30 [APP ...]
 
 Each application of apps.toml is installed under BUILD, and walked at random until OUT/APP holds
-that many screens: NNNN.webp, and NNNN.json with the app, scale, size and elements. A second run
+that many screens: see labelled.py. A second run
 goes on from the first. It needs Linux, chromium, uv, npm, apt-get and micromamba. A server and
 its browser run in a network namespace with nothing but loopback, so no click can reach a host.
 """
@@ -11,7 +11,7 @@ its browser run in a network namespace with nothing but loopback, so no click ca
 import argparse
 import base64
 import fcntl
-import io
+import json
 import random
 import re
 import shutil
@@ -29,16 +29,16 @@ from typing import Any
 
 import msgspec
 from apps import ORIGIN, App, install, read_apps, served
-from PIL import Image
+from labelled import Screen, load, save
 from playwright.sync_api import Browser, Error, Page, sync_playwright
 
-from singleout.vision.page.dom import elements_of
+from singleout.vision.page.dom import SOURCE, elements_of
 from singleout.vision.page.element import Element
 
 # Width and height in CSS pixels, and pixels to each of those.
-DESKTOPS = [(1280, 720, 1.0), (1366, 768, 1), (1440, 900, 1), (1920, 1080, 1), (1024, 768, 1)]
-DESKTOPS += [(1280, 800, 1.25), (1100, 700, 1.5), (1200, 750, 2), (820, 1100, 1.5)]
-PHONES = [(360, 740, 3), (390, 844, 3), (412, 892, 2.625), (375, 667, 2), (360, 800, 2)]
+DESKTOPS = [(1280, 720, 1.0), (1366, 768, 1), (1440, 900, 1), (1600, 900, 1), (1024, 768, 1)]
+DESKTOPS += [(1280, 800, 1.25), (1100, 700, 1.5), (1000, 640, 2), (820, 1100, 1)]
+PHONES = [(360, 740, 2), (390, 844, 2), (412, 892, 1.5), (375, 667, 2), (360, 800, 1.5)]
 FONTS = ["inter", "roboto", "open-sans", "lato", "poppins", "nunito", "ibm-plex-sans"]
 FONT_PACKAGES = App("OFL-1.1", {"tarball": [f"@fontsource/{font}@5.3.0" for font in FONTS]})
 FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
@@ -50,10 +50,10 @@ TYPED += ["sam@example.com", "Kitchen", "Weekly plan", "19.99", "Oslo", "notes",
 APPEAL = {"button": 3, "link": 2, "tab": 5, "menu item": 4, "dropdown": 3, "field": 2, "row": 0.5}
 APPEAL |= {"checkbox": 2, "radio": 2, "switch": 2, "text area": 1, "icon": 1, "slider": 0.5}
 LEAVING = re.compile(r"log ?(out|off)|sign ?out|shut ?down|restart|quit|print|language", re.I)
-MOST_IDLE_STEPS, SCREENS_PER_VISIT = 5, 5
+MOST_IDLE_STEPS, SCREENS_PER_VISIT = 4, 6
 FEWEST_ELEMENTS, FEWEST_CONTROLS = 7, 3
 # Two screens differ if this many of their elements do, and this share of them.
-FEWEST_CHANGES, LEAST_CHANGE = 6, 0.1
+FEWEST_CHANGES, LEAST_CHANGE = 4, 0.05
 # Short, not none, since pages wait for their transitions to end.
 STILL = """*, ::before, ::after {
     transition-duration: 1ms !important; transition-delay: 0s !important;
@@ -67,14 +67,9 @@ RESTYLE = """async rules => {
 LINKS = """[...document.links].filter(link => link.origin === location.origin)
     .map(link => link.pathname + link.search)"""
 
+PARTS = f"() => {{ {SOURCE}; {Path(__file__).with_name('parts.js').read_text()}; return readParts() }}"
+
 Gist = frozenset[tuple[Any, ...]]
-
-
-class Screen(msgspec.Struct):
-    app: str
-    scale: float
-    size: tuple[float, float]
-    elements: list[Element]
 
 
 @dataclass
@@ -116,15 +111,12 @@ def keep(walk: Walk, page: Page, elements: list[Element], scale: float) -> bool:
     clip["scale"] = scale * view["scale"]
     shot = session.send("Page.captureScreenshot", {"optimizeForSpeed": True, "clip": clip})
     session.detach()
-    if elements_of(page) != elements:
+    about = {"app": walk.name, "scale": scale, "held_back": walk.app.held_back}
+    screen = msgspec.convert(json.loads(page.evaluate(PARTS)) | about, Screen)
+    if screen.elements != elements[: len(screen.elements)]:
         return False
-    image = Image.open(io.BytesIO(base64.b64decode(shot["data"]))).convert("RGB")
-    screen = Screen(walk.name, round(image.width / width, 4), (width, height), elements)
-    stem, partial = walk.out / f"{len(walk.gists):04}", walk.out / "partial"
-    image.save(partial, "webp", lossless=True, method=1, quality=0)
-    partial.replace(stem.with_suffix(".webp"))
-    partial.write_bytes(msgspec.json.encode(screen))
-    partial.replace(stem.with_suffix(".json"))
+    screen.elements = elements
+    save(screen, base64.b64decode(shot["data"]), walk.out / f"{len(walk.gists):04}")
     walk.gists.append(gist_of(elements))
     return True
 
@@ -231,8 +223,7 @@ def log_in(page: Page, steps: Sequence[Sequence[str]]) -> None:
 def walk_app(name: str, app: App, options: argparse.Namespace) -> None:
     out = options.out / name
     out.mkdir(parents=True, exist_ok=True)
-    saved = [msgspec.json.decode(path.read_bytes(), type=Screen) for path in out.glob("*.json")]
-    gists = [gist_of(screen.elements) for screen in saved]
+    gists = [gist_of(load(path).elements) for path in out.glob("*.json")]
     walk = Walk(name, app, out, gists, random.Random(f"{options.seed} {name} {len(gists)}"))
     with served(app, options.build / name), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)

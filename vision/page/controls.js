@@ -94,7 +94,7 @@ function labelControls(controls, texts, nodes) {
   const give = (control, labels) => {
     if (!labels.length) return;
     control.text = labels.map(label => label.text).join(" ");
-    for (const label of labels) label.isLabel = true;
+    for (const label of labels) label.control = control;
     const box = around(labels.map(label => label.box));
     if (TOGGLES.includes(control.role) && gapBetween(box, control.box) < LARGEST_ICON) {
       control.box = around([control.box, box]);

@@ -14,11 +14,11 @@ from singleout.vision.page.element import Element
 
 # The loop that an async page lives in, while its assertion runs on another thread.
 LOOP: ContextVar[asyncio.AbstractEventLoop | None] = ContextVar("LOOP", default=None)
-_SOURCE = "\n".join(
+SOURCE = "\n".join(
     files(__package__).joinpath(f"{name}.js").read_text("utf-8")
     for name in ("visibility", "roles", "icons", "texts", "controls", "containers", "elements")
 )
-_SCRIPT = f"argument => {{ {_SOURCE}; return readFrame(...argument); }}"
+_SCRIPT = f"argument => {{ {SOURCE}; return readFrame(...argument); }}"
 _OWN_INDEX = """
     if (window === top) return null;
     for (let index = 0; index < parent.length; index++) if (parent[index] === window) return index;

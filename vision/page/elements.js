@@ -72,7 +72,7 @@ function thingsIn(nodes, view, sight) {
   const seen = controls.filter(control => finishControl(control, nodes, sight));
   labelControls(seen, texts, nodes);
   const isFree = graphic => !closest(graphic.node, each => each.labels);
-  const leaves = [...seen, ...graphics.filter(isFree), ...texts.filter(text => !text.isLabel)];
+  const leaves = [...seen, ...graphics.filter(isFree), ...texts.filter(text => !text.control)];
   for (const thing of [...seen, ...graphics]) if (!thing.text) thing.name = nameOf(thing);
   const things = [...keptContainers(containers, leaves, sight), ...leaves];
   things.sort((a, b) => a.order - b.order);

@@ -87,7 +87,7 @@ function adjacentLabel(control, texts) {
   const isNear = text => {
     const gap = gapBetween(text.box, box),
       em = heightOf(text.pieces[0].lines[0]);
-    if (text.isLabel || text.level || text.text.length > 80) return false;
+    if (text.control || text.level || text.text.length > 80) return false;
     if (!lineOf(node, 5).some(each => holds(each, text.node))) return false;
     const isMarked =
       text.text.endsWith(":") || lineOf(text.node, 2).some(each => each.tag === "label");
