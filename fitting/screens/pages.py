@@ -1,130 +1,128 @@
-"""Random pages of open UI kits, drawn by Chromium, each with what the DOM says is on it."""
+"""Made-up screens, drawn by Chromium, each with the elements and parts that its DOM tells of.
 
+    python fitting/screens/pages.py BUILD OUT --count 2600
+
+Writes OUT/made-FAMILY/NNNN.png and .json: see labelled.py. A screen depends only on its number,
+and a second run goes on from the first. BUILD holds the node_modules of package.json. BUILD/page
+holds those of page/package.json, and JPEG photographs under BUILD/page/wallpapers.
+"""
+
+import argparse
 import base64
 import json
 import random
-from collections import defaultdict
-from collections.abc import Sequence
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
-import cv2
-import families
-import numpy as np
-from training import chromium
+import msgspec
+from labelled import Screen, save
+from page import materials
+from playwright.sync_api import Browser, CDPSession, Page, sync_playwright
 
-from singleout.vision import color
-from singleout.vision.boxes import grown, window
-from singleout.vision.region import Image
-
-TRAINED = [
-    "browser",
-    "pico",
-    "uikit",
-    "fomantic",
-    "foundation",
-    "materialize",
-    "daisy",
-    "pure",
-    "milligram",
-    "water",
-    "mui",
-    "antd",
-    "element",
-    "carbon",
-    "onsen",
-    "picnic",
-]
+KITS = ["browser", "pico", "uikit", "fomantic", "foundation", "materialize", "daisy", "pure"]
+KITS += ["milligram", "water", "mui", "antd", "element", "carbon", "onsen", "picnic"]
 HELD_OUT = ["spectre", "blueprint"]
-MADE_UP = "made-up"
-SCRIPTS = ["chance", "theme", "plain", "kits", "charts", "sections", "layout", "truth"]
-FONTS = "Inter", "Roboto", "Open Sans", "Lato", "Poppins", "Nunito"
-FONTS += "Source Sans 3", "Noto Sans", "IBM Plex Sans", "Montserrat"
-SIZE_PX = 1120, 720
-# Pixels to a point. Most desktops have one; denser screens are seen at about the others.
-SCALES = 1, 1, 1.4
-GLYPHS_PER_MEANING = 30
-
-Thing = dict[str, Any]
-
-
-def draw(folder: Path, kit: str, count: int) -> list[Path]:
-    """The paths of `count` pages of the kit, drawn unless they are there. Truth lies beside."""
-    paths = [folder / "pages" / f"{kit}-{number}.png" for number in range(count)]
-    paths[0].parent.mkdir(exist_ok=True)
-    if all(path.exists() for path in paths):
-        return paths
-    glyphs = _glyphs(folder, families.HELD_OUT if kit in HELD_OUT else families.TRAINED)
-    with chromium() as browser:
-        for start, scale in enumerate(SCALES[:count]):
-            page = _blank_page(browser, folder, kit, scale, glyphs)
-            session = page.context.new_cdp_session(page)
-            for path in paths[start :: len(SCALES)]:
-                page.evaluate(f"drawPage({random.Random(path.stem).randrange(10**5)}, '{kit}')")
-                things = json.loads(page.evaluate("JSON.stringify(truth())"))
-                clip = {"x": 0, "y": 0, **page.viewport_size, "scale": scale}
-                shot = session.send(
-                    "Page.captureScreenshot", {"optimizeForSpeed": True, "clip": clip}
-                )
-                path.write_bytes(base64.b64decode(shot["data"]))
-                image = cv2.imread(str(path))
-                placed = [_placed(thing, image, scale) for thing in things]
-                path.with_suffix(".json").write_text(json.dumps([*filter(None, placed)]))
-            page.close()
-    return paths
+# Screens of each family in a hundred.
+SHARES = {"phone": 21, "desktop": 16, "site": 16, "sparse": 16, "widgets": 10, "made-up": 6}
+SHARES_WITH_KITS = SHARES | dict.fromkeys(KITS + HELD_OUT, 15 / len(KITS + HELD_OUT))
+SCRIPTS = ["chance", "words", "markup", "theme", "graphics", "plain", "kits", "charts", "sections"]
+SCRIPTS += [
+    "grids",
+    "overlays",
+    "layout",
+    "sites",
+    "phones",
+    "desktops",
+    "sparse",
+    "truth",
+    "screen",
+]
+FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
+STILL = "* {box-sizing: border-box; transition: none !important; animation: none !important}"
+# The photographs stay loaded, so that each is there as soon as a style names it.
+PRELOAD = """async () => {
+    const load = (src) => new Promise((done) => {
+        const image = Object.assign(new Image(), {src, onload: () => done(image)}) });
+    window.photos = await Promise.all([...PHOTOS.whole, ...PHOTOS.crops].map(load));
+    await Promise.all([...document.fonts].map((font) => font.load())) }"""
 
 
-def _blank_page(browser: Any, folder: Path, kit: str, scale: float, glyphs: str) -> Any:
-    width, height = (round(side / scale) for side in SIZE_PX)
-    page = browser.new_page(viewport={"width": width, "height": height}, offline=True)
-    faces = "".join(
-        f"@font-face {{font-family: '{font}'; font-weight: {weight}; src: url(node_modules/"
-        f"@fontsource/{name}/files/{name}-latin-{weight}-normal.woff2)}}"
-        for font in FONTS
-        for name in [font.lower().replace(" ", "-")]
-        for weight in (400, 700)
-    )
-    still = "* {box-sizing: border-box; transition: none !important; animation: none !important}"
-    blank = folder / "blank.html"
-    blank.write_text(f"<!doctype html><meta charset=utf-8><style>{faces}{still}</style><body>")
-    page.goto(blank.resolve().as_uri())
-    page.add_script_tag(content=f"const GLYPHS = {glyphs}")
+def turns() -> Iterator[tuple[str, int]]:
+    """Families and their screens' numbers without end, each family always near its share."""
+    made: Counter[str] = Counter()
+    while True:
+        family = min(SHARES_WITH_KITS, key=lambda name: (made[name] + 0.5) / SHARES_WITH_KITS[name])
+        yield family, made[family]
+        made[family] += 1
+
+
+def size_of(family: str, chance: random.Random) -> tuple[int, int, float]:
+    """Width and height in points, and pixels to a point. Fours make a whole number of pixels."""
+
+    def side(least: int, most: int) -> int:
+        return chance.randrange(least, most + 1, 4)
+
+    if family == "sparse":
+        scale = chance.choice([1, 1, 1, 1, 2])
+        return (
+            (160, 210, scale) if chance.random() < 0.3 else (side(240, 600), side(160, 400), scale)
+        )
+    if family == "phone" and chance.random() < 0.1:
+        return *chance.choice([(768, 1024), (1024, 768), (820, 1100)]), chance.choice([1, 1.5])
+    if family == "phone" or (family != "desktop" and chance.random() < 0.12):
+        return side(360, 420), side(660, 880), chance.choice([1.5, 1.5, 2])
+    if chance.random() < 0.1:
+        return side(880, 1100), side(600, 700), chance.choice([1.25, 1.25, 1.5, 1.5, 2])
+    return side(900, 1400), side(600, 880), 1
+
+
+def open_page(browser: Browser, build: Path) -> Page:
+    page = browser.new_page(no_viewport=True, offline=True)
+    style = materials.font_faces(build) + STILL + "html {overflow: hidden !important}"
+    blank = build / "page" / "blank.html"
+    blank.write_text(f"<!doctype html><meta charset=utf-8><style>{style}</style><body>")
+    page.goto(blank.as_uri())
+    page.add_script_tag(content=materials.gather(build))
     for name in SCRIPTS:
         page.add_script_tag(path=Path(__file__).with_name("page") / f"{name}.js")
-    for sheet in page.evaluate(f"KITS['{kit}']?.css || []"):
-        rules = (folder / "node_modules" / sheet).read_text()
-        page.add_style_tag(content=rules.replace("@import", "@ignored"))  # Of fonts on the web.
-    page.evaluate("Promise.all([...document.fonts].map((font) => font.load().catch(() => {})))")
+    for kit in KITS + HELD_OUT:
+        sheets = [build / "node_modules" / name for name in page.evaluate(f"KITS.{kit}.css")]
+        page.evaluate("(kit) => addKit(...kit)", [kit, [sheet.read_text() for sheet in sheets]])
+    page.evaluate(PRELOAD)
     return page
 
 
-def _glyphs(folder: Path, names: Sequence[str]) -> str:
-    """Some SVGs for each meaning, as JSON."""
-    path = folder / f"glyphs-{names[0]}.json"
-    if not path.exists():
-        by_meaning = defaultdict(list)
-        for family in names:
-            for svg, meaning in families.glyphs(folder / "node_modules", family):
-                by_meaning[meaning or "other"].append(svg)
-        draw_some = random.Random(0).choices
-        some = {name: draw_some(svgs, k=GLYPHS_PER_MEANING) for name, svgs in by_meaning.items()}
-        path.write_text(json.dumps(some))
-    return path.read_text()
+def draw(page: Page, session: CDPSession, family: str, number: int) -> tuple[Screen, bytes]:
+    chance = random.Random(f"{family} {number}")
+    width, height, scale = size_of(family, chance)
+    metrics = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False}
+    session.send("Emulation.setDeviceMetricsOverride", metrics)
+    labels = json.loads(page.evaluate(f"drawScreen('{family}', {chance.getrandbits(31)})"))
+    shot = session.send("Page.captureScreenshot", {"optimizeForSpeed": True})
+    about = {"app": f"made-{family}", "scale": scale, "held_back": family in HELD_OUT}
+    return msgspec.convert(labels | about, Screen), base64.b64decode(shot["data"])
 
 
-def _placed(thing: Thing, image: Image, scale: float) -> Thing | None:
-    """The thing with its box in pixels, cut to its ink if the DOM's is loose. None if unseen."""
-    box = grown(tuple(round(side * scale) for side in thing["box"]), 0, image.shape)
-    x0, y0, x1, y1 = box
-    if min(x1 - x0, y1 - y0) < 3:
-        return None
-    if not thing["loose"]:
-        return thing | {"box": box}
-    crop = image[window(box)]
-    rim = np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]])
-    contrast = color.distance(crop, np.median(rim, axis=0))
-    share = 0.3 if thing["kind"] in ("text", "span", "icon") else 0.04
-    x, y, width, height = cv2.boundingRect((contrast > max(5, share * contrast.max())).view("u1"))
-    if not width:
-        return None
-    return thing | {"box": (x0 + x, y0 + y, x0 + x + width, y0 + y + height)}
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("build", type=lambda path: Path(path).resolve())
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--count", type=int, default=2600, help="of all families together")
+    options = parser.parse_args()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        page = open_page(browser, options.build)
+        session = page.context.new_cdp_session(page)
+        for family, number in islice(turns(), options.count):
+            stem = options.out / f"made-{family}" / f"{number:04}"
+            if stem.with_suffix(".json").exists():
+                continue
+            screen, png = draw(page, session, family, number)
+            save(screen, png, stem)
+
+
+if __name__ == "__main__":
+    main()

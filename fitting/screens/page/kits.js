@@ -119,31 +119,34 @@ function makers(kit) {
   const off = (state) => (state.disabled ? "is-disabled" : "");
   const drawn = (markup) => () => (state) => markup.replace("?", marked(state)).replace("~", state.checked ? "checked" : "off");
   const own = {
-    button: () => (inner, state, more = "") =>
-      `<button class="${pick(...(kit.buttons || [""]))} ${off(state)}" data-face="button" data-use="button"${flags(state)}${marked(state)}
+    button: () => (inner, state = {}, more = "") =>
+      `<button class="${pick(...(kit.buttons || [""]))} ${off(state)}" ${faced("button", state)}${marked(state)}
         style="${flex(6, "justify-content:center;white-space:nowrap;flex:none;width:auto;margin:0")}${more}">${inner}</button>`,
-    entry: () => (face, state) => {
-      const tags = `class="${kit[face] || ""}" data-face="${face}" data-opaque${flags(state)}${marked(state)} style="width:100%;margin:0"`;
-      const text = pick("", `placeholder="${words(1, 3)}"`, `placeholder="${words(1, 3)}"`, `value="${value()}"`);
+    entry: () => (face, state = {}, { typed = value(), prompt = hint() } = {}) => {
+      const edge = maybe(state.invalid, "border-color:#d33;");
+      const blank = face !== "dropdown" && chance(0.6);
+      const tags = `class="${kit[face] || ""}" ${part(face)}${flags({ ...state, blank })}${marked(state)}`;
+      const style = `width:100%;margin:0;${edge}`;
+      const text = blank ? maybe(0.65, `placeholder="${prompt}"`) : `value="${typed}"`;
       const control = {
-        field: `<input type="${pick("text", "text", "text", "password")}" ${tags} ${text}>`,
-        "text area": `<textarea rows="4" ${tags.replace("margin:0", "margin:0;min-height:70px")} ${text}></textarea>`,
-        dropdown: `<select ${tags}><option>${value()}</option></select>`,
+        field: `<input type="${chance(0.1) ? "password" : "text"}" ${tags} style="${style}" ${text}>`,
+        "text area": `<textarea rows="3" ${tags} style="${style}min-height:70px" ${text}>${blank ? "" : sentence()}</textarea>`,
+        dropdown: `<select ${tags} style="${style}"><option>${typed}</option></select>`,
       }[face];
       return `<div class="${kit.form || ""} ${off(state)}" style="margin:0;padding:0">${control}</div>`;
     },
-    checkbox: drawn(kit.checkbox || input("checkbox")),
-    radio: drawn(kit.radio || input("radio")),
-    slider: drawn((kit.slider || input("range")).replace("?", `value="${whole(0, 100)}" style="width:100%"`)),
+    checkbox: drawn(kit.checkbox || input("checkbox", 'style="margin:0"')),
+    radio: drawn(kit.radio || input("radio", 'style="margin:0"')),
+    slider: () => () => (kit.slider || input("range")).replace("?", `value="${whole(0, 100)}" style="width:100%;margin:0"`),
   };
   if (kit.switch) own.switch = drawn(kit.switch);
-  if (kit.badges) own.badge = () => (text, more = "") =>
-    `<span class="${pick(...kit.badges)}" data-face="badge" style="white-space:nowrap;${more}">${text}</span>`;
+  if (kit.badges) own.badge = () => (text) =>
+    `<span class="${pick(...kit.badges)}" ${faced("badge")} style="white-space:nowrap;flex:none">${text}</span>`;
   if (kit.tabs) own.tabs = () => (captions, chosen) => {
     const [bar, tab, active] = kit.tabs;
-    const one = (caption, i) => tab.replace("?", i === chosen ? active : "")
-      .replace("$", () => span("", caption, `data-use="tab"${flags({ selected: i === chosen })}`));
-    return bar.replace("$", () => captions.map(one).join(""));
+    const one = (caption, i) => tab.replace("?", i === chosen ? active : "").replace("<a", `<a ${role("tab", { selected: i === chosen })}`)
+      .replace("$", () => span(flex(6, "display:inline-flex;white-space:nowrap"), caption));
+    return bar.replace("$", () => each(captions, one));
   };
   return { ...plain, ...own };
 }
