@@ -35,8 +35,9 @@ function graphicRole(node) {
   if (isDrawing && isSmall(rect)) return "icon";
   if (isDrawing) return tag === "canvas" || tag === "svg" ? "canvas" : "picture";
   if (node.last > node.order || /^(input|select|textarea|i?frame)$/.test(tag)) return null;
-  if (usesIconFont(style) && element.textContent.trim() && isSmall(rect)) return "icon";
-  if (element.textContent.trim()) return null;
+  const written = element.textContent.trim();
+  const isLigature = isSmall(rect) || /^[a-z\d_]+$/.test(written);
+  if (written) return usesIconFont(style) && isLigature ? "icon" : null;
   if (hasImage(style) && isSmall(rect)) return "icon";
   if (hasImage(style)) return style.backgroundSize === "cover" ? "picture" : null;
   const sides = [widthOf(rect), heightOf(rect)];
