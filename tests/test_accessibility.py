@@ -75,8 +75,8 @@ def test_a_caption_satisfies_wcag_and_is_what_it_suggests(request):
         request.path.parents[1] / "fixtures/screens/form-light.png", text=True
     )
     assert wcag(scene, "the blue Save button") == wcag(scene, "the field below Email") == []
-    for phrase, rule in ("the red button", "WCAG 1.4.1"), ("the leftmost button", "WCAG 1.3.3"):
+    for phrase, rule in ("the red button", "WCAG 1.4.1"), ("the topmost field", "WCAG 1.3.3"):
         [finding] = wcag(scene, phrase)
         assert finding.rule == rule
         assert scene.resolve(finding.suggestion).index == scene.resolve(phrase).index
-    assert "Save" in finding.suggestion
+    assert "Name" in finding.suggestion

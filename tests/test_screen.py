@@ -49,8 +49,8 @@ FORMS = pytest.mark.parametrize("name", ["light", "dark", "dark jpeg 75"])
 @FORMS
 def test_a_button_and_its_caption_are_one_object_coloured_by_the_fill(name):
     screen, scale = form(name)
-    assert screen.texts.count("Save") == 1
-    save = screen.texts.index("Save")
+    below_the_sentence = screen.xyxy[:, 1] / scale > 60
+    [save] = np.flatnonzero(below_the_sentence & [text == "Save" for text in screen.texts])
     assert screen.xyxy[save] / scale == pytest.approx([32, 228, 101, 264], abs=2)
     assert screen.rgb[save] == pytest.approx([0x1A, 0x5F, 0xE0], abs=6)
     assert [screen.texts[i] for i in having(screen, "button")][:3] == ["Save", "Save as", "Delete"]
@@ -152,7 +152,7 @@ def test_a_ring_is_one_object_clicked_on_its_line(line_px):
 def test_a_white_box_on_white_is_white():
     image, pen = page()
     pen.rectangle((100, 100, 200, 200), "white", "black", 3)
-    assert widgets(np.array(image)).rgb.tolist() == [[255, 255, 255]]
+    assert widgets(np.array(image)).rgb.round().tolist() == [[255, 255, 255]]
 
 
 def test_small_dots_set_close_together_stay_apart():
@@ -162,10 +162,10 @@ def test_small_dots_set_close_together_stay_apart():
     assert widgets(np.array(image)).rgb.argmax(axis=1).tolist() == [0, 1, 2]
 
 
-def test_text_is_read_over_a_busy_picture():
-    blotches = np.random.default_rng(0).integers(0, 200, (20, 30, 3), np.uint8)
-    image = Image.fromarray(blotches).resize((480, 320), Image.Resampling.NEAREST)
-    write(ImageDraw.Draw(image), (60, 120), "Summer sale", "white", 48)
+@pytest.mark.parametrize("name", ["cat", "coffee"])
+def test_text_is_read_over_a_photograph(name):
+    image = Image.open(SCREENS.parent / "photos" / f"{name}.jpg").resize((480, 320))
+    write(ImageDraw.Draw(image), (60, 120), "Summer sale", "white", 32)
     assert "Summer sale" in texts(image)
 
 

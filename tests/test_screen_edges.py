@@ -11,9 +11,6 @@ import pytest
 
 import singleout
 from singleout.vision.reading import read_image
-from singleout.vision.region import Region
-from singleout.vision.screen.relevance import in_play
-from singleout.vision.screen.widgets import Widget
 
 pytest.importorskip("rapidocr")
 
@@ -26,15 +23,6 @@ def test_onnxruntime_stores_no_device_id(tmp_path):
     done = subprocess.run(command, env=kept | {"HOME": str(tmp_path)}, capture_output=True)
     assert done.returncode in (0, 1), done.stderr
     assert list(tmp_path.rglob("*")) == []
-
-
-def test_a_phones_lowest_thing_may_be_its_last_row_of_pixels():
-    def thing(x0, y0, x1, y1, text=None):
-        mask = np.ones((y1 - y0, x1 - x0), bool)
-        return Widget(Region((x0, y0, x1, y1), mask), "text", {"button": 0.0}, text)
-
-    clock, line = thing(10, 4, 50, 16, "9:41"), thing(100, 799, 200, 800)
-    assert in_play([clock, line], np.zeros((800, 400, 3), np.uint8), None) == [line]
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -54,7 +54,7 @@ def test_captions_widgets_and_relations_single_out_their_object(phrase, at):
     assert assert_singles_out(form(), phrase, at=at, scale=2) == form().resolve(phrase).object
 
 
-@pytest.mark.parametrize("phrase", ["Tap Back", "the Top button", "Item 3", "the = button"])
+@pytest.mark.parametrize("phrase", ["Tap Back", "the Top button", "Item 3", "the % button"])
 def test_a_caption_that_is_absent_matches_nothing_even_if_it_is_a_known_word(phrase):
     assert form().resolve(phrase).verdict == "no_match"
 

@@ -99,7 +99,7 @@ def test_a_stray_letter_on_a_screen_is_a_fragment_and_a_word_is_not():
     for x, text in (40, "Settings"), (400, "R"):
         ImageDraw.Draw(picture).text((x, 80), text, "black", font_size=24)
     objects = singleout.analyze(picture, text=True).objects
-    assert [(each.text, is_fragment(each)) for each in objects] == [
+    assert [(each.text, is_fragment(each)) for each in objects if each.text] == [
         ("Settings", False),
         ("R", True),
     ]

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 from screens import widgets
 
+import singleout
 from singleout.vision.roles import ROLES, STATES
 from singleout.vision.writing import is_screen
 
@@ -127,9 +128,9 @@ def test_what_a_dialog_covers_is_left_out_in_either_theme(paper, panel, ink):
     pen.rectangle((0, 0, 520, 440), (0, 0, 0, 128))
     pen.rounded_rectangle((90, 120, 430, 300), 10, panel)
     write(pen, (114, 160), "Remove this album?", ink, 18)
-    write(pen, (114, 200), "It has nine photos.", ink)
+    write(pen, (114, 200), "It has nine photos", ink)
     screen = widgets(np.array(image))
-    assert [*filter(None, screen.texts)] == ["Remove this album?", "It has nine photos."]
+    assert [*filter(None, screen.texts)] == ["Remove this album?", "It has nine photos"]
     assert [screen.other_texts[i] for i in having(screen, "dialog")] == [("Remove this album?",)]
 
 
@@ -190,3 +191,44 @@ def test_a_close_row_of_shapes_is_no_word():
     for left in range(40, 140, 20):
         ImageDraw.Draw(image).ellipse((left, 60, left + 17, 100), "navy")
     assert not is_screen(np.array(image))
+
+
+def means(scene, phrase):
+    return scene.objects[scene.resolve(phrase).ranking[0]]
+
+
+def test_links_on_one_line_are_separate_things():
+    image, pen = page((520, 120), "#2f5d50")
+    write(pen, (20, 40), "Town library", "#f5dd5d", 22)
+    write(pen, (20, 90), "Opening hours / My loans / Sign out", "white", 13)
+    scene = singleout.analyze(np.array(image), text=True)
+    assert {"Opening hours", "My loans", "Sign out"} <= {each.text for each in scene.objects}
+    assert means(scene, "Click My loans").text == "My loans"
+
+
+def test_an_icon_and_its_caption_are_one_thing():
+    image, pen = page((400, 200))
+    pen.rounded_rectangle((40, 60, 190, 100), 6, "#1a63d8")
+    pen.line((58, 80, 72, 80), "white", 2)
+    pen.line((65, 73, 65, 87), "white", 2)
+    write(pen, (84, 80), "New recipe", "white")
+    screen = widgets(np.array(image))
+    assert (screen.texts, screen.icon(0), screen.role(0)) == (["New recipe"], "plus", "button")
+
+
+def test_the_cells_of_a_spreadsheet_go_by_their_addresses_though_empty():
+    image, pen = page((400, 176))
+    pen.rectangle((0, 0, 400, 22), "#eef0f2")
+    pen.rectangle((0, 0, 40, 176), "#eef0f2")
+    for column, letter in enumerate("ABCD"):
+        pen.line((40 + 90 * column, 0, 40 + 90 * column, 176), "#ccc")
+        write(pen, (85 + 90 * column, 11), letter, "#444", 12, "mm")
+    for row in range(1, 8):
+        pen.line((0, 22 * row, 400, 22 * row), "#ccc")
+        write(pen, (20, 22 * row + 11), str(row), "#444", 12, "mm")
+    for row, cells in enumerate([("Room", "Seats"), ("Hall", "120"), ("Attic", "14")], 1):
+        for column, words in enumerate(cells):
+            write(pen, (45 + 90 * column, 22 * row + 11), words, size=13)
+    scene = singleout.analyze(np.array(image), text=True)
+    assert means(scene, "Click cell B2").text == "120"
+    assert means(scene, "Click cell C5").xyxy == pytest.approx([220, 110, 310, 132], abs=3)

@@ -58,7 +58,10 @@ class Measurements:
 
     def shape(self, index: int) -> str | None:
         """The object's best shape or role: "object" if none fits, None if none was checked."""
-        return (self._best(self.fits, index) or "object") if self.fits else None
+        if not self.fits:
+            return None
+        named = self._best((name for name in self.fits if name != "shape"), index)
+        return named or self._best(self.fits, index) or "object"
 
     def role(self, index: int) -> str | None:
         return self._best(self.roles, index)

@@ -20,6 +20,9 @@ ACTS = (
     "Decline|Reject|Refuse, Start|Begin, Stop|End, Pause, Switch|Swap, Copy|Duplicate, Print, "
     "Lock, Unlock, Join, Leave|Quit, Follow, Block, Restore|Recover, Move, Reset, Search|Find"
 )
+UNITS = (
+    "${} per month|{} GB storage|{} TB storage|{} users|{} days|{} kg|{}% off|{} items|€{} a year"
+)
 DENIALS = "Don't|Do not|Never|Don't"
 
 
@@ -120,3 +123,86 @@ def act_screen(captions, chance: random.Random):
             goal = worded(*kind, "||the|a|my")
             said.append((chance.choice([*forms, goal, goal]).strip(), meant))
     return Screen("acts", False, things, said[:20])
+
+
+def sheet_screen(captions, chance: random.Random):
+    """A spreadsheet, whose cells have their addresses as values."""
+    letters, count = string.ascii_uppercase[: chance.randint(3, 6)], chance.randint(3, 8)
+    things, places = [], {}
+    for row in range(count + 1):
+        for column, letter in enumerate(" " + letters):
+            box = 100 * column, 24 * row, 100 * column + 100, 24 * row + 24
+            word = chance.choice(captions if 1 in (row, column) else [None, *MARKS[:9]])
+            if row and column:
+                places[letter, row] = [len(things)]
+                things.append(Element(box, "text", word, (f"{letter}{row}",)))
+            elif row or column:
+                name = str(row) if row else letter
+                things.append(Element(box, "text", name, states=("heading",)))
+    forms = "cell {0}{1}|cell {0}{1}|{0}{1}|the cell {0}{1}|the cell in column {0}, row {1}"
+    said = []
+    for _ in range(10):
+        place = chance.choice(letters + "M"), chance.randint(1, count + 1)
+        name = chance.choice(forms.split("|")).format(*place)
+        said.append((f"{chance.choice(POINTING.split('|'))} {name}".strip(), places.get(place, [])))
+    return Screen("sheet", False, things, said)
+
+
+def month_screen(_, chance: random.Random):
+    """A date picker. A day is that of the month shown, and not the greyed one of its neighbour."""
+    year, month = chance.randint(2015, 2030), chance.randint(1, 12)
+    title = f"{calendar.month_name[month]} {year}"
+    things = [Element((80, 0, 200, 20), "text", title, states=("heading",))]
+    places, role = {}, chance.choice(["menu item", "menu item", "button", "text"])
+    for at, day in enumerate(calendar.Calendar().itermonthdates(year, month)):
+        x, y, states = 40 * (at % 7), 40 + 40 * (at // 7), ("disabled",) * (day.month != month)
+        places[day.month, day.day] = [len(things)]
+        things.append(Element((x, y, x + 16, y + 12), role, str(day.day), states=states))
+    said = []
+    for day in chance.choices([1, 2, 3, 26, 27, 28, *range(1, 29)], k=10):
+        form = chance.choice(["{0}", "{0} {1}", "{1} {0}", "day {0}", "{0} {1} {2}"])
+        named = month if "{1}" not in form or chance.random() < 0.8 else (month + 4) % 12 + 1
+        name = form.format(day, calendar.month_name[named], year)
+        verb = chance.choice(["Pick", *POINTING.split("|")])
+        said.append((f"{verb} {name}".strip(), places.get((named, day), [])))
+    return Screen("month", False, things, said)
+
+
+def offer_screen(captions, chance: random.Random):
+    """Cards with figures. A number with another unit is another figure."""
+    units, verb = chance.sample(UNITS.split("|"), 3), chance.choice(["Choose", "Select", "Buy"])
+    numbers = chance.sample([1, 2, 3, 5, 10, 12, 20, 25, 30, 50, 100, 200, 500], 5)
+    things, buttons = [], defaultdict(list)
+    for x in range(0, 250 * chance.randint(2, 3), 250):
+        card, figures = len(things), [(unit, chance.choice(numbers)) for unit in units[:2]]
+        things.append(Element((x, 0, x + 230, 200), "card"))
+        texts = chance.choice(captions), *(unit.format(number) for unit, number in figures), verb
+        for line, (role, text) in enumerate(zip(["text"] * 3 + ["button"], texts, strict=True)):
+            box = x + 15, 15 + 45 * line, x + 150, 35 + 45 * line
+            things.append(Element(box, role, text, parent=card))
+        for figure in figures:
+            buttons[figure].append(len(things) - 1)
+    said = []
+    for unit, number in [*buttons, *((chance.choice(units), each) for each in numbers)]:
+        name = " ".join(unit.format(number).split()[: 1 if unit[0] != "{" else 2])
+        text = f"{verb} the {name} {chance.choice(['plan', 'one', 'option', 'offer'])}"
+        said.append((chance.choice([text, text.lower()]), buttons.get((unit, number), [])))
+    return Screen("offers", False, things, said)
+
+
+def board_screen(_, chance: random.Random):
+    """Lone characters among shapes. A small letter is not its capital."""
+    signs = chance.sample(string.ascii_letters + string.digits, 9)
+    shown = chance.choices([*signs[:7], None, None], k=chance.randint(3, 16))
+    things = []
+    for sign in shown:
+        x, y = chance.randrange(400), chance.randrange(400)
+        role = "shape" if sign is None else "digit" if sign.isdigit() else "letter"
+        things.append(Element((x, y, x + 20, y + 24), role, sign))
+    said = []
+    for sign in signs:
+        kind = "digit" if sign.isdigit() else "letter"
+        name = chance.choice([f"a {sign}", f"a {sign}", f"the {sign}", f"the {kind} {sign}"])
+        verb = chance.choice(["Click on", *POINTING.split("|")])
+        said.append((f"{verb} {name}".strip(), [at for at, e in enumerate(shown) if e == sign]))
+    return Screen("board", False, things, said)

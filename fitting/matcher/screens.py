@@ -14,7 +14,11 @@ from singleout.vision.boxes import areas, shared_area
 from singleout.vision.detections import Detections
 from singleout.vision.page.element import Element
 from singleout.vision.page.finder import roles_of
-from singleout.vision.roles import CONTAINERS, ENTRIES, TOGGLES
+from singleout.vision.roles import CONTAINERS
+from singleout.vision.screen.assembly import role_degrees
+from singleout.vision.screen.elements import only
+from singleout.vision.screen.layers import OWNERS
+from singleout.vision.screen.widgets import SURE
 
 HERE = Path(__file__).parent
 ICONS = load_vocabulary().icons
@@ -31,10 +35,14 @@ MISTAKES = {
     "link": ("text", "text", "menu item"),
     "tab": ("text", "link", "button", "menu item"),
     "menu item": ("text", "text", "link"),
-    "field": ("text", "dropdown", "button"),
+    "field": ("text", "dropdown", "button", "text area"),
     "dropdown": ("field", "button", "text"),
     "text": ("link", "menu item", "button"),
     "badge": ("button", "text"),
+    "checkbox": ("radio", "switch"),
+    "radio": ("checkbox",),
+    "switch": ("checkbox",),
+    "text area": ("field",),
 }
 
 
@@ -144,6 +152,8 @@ def _finished(elements):
 
 def _view(walked):
     """An object stands for the element that a click on it lands in."""
+    if not walked.seen:
+        return None
     boxes = np.reshape([each.box for each in walked.seen], (-1, 4)).astype(float)
     boxes[:, 2:] = np.maximum(boxes[:, 2:], boxes[:, :2] + 1)
     fields = {n: [getattr(each, n) for each in walked.seen] for n in Seen.__struct_fields__[1:-1]}
@@ -184,16 +194,8 @@ def misread_view(screen, chance: random.Random):
     found = detections_of([msgspec.structs.replace(e, name=None) for e in screen.elements])
     lost = {role for role in CONTAINERS if chance.random() < 1.5 * rate}
     for at, each in enumerate(screen.elements):
-        role = each.role
-        if role in MISTAKES and each.text and chance.random() < 1.5 * rate:
-            role = chance.choice(MISTAKES[role])
-        roles = {role: chance.choice([0.95, 0.95, 0.7])}
-        if role not in (*CONTAINERS, *TOGGLES, *ENTRIES):
-            if each.text is None and each.icon is not None:
-                roles = {"icon": 0.95, "button": chance.choice([0.25, 0.55, 0.55, 0.95])}
-            elif role in ("link", "tab", "menu item", "text"):
-                roles = {"text": 0.95, "button": chance.choice([0, 0.25, 0.55])} | roles
-        found.roles[at], found.icons[at] = roles, _misread_icon(each.icon, rate, chance)
+        found.roles[at] = _misread_roles(each, rate, chance)
+        found.icons[at] = _misread_icon(each.icon, rate, chance)
         if each.text and chance.random() < rate / 4:
             found.texts[at] = (slipped(each.text, chance), *found.texts[at][1:])
         if chance.random() < rate:
@@ -202,12 +204,28 @@ def misread_view(screen, chance: random.Random):
     return without(view, {at for at, each in enumerate(screen.elements) if each.role in lost})
 
 
+def _misread_roles(element, rate, chance):
+    if element.role in ("letter", "digit"):
+        return role_degrees(only("text")) | {element.role: 1.0}
+    if element.role not in OWNERS:
+        return {element.role: SURE}
+    is_bare_icon = element.text is None and element.icon is not None
+    other = "icon" if is_bare_icon else chance.choice(MISTAKES.get(element.role, [element.role]))
+    odds = chance.uniform(0.5, 3) if chance.random() < 2 * rate else 0.4 * chance.random() ** 4
+    chances = np.zeros(len(OWNERS))
+    chances[OWNERS.index(other)], chances[OWNERS.index(element.role)] = odds, 1
+    return role_degrees(chances) | ({"icon": SURE} if is_bare_icon else {})
+
+
 def _misread_icon(icon, rate, chance):
-    if icon is None or (icon not in ICONS and chance.random() < 0.7):
+    """A few names, among which the right one is mostly first."""
+    if icon is None:
         return None
-    name = icon if icon in ICONS and chance.random() > rate / 2 else chance.choice([*ICONS])
-    degree = chance.uniform(0.7, 1) ** 0.3 if name == icon else chance.uniform(0.1, 0.8)
-    return {name: degree} if chance.random() > rate / 2 else None
+    is_missed = not icon or chance.random() < rate * (0.5 if icon in ICONS else 1.5)
+    degree = 0 if is_missed else 1 - 0.9 * chance.random() ** (4 if icon in ICONS else 1.5)
+    others = chance.sample([*ICONS], 2)
+    named = {name: (1 - degree) * chance.random() ** 2 / at for at, name in enumerate(others, 1)}
+    return {name: d for name, d in (named | {icon: degree}).items() if d >= 0.02}
 
 
 def slipped(text, chance):

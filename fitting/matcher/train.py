@@ -1,42 +1,65 @@
 """Train the screen's matcher on the texts beside this script, and write it into the package.
 
-    python fitting/matcher/train.py build/matcher [--steps N] [--tuned-steps N]
+    python fitting/matcher/train.py build/matcher
 
 The head learns first, over the pretrained encoder, and then the encoder's upper layers learn with
-it. A run resumes from the checkpoint in the folder. Figures are for the screens held back.
+it. That makes the head too sure, since the encoder comes to know the instructions by heart. So the
+head learns last from instructions that the encoder has not seen. A run resumes from the
+checkpoints in the folder. Figures are for the screens held back.
 """
 
 import argparse
 import random
 import time
 from collections import defaultdict
+from copy import deepcopy
 from itertools import groupby
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import torch
 from export import PACKAGE, export
 from generated import CONTROLS, Writer, stems
-from made_up import act_screen, chart_screen, plain_screen
+from made_up import (
+    act_screen,
+    board_screen,
+    chart_screen,
+    month_screen,
+    offer_screen,
+    plain_screen,
+    sheet_screen,
+)
 from networks import LAYERS, Encoder, Head, pretrained
 from screens import misread_view, read_screens, whole_view, without
 from tokenizers import BertWordPieceTokenizer
 from torch.nn import functional
+from training import fast
 
 from singleout.fuzzy import load_vocabulary
 from singleout.judges.screen.elements import elements_of
 from singleout.judges.screen.inputs import Page, pieces_of
 from singleout.judges.spelling import words_of
 from singleout.vision.detections import measure_detections
+from singleout.vision.screen.icons import icon_names
 
 VOCABULARY = load_vocabulary()
-HEAD_RATE, TUNED_HEAD_RATE, ENCODER_RATE = 2e-3, 8e-4, 4e-5
+# Each stage's steps, and the learning rates of the head and of the encoder.
+STAGES = {"head": (3500, 2e-3, 0), "both": (8500, 8e-4, 5e-5), "last": (2000, 5e-4, 0)}
 TUNED_LAYERS = 4
-# Tuning makes it too sure of new wording, so its weights are mixed with those from before that
-# (Wortsman et al., 2022).
-TUNED_SHARE = 0.5
-WRITTEN, GENERATED = 16, 10  # phrases in a step
-PLAIN_SHARE, ACT_SHARE, CHART_SHARE = 0.12, 0.1, 0.03
+# One screen in this many is kept from the encoder.
+UNSEEN = 5
+# The tuned encoder is mixed with the pretrained one, for new wording (Wortsman et al., 2022).
+TUNED_SHARE = 0.7
+WRITTEN, GENERATED = 20, 10  # phrases in a step
+PLAIN_SHARE, CHART_SHARE = 0.1, 0.03
+MADE_UP_SHARES = {
+    act_screen: 0.13,
+    board_screen: 0.03,
+    offer_screen: 0.025,
+    sheet_screen: 0.015,
+    month_screen: 0.015,
+}
 # So many screens are cut down to a few things, where the best of a bad lot is still no fit.
 SPARSE_SHARE = 0.12
 # The pieces are listed from the commonest down. Rarer ones are kept only if the texts have them.
@@ -52,6 +75,7 @@ def choose_pieces(screens):
     own = PACKAGE / "pieces.txt"
     texts = [text for screen in screens for text, _ in screen.instructions]
     texts += [each.text or "" for screen in screens for each in screen.elements]
+    texts += icon_names()
     texts += [
         name for table in (VOCABULARY.icons, VOCABULARY.roles) for n in table.values() for name in n
     ]
@@ -116,10 +140,6 @@ class Model(torch.nn.Module):
         )
 
 
-def fast():
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
-
-
 def padded(rows):
     return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
 
@@ -170,8 +190,9 @@ def drawn(screens, captions, chance):
     if chance.random() < PLAIN_SHARE:
         screen = plain_screen(captions, chance)
         said = Writer(screen, captions, chance).write(WRITTEN)
-    elif chance.random() < ACT_SHARE:
-        screen = act_screen(captions, chance)
+    elif chance.random() < sum(MADE_UP_SHARES.values()):
+        [make] = chance.choices([*MADE_UP_SHARES], [*MADE_UP_SHARES.values()])
+        screen = make(captions, chance)
         said = screen.instructions
     elif chance.random() < CHART_SHARE:
         screen = chart_screen(chance.choice(screens), captions, chance)
@@ -188,7 +209,8 @@ def drawn(screens, captions, chance):
     # With its target gone, an instruction is a near miss in its writer's own words.
     meant = [at for _, each in said for at in each[:1] if screen.elements[at].role in CONTROLS]
     gone = {each for at in meant if chance.random() < 0.06 for each in view.standing_for[at]}
-    if screen.name not in ("plain", "acts", "chart") and chance.random() < SPARSE_SHARE:
+    is_made_up = screen.name.isalpha()
+    if not is_made_up and chance.random() < SPARSE_SHARE:
         gone, said = sparse(screen, view, said, chance)
     if len(gone) < len(view.detections.boxes):
         view = without(view, gone)
@@ -226,40 +248,29 @@ def report(model, screens, captions):
     model.train()
 
 
-def train(model, screens, options):
-    """The schedule has two falls: the head's alone, and then the head's with the encoder's."""
-    held_back = [screen for screen in screens if screen.held_back and screen.instructions]
-    screens = [screen for screen in screens if not screen.held_back]
-    captions = [e.text for s in screens for e in s.elements if e.role in CONTROLS and e.text]
-    captions = [text for text in captions if len(text) < 30 and words_of(text)]
-    screens += [screen for screen in screens if screen.instructions]
-    screens += [screen for screen in screens if screen.instructions and screen.pixels]
+def train(model, stage, screens, captions, folder):
+    """A screen with instructions is drawn more often, and still more if the finder has read it."""
+    steps, *rates = STAGES[stage]
+    written = [screen for screen in screens if screen.instructions]
+    screens = screens + 3 * written + [screen for screen in written if screen.pixels]
     upper = list(model.encoder.layers[LAYERS - TUNED_LAYERS :].parameters())
+    model.is_tuned, model.known = rates[1] > 0, {}
+    for weight in upper:
+        weight.requires_grad = model.is_tuned
     groups = [{"params": model.head.parameters()}, {"params": upper, "weight_decay": 0}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.03, fused=True)
-    checkpoint, done = options.folder / "checkpoint.pt", 0
+    checkpoint, done = folder / f"{stage}.pt", 0
     if checkpoint.exists():
         weights, state, done = torch.load(checkpoint)
         model.load_state_dict(weights)
         optimizer.load_state_dict(state)
     losses, start = [], time.monotonic()
-    for step in range(done + 1, options.steps + options.tuned_steps + 1):
-        model.is_tuned = step > options.steps
-        if model.is_tuned and (step == done + 1 or (step - options.steps) % REFRESH == 1):
+    for step in range(done + 1, steps + 1):
+        if model.is_tuned and step % REFRESH == 0:
             model.known = {}
-            for weight in upper:
-                weight.requires_grad = True
-        into, length = step, options.steps
-        rates = HEAD_RATE, 0.0
-        if model.is_tuned:
-            into, length, rates = (
-                step - length,
-                options.tuned_steps,
-                (TUNED_HEAD_RATE, ENCODER_RATE),
-            )
         for group, rate in zip(optimizer.param_groups, rates, strict=True):
-            group["lr"] = rate * min(into / 100, 1.0, 2 * (1.02 - into / length))
-        chance = random.Random(step)
+            group["lr"] = rate * min(step / 100, 1.0, 2 * (1.02 - step / steps))
+        chance = random.Random(f"{stage} {step}")
         captions[:12] = chance.sample(captions, 12)
         if (drawing := drawn(screens, captions, chance)) is not None:
             page, phrases, targets = drawing
@@ -272,34 +283,37 @@ def train(model, screens, options):
             losses.append(loss.item())
         if step % REPORT == 0:
             torch.save((model.state_dict(), optimizer.state_dict(), step), checkpoint)
-            print(
-                f"step {step}: loss {np.mean(losses):.3f}, {time.monotonic() - start:.0f} s",
-                flush=True,
-            )
+            seconds = time.monotonic() - start
+            print(f"{stage} {step}: loss {np.mean(losses):.3f}, {seconds:.0f} s", flush=True)
             losses = []
-        if step == options.steps:
-            torch.save(model.state_dict(), options.folder / "untuned.pt")
-        if into == length or step % (4 * REPORT) == 0:
-            report(model, held_back, captions)
-    untuned, tuned = torch.load(options.folder / "untuned.pt"), model.state_dict()
-    model.load_state_dict({n: untuned[n].lerp(tuned[n], TUNED_SHARE) for n in tuned})
-    model.known = {}
-    report(model, held_back, captions)
+    return done < steps
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path, help="takes the checkpoint")
-    parser.add_argument("--steps", type=int, default=5000, help="for the head alone")
-    parser.add_argument("--tuned-steps", type=int, default=8500, help="with the encoder")
-    options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
+    parser.add_argument("folder", type=Path, help="takes the checkpoints")
+    folder = parser.parse_args().folder
+    folder.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
     screens = read_screens()
-    if not (options.folder / "checkpoint.pt").exists():
+    if not (folder / "head.pt").exists():
         choose_pieces(screens)
+    held_back = [screen for screen in screens if screen.held_back and screen.instructions]
+    screens = [screen for screen in screens if not screen.held_back]
+    captions = [e.text for s in screens for e in s.elements if e.role in CONTROLS and e.text]
+    captions = [text for text in captions if len(text) < 30 and words_of(text)]
+    unseen = [each for each in screens if crc32(each.name.encode()) % UNSEEN == 0]
+    seen = [each for each in screens if crc32(each.name.encode()) % UNSEEN]
     model = Model()
-    train(model, screens, options)
+    untuned = deepcopy(model.encoder.state_dict())
+    for stage, own in zip(STAGES, [screens, seen, unseen], strict=True):
+        if own is unseen:
+            tuned = model.encoder.state_dict()
+            model.encoder.load_state_dict(
+                {n: untuned[n].lerp(tuned[n], TUNED_SHARE) for n in tuned}
+            )
+        if train(model, stage, own, captions, folder):
+            report(model, held_back, captions)
     page, phrases, _ = example(whole_view(screens[0]), screens[0].instructions[:1])
     with torch.no_grad():
         export(model.eval(), pieces_of(page.words), model(page, phrases))

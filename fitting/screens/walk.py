@@ -67,7 +67,9 @@ RESTYLE = """async rules => {
 LINKS = """[...document.links].filter(link => link.origin === location.origin)
     .map(link => link.pathname + link.search)"""
 
-PARTS = f"() => {{ {SOURCE}; {Path(__file__).with_name('parts.js').read_text()}; return readParts() }}"
+PARTS = (
+    f"() => {{ {SOURCE}; {Path(__file__).with_name('parts.js').read_text()}; return readParts() }}"
+)
 
 Gist = frozenset[tuple[Any, ...]]
 

@@ -30,7 +30,7 @@ from singleout.vision.photo.appearance import measure_photo
 from singleout.vision.reading import Picture
 from singleout.vision.region import Box, Image, Mask, Region
 
-__all__ = ["find_shapes"]
+__all__ = ["find_regions", "find_shapes"]
 
 WORKING_PX = 16e6  # a larger picture is searched at a lower resolution, to bound memory
 BACKDROPS = np.array([(255, 255, 255), (0, 0, 0), (128, 128, 128), (0, 170, 140)], float)
@@ -52,7 +52,7 @@ def find_shapes(picture: Picture, is_photo: Callable[[], bool] = bool) -> Detect
         return as_detections(plain)
     if is_photo() and not shows_cutouts(image):
         return None
-    regions, found = _objects(image)
+    regions, found = find_regions(image)
     check_count(len(regions))
     assert found.rgb is not None
     found = replace(found, columns={OPEN: open_shares(image, regions, found.rgb)})
@@ -61,7 +61,7 @@ def find_shapes(picture: Picture, is_photo: Callable[[], bool] = bool) -> Detect
     return as_detections(found)
 
 
-def _objects(image: Image) -> tuple[list[Region], Measurements]:
+def find_regions(image: Image) -> tuple[list[Region], Measurements]:
     """Pieces of one object are joined, clutter is dropped, and clumps are parted."""
     regions, marks = _segment(image)
     found = measure(image, regions)

@@ -3,26 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
-from singleout.vision import color, masks
 from singleout.vision.boxes import areas, window
 from singleout.vision.detections import Detections
 from singleout.vision.page.element import Element
-from singleout.vision.region import Box, Image, Region
-from singleout.vision.roles import CONTAINERS, role_named
-from singleout.vision.screen import detections_of, ink, name_glyphs, widgets_in
-from singleout.vision.screen.widgets import SAME_FILL, Widget, filled_box, within
+from singleout.vision.region import Box, Image
+from singleout.vision.roles import CONTAINERS, STATES, role_named
+from singleout.vision.screen import detections_of, name_glyphs, widgets_in
+from singleout.vision.screen.regions import body_in, filled_box
+from singleout.vision.screen.widgets import Widget, within
 
 # A page may have drawn something with no element of its own.
 COMPLETENESS = 0.99
 # A smaller picture has nothing in it to read, in CSS pixels.
 SMALLEST_PICTURE = 48
-# A thing has a body of its own if its outline holds this share of its box. Otherwise it is ink.
-BODY = 0.6
-# The ground is the commonest colour within this many pixels around a box.
-MARGIN_PX = 3
 
 
 def find_elements(
@@ -39,7 +34,7 @@ def find_elements(
     for at, widget in widgets.items():
         if (parent := elements[at].parent) in widgets and widgets[parent].kind not in CONTAINERS:
             widget.whole = widgets[parent]
-    name_glyphs(list(widgets.values()))
+    name_glyphs(image_rgb, list(widgets.values()))
     pictures = [
         each
         for each in widgets.values()
@@ -59,7 +54,7 @@ def _widget(image_rgb: Image, element: Element, box: Box) -> Widget:
     if element.role in (*CONTAINERS, "picture", "canvas"):
         region, has_body = filled_box(image_rgb, box), False
     else:
-        region, has_body = _region(image_rgb, box, is_lettering=element.role in ("text", "link"))
+        region, has_body = body_in(image_rgb, box, is_lettering=element.role in ("text", "link"))
     roles = roles_of(element)
     return Widget(
         region,
@@ -67,40 +62,11 @@ def _widget(image_rgb: Image, element: Element, box: Box) -> Widget:
         roles,
         element.text,
         tuple(filter(None, (*element.other_texts, element.name))),
-        dict.fromkeys(element.states, 1.0),
-        glyph=_glyph(image_rgb[window(box)]) if "icon" in roles else None,
+        {state: 1.0 for state in element.states if state in STATES},
+        icons=[box] if "icon" in roles else [],
         meanings={element.icon: 1.0} if element.icon else {},
         drawn=has_body,
     )
-
-
-def _region(image_rgb: Image, box: Box, *, is_lettering: bool) -> tuple[Region, bool]:
-    """The thing's body with its fill as paint or, if it has none, its box with its ink as paint."""
-    x0, y0, x1, y1 = box
-    left, top = max(x0 - MARGIN_PX, 0), max(y0 - MARGIN_PX, 0)
-    around, crop = image_rgb[top : y1 + MARGIN_PX, left : x1 + MARGIN_PX], image_rgb[window(box)]
-    outside = np.ones(around.shape[:2], bool)
-    outside[y0 - top : y1 - top, x0 - left : x1 - left] = False
-    contrast = color.distance(crop, color.typical(around, outside | ~outside.any()))
-    marked, whole = contrast > ink.MIN_CONTRAST / 2, np.ones(crop.shape[:2], bool)
-    if not marked.any():
-        return Region(box, whole), False
-    filled = np.zeros(marked.shape, np.uint8)
-    body = cv2.drawContours(filled, masks.contours(marked), -1, 1, cv2.FILLED) > 0
-    if (marked if is_lettering else body).mean() < BODY:
-        return Region(box, whole, ink.core(contrast, marked)), False
-    paint = body & (color.distance(crop, color.typical(crop, body)) < SAME_FILL)
-    return Region(box, body, paint if paint.any() else body), True
-
-
-def _glyph(crop: Image) -> Image | None:
-    """What is drawn on a control's fill, without its border."""
-    contrast = color.distance(crop, color.typical(crop, np.ones(crop.shape[:2], bool)))
-    labels, rects = masks.pieces(contrast > ink.MIN_CONTRAST)
-    rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
-    inner = (labels > 0) & ~np.isin(labels, rim)
-    strokes = inner if inner.any() else labels > 0
-    return contrast * masks.grow(strokes, 1) if len(rects) > 1 else None
 
 
 def _drawn_in(image_rgb: Image, pictures: Sequence[Widget]) -> list[Widget]:
@@ -115,7 +81,7 @@ def _drawn_in(image_rgb: Image, pictures: Sequence[Widget]) -> list[Widget]:
         alone[window(box - shift)] = image_rgb[window(box)]
     found = widgets_in(alone)
     for each in found:
-        each.region = replace(each.region, xyxy=tuple(np.add(each.box, shift).tolist()))
+        each.move(*corner.tolist())
     kept = []
     for picture in pictures:
         for each in within(found, picture.box):

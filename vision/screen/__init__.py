@@ -1,46 +1,114 @@
-"""App screens: widgets, text and their containers, found from the pixels alone."""
+"""App screens: widgets, text and their containers, found from the pixels alone.
+
+One network finds the parts that a screen is drawn with, and another groups them into elements and
+containers. Then text is read, and icons are named.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
+import cv2
 import numpy as np
 
+from singleout.vision.boxes import areas, iou_table, shared_area
 from singleout.vision.detections import Detections, as_detections
 from singleout.vision.measure import measure, reading_order
-from singleout.vision.region import MAX_OBJECTS, Image
-from singleout.vision.roles import CONTAINERS, ROLES, STATES
+from singleout.vision.region import MAX_OBJECTS, Box, Image
+from singleout.vision.roles import CONTAINERS, ROLES
+from singleout.vision.screen.assembly import widgets_of
+from singleout.vision.screen.charts import name_marks
+from singleout.vision.screen.containers import containers_of
+from singleout.vision.screen.elements import elements_of
+from singleout.vision.screen.graph import unit_of
 from singleout.vision.screen.icons import name_icons
-from singleout.vision.screen.structure import organized
-from singleout.vision.screen.things import find_things
-from singleout.vision.screen.widgets import Widget, are_within
+from singleout.vision.screen.layout import lay_out
+from singleout.vision.screen.parts import find_parts
+from singleout.vision.screen.reading import read_runs
+from singleout.vision.screen.regions import SAME_BOX
+from singleout.vision.screen.scale import bands_of, zoom_of
+from singleout.vision.screen.sheets import with_addresses
+from singleout.vision.screen.widgets import HELD, Widget
 
 __all__ = ["detections_of", "find_widgets", "name_glyphs", "widgets_in"]
 
 # The share of what people mean that is found, in screenshots of real applications.
 COMPLETENESS = 0.93
-# An icon's fainter meanings say nothing.
-FAINTEST_MEANING = 0.02
+# How far the part network's boxes may be out, in its own pixels.
+SLACK_PX = 2
+# From this chance of being in play, a thing is fully believed in. Its confidence is never lower.
+BELIEVED = 0.3
 
 
 def find_widgets(image_rgb: Image) -> Detections:
     """The objects of a screen, in reading order. Needs the ocr extra.
 
-    A widget's label and its other parts are objects too, and have it as their parent.
+    A form control's label is an object too, and has the control as its parent.
     """
     image_rgb = np.ascontiguousarray(image_rgb)
     return detections_of(image_rgb, widgets_in(image_rgb))
 
 
 def widgets_in(image_rgb: Image) -> list[Widget]:
-    things = find_things(image_rgb)
-    name_glyphs(things.widgets)
-    return organized(image_rgb, things)
+    """A long page is searched a band at a time, so that time and memory keep to its length."""
+    zoom, widgets = zoom_of(image_rgb), []
+    for band in bands_of(image_rgb, zoom):
+        for widget in _widgets_in_band(image_rgb[band], zoom):
+            widget.move(0, band.start)
+            widgets.append(widget)
+    return widgets
 
 
-def name_glyphs(widgets: Sequence[Widget]) -> None:
-    icons = [widget for widget in widgets if widget.glyph is not None]
-    for icon, meanings in zip(icons, name_icons([icon.glyph for icon in icons]), strict=True):
-        icon.meanings = meanings | icon.meanings
+def _widgets_in_band(image_rgb: Image, zoom: float) -> list[Widget]:
+    size = np.array(image_rgb.shape[1::-1])
+    reduced = np.ceil(size * zoom).astype(int)
+    small = cv2.resize(image_rgb, reduced.tolist(), interpolation=cv2.INTER_AREA).astype(np.uint8)
+    if not len(parts := find_parts(small)):
+        return []
+    layout, unit = lay_out(small, parts), unit_of(parts) / zoom
+    parts = replace(parts, xyxy=parts.xyxy * np.tile(size / reduced, 2))
+    slack = round(SLACK_PX / zoom)
+    found = elements_of(image_rgb, parts, layout, slack)
+    elements = [(at, element) for at, each in enumerate(found) for element in each]
+    runs = read_runs(image_rgb, [element.texts for _, element in elements], slack)
+    numbers = {
+        widget: at
+        for (at, element), own in zip(elements, runs, strict=True)
+        for widget in widgets_of(image_rgb, element, own, slack)
+    }
+    widgets = with_addresses(_distinct(list(numbers)))
+    for widget in widgets:
+        widget.confidence = float(np.clip(layout.in_play[numbers[widget]] / BELIEVED, BELIEVED, 1))
+    name_glyphs(image_rgb, widgets)
+    name_marks(image_rgb, widgets, unit)
+    owners = np.array([numbers[each] for each in widgets])
+    holdings = [
+        (role, chance, held)
+        for role, chance, members in layout.containers
+        if (held := list(compress(widgets, np.isin(owners, members))))
+    ]
+    return widgets + containers_of(image_rgb, holdings, widgets, unit)
+
+
+def _distinct(widgets: list[Widget]) -> list[Widget]:
+    """Without what was traced twice, or a button's caption that a sentence only mentions."""
+    xyxy, texts = np.reshape([w.box for w in widgets], (-1, 4)), [w.text or "" for w in widgets]
+    is_dropped = np.tril(iou_table(xyxy, xyxy) > SAME_BOX, -1) & (np.array(texts)[:, None] == texts)
+    is_within = shared_area(xyxy[:, None], xyxy) >= HELD * areas(xyxy)[:, None]
+    quotes = np.zeros(is_within.shape, bool)
+    for inner, outer in np.argwhere(is_within).tolist():
+        quotes[inner, outer] = "" != texts[inner] != texts[outer] and texts[inner] in texts[outer]
+    is_excerpt = quotes.any(axis=1)
+    captions = {each.text for each in compress(widgets, ~is_excerpt) if each.kind == "button"}
+    is_mention = is_excerpt & np.array([text in captions for text in texts], bool)
+    return list(compress(widgets, ~(is_dropped | quotes & is_excerpt).any(axis=1) & ~is_mention))
+
+
+def name_glyphs(image_rgb: Image, widgets: Sequence[Widget]) -> None:
+    owners = [widget for widget in widgets for _ in widget.icons]
+    boxes: list[Box] = [box for widget in widgets for box in widget.icons]
+    for owner, meanings in zip(owners, name_icons(image_rgb, boxes), strict=True):
+        owner.meanings |= {n: max(d, owner.meanings.get(n, 0.0)) for n, d in meanings.items()}
 
 
 def detections_of(image_rgb: Image, widgets: Sequence[Widget]) -> Detections:
@@ -53,10 +121,11 @@ def detections_of(image_rgb: Image, widgets: Sequence[Widget]) -> Detections:
     del outlines["arrow"]  # the icons know arrows better
     return replace(
         as_detections(replace(measured, fits=outlines)),
+        confidence=[widget.confidence for widget in widgets],
         texts=[(widget.text, *widget.other_texts) for widget in widgets],
         roles=[{r: d for r, d in widget.roles.items() if r in ROLES} for widget in widgets],
-        states=[{s: d for s, d in widget.states.items() if s in STATES} for widget in widgets],
-        icons=[{m: d for m, d in w.meanings.items() if d >= FAINTEST_MEANING} for w in widgets],
+        states=[widget.states for widget in widgets],
+        icons=[widget.meanings for widget in widgets],
         parents=_parents(widgets),
         completeness=COMPLETENESS,
     )
@@ -71,7 +140,8 @@ def _parents(widgets: Sequence[Widget]) -> list[int | None]:
     placed = np.zeros(len(widgets), bool)
     for holder in sorted(holders, key=lambda each: -each.width * each.height):
         placed[numbers[holder]] = True
-        for index in np.flatnonzero(are_within(xyxy, holder.box) & ~placed).tolist():
+        is_held = shared_area(xyxy, holder.box) >= HELD * areas(xyxy)
+        for index in np.flatnonzero(is_held & ~placed).tolist():
             parents[index] = numbers[holder]
     for widget, index in numbers.items():
         if widget.whole is not None and widget.whole in numbers:

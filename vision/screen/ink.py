@@ -4,16 +4,14 @@ import cv2
 import numpy as np
 
 from singleout.vision import color
-from singleout.vision.region import Floats, Image, Mask
+from singleout.vision.region import Image, Mask
 
 # In levels of 255. Disabled grey on white is above it; shadows and JPEG ringing are below.
 MIN_CONTRAST = 24
-# Between the channels of an accent colour, such as a link's.
-MIN_ACCENT = 70
+# A pale card's edge is a larger step than this, and a gradient's is not.
+FAINTEST_EDGE = 2
 # The ink's own colour is within this share of the contrast at this quantile.
 CORE_SHARE, FULL_INK = 0.92, 0.9
-# Thin strokes keep this share of an ink's strength, and their tint within this.
-THIN_STRENGTH, SAME_TINT = 0.72, 0.25
 
 
 def steps(image_rgb: Image) -> Image:
@@ -27,9 +25,11 @@ def core(contrast: Image, mask: Mask) -> Mask:
     return np.asarray(mask & (contrast >= CORE_SHARE * color.quantile(contrast[mask], FULL_INK)))
 
 
-def same_ink(a: Floats, b: Floats, ground: Floats) -> bool:
-    """Whether two colours may be one ink; thin strokes take on some of the ground's colour."""
-    a, b = a - ground, b - ground
-    weaker, stronger = sorted([float(np.linalg.norm(a)), float(np.linalg.norm(b))])
-    tint = np.ptp(a / np.linalg.norm(a) - b / np.linalg.norm(b)) if weaker else 0.0
-    return bool(weaker >= THIN_STRENGTH * stronger and tint < SAME_TINT)
+def long_edges(image_rgb: Image, across_px: int, down_px: int) -> tuple[Mask, Mask]:
+    """Where an edge runs across for at least one length, and where one runs down for the other."""
+    found = []
+    for step, run in ((2, 1), (1, across_px)), ((1, 2), (down_px, 1)):
+        slope = cv2.morphologyEx(image_rgb, cv2.MORPH_GRADIENT, np.ones(step, np.uint8))
+        edges = (color.strongest(np.asarray(slope)) > FAINTEST_EDGE).view(np.uint8)
+        found.append(np.asarray(cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones(run))).view(bool))
+    return found[0], found[1]

@@ -1,6 +1,6 @@
 // One whole screen of a family, which fills the window. A kit's name is a family too.
 
-const FAMILIES = { "made-up": drawApplication, phone: drawPhone, desktop: drawDesktop, site: drawSite, widgets: drawWidgets, sparse: drawSparse };
+const FAMILIES = { "made-up": drawApplication, phone: drawPhone, desktop: drawDesktop, site: drawSite, widgets: drawWidgets, sparse: drawSparse, figures: drawFigures, bare: drawBare };
 const styleSheets = {};
 
 function addKit(name, texts) {

@@ -25,8 +25,8 @@ function shape(x, y, r, colour) {
 }
 
 function character(x, y, r, colour) {
-  const glyph = pick(..."ABCDEFGHJKLMNPQRSTUVWXYZabcdefghkmnpqrstuvwxyz01234567890123456789");
-  const sizePx = Math.max(10, Math.min(70, r * 1.8));
+  const glyph = pick(..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz01234567890123456789");
+  const sizePx = Math.max(10, Math.min(100, r * 1.8));
   return `<text x="${x}" y="${y + sizePx / 3}" text-anchor="middle" font-size="${sizePx}" font-weight="${pick(400, 400, 700)}" fill="${colour}"
     ${role(/\d/.test(glyph) ? "digit" : "letter")}>${glyph}</text>`;
 }
@@ -34,8 +34,8 @@ function character(x, y, r, colour) {
 function gameBoard(width, height) {
   const [task, submit] = [chance(0.3), chance(0.25)];
   const room = height - 44 * task - 36 * submit;
-  const largest = Math.min(pick(10, 14, 20, 30, 45, 60), width / 5, room / 4);
-  const [lettered, isPure] = [pick(0, 0, 0.4, 0.6, 1), chance(0.6)];
+  const largest = Math.min(pick(10, 14, 20, 30, 30, 45, 60, 90), width / 5, room / 4);
+  const [lettered, isPure] = [pick(0, 0, 0.4, 0.6, 0.8, 1), chance(0.6)];
   const shown = PURE.filter((name) => !(theme.dark && /black|navy|blue|purple/.test(name)));
   const colour = () => (isPure ? pick(...shown) : vivid());
   const thing = ([left, top]) => {
@@ -85,4 +85,34 @@ function drawSparse(width, height) {
   const thing = () => weighted([[buttons, 5], [() => div("", ask(pick("field", "field", "dropdown"))), 5], [choices, 4], [() => prose(whole(1, 3)), 3], [() => table(inside, whole(2, 5), true), 2],
     [() => title(), 1], [() => links(whole(2, 3)), 1], [ranged, 1], [() => tabs(inside), 1], [() => iconRow(whole(1, 4)), 1.5], [() => label(phrase(1, 3)), 1], [() => list(inside, 3), 1 - isTiny]])();
   show(maybe(isTiny && chance(0.6), instruction()) + stack(whole(6, 20), times(whole(1, 3), thing), `padding:${pad}px`));
+}
+
+// Charts, maps and boards, of which other screens have too few.
+function drawFigures(width, height) {
+  const kind = weighted([["board", 3], ["charts", 5], ["map", 1.5]]);
+  if (kind === "board") theme.page = theme.dark ? theme.surface : "#fff";
+  if (kind === "board") return show(gameBoard(width, height));
+  if (kind === "map") return show(map(width, height));
+  const across = width > 600 ? whole(1, 2) : 1;
+  const one = () => stack(8, maybe(0.6, title()) + chart(Math.floor((width - 32) / across) - 20, height - 150));
+  show(line(20, times(across, one), "padding:16px;align-items:start"));
+}
+
+// A bare screen: a few things in a card, under a status bar, or behind a short dialog.
+function drawBare(width, height) {
+  const kind = weighted([["dialog", 5], ["card", 3], ["status", 1.5]]);
+  const ask = asker("above");
+  const thing = (room) => weighted([[buttons, 4], [() => div("", ask("field")), 4], [choices, 2], [() => label(phrase(1, 4)), 3], [() => prose(1), 1], [() => table(room, whole(2, 4), true), 1]])();
+  const things = (room) => maybe(0.7, title()) + times(whole(1, 3), () => thing(room));
+  const [pad, gap] = [whole(14, 30), whole(10, 40)];
+  const panel = `padding:${whole(12, 22)}px;background:${theme.surface};border-radius:${theme.radius}px;${pick(outline(), outline(), shadow())}`;
+  const framed = () => div(panel, stack(whole(8, 16), things(width - 100)), role("card"));
+  const status = maybe(kind === "status" || (height > 1.4 * width && chance(0.5)), statusBar());
+  show(status + stack(gap, kind === "card" ? maybe(0.5, title()) + framed() + maybe(0.5, thing(width)) : things(width - 2 * pad), `padding:${pad}px`));
+  if (kind !== "dialog") return;
+  backdrop();
+  const answers = line(10, times(whole(1, 2), () => pick(button, filledButton, textButton)(action())), "justify-content:end");
+  const inner = title(between(1, 1.4), `${phrase(2, 4)}?`) + maybe(0.6, div("", `${phrase(3, 9)}.`)) + maybe(0.8, answers);
+  const box = `left:50%;top:50%;translate:-50% -50%;width:${Math.round(width * between(0.55, 0.85))}px;min-height:${whole(80, 190)}px;padding:${pad}px;`;
+  floating(box + pick(raised(), `background:${theme.shade(theme.dark ? 15 : 0)};border-radius:${theme.radius}px`), stack(whole(10, 28), inner), role("dialog"));
 }

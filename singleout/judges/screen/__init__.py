@@ -45,10 +45,12 @@ def judge_screen(scene: Judged, description: str) -> Floats | None:
     (log_odds,) = session(__name__, "matcher").run(None, inputs | batch)[0]
     chances[page.elements.indices] = chance(log_odds)
     quotes = quotes_in(description)
+    exact = {*quotes} & {words_of(text) for text in scene.measured.texts or () if text}
     for index, text in enumerate(scene.measured.texts or ()):
         if text and chances[index] > NEGLIGIBLE:
             caption = words_of(text)
-            if contradicts(words, caption) or any(misquotes(each, caption) for each in quotes):
+            is_misquoted = any(misquotes(each, caption, each in exact) for each in quotes)
+            if is_misquoted or contradicts(words, caption):
                 chances[index] = 0
     return chances
 

@@ -28,14 +28,17 @@ def contradicts(said: Sequence[str], caption: Sequence[str]) -> bool:
     return bool(sayings) and own not in sayings
 
 
-def misquotes(quoted: Sequence[str], caption: Sequence[str]) -> bool:
-    """Whether the two differ just in how their words end.
+def misquotes(quoted: Sequence[str], caption: Sequence[str], is_shown: bool = False) -> bool:
+    """Whether the two differ just in how their words end, or at all if the quotation `is_shown`.
 
     >>> misquotes(["Reporting"], ["Reports"]), misquotes(["reports"], ["Reports"])
     (True, False)
+    >>> misquotes(["reports"], ["Reports"], is_shown=True)
+    True
     """
     is_akin = list(map(outline, quoted)) == list(map(outline, caption))
-    return is_akin and list(map(letters, quoted)) != list(map(letters, caption))
+    spelled = str if is_shown else letters
+    return is_akin and list(map(spelled, quoted)) != list(map(spelled, caption))
 
 
 def _frame(words: Sequence[str]) -> list[str | None]:
