@@ -101,7 +101,8 @@ def _distinct(widgets: list[Widget]) -> list[Widget]:
     is_excerpt = quotes.any(axis=1)
     captions = {each.text for each in compress(widgets, ~is_excerpt) if each.kind == "button"}
     is_mention = is_excerpt & np.array([text in captions for text in texts], bool)
-    return list(compress(widgets, ~(is_dropped | quotes & is_excerpt).any(axis=1) & ~is_mention))
+    is_spare = (is_dropped | quotes & is_excerpt).any(axis=1) | is_mention
+    return list(compress(widgets, ~np.asarray(is_spare)))
 
 
 def name_glyphs(image_rgb: Image, widgets: Sequence[Widget]) -> None:
