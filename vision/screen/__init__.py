@@ -98,7 +98,7 @@ def _distinct(widgets: list[Widget]) -> list[Widget]:
     quotes = np.zeros(is_within.shape, bool)
     for inner, outer in np.argwhere(is_within).tolist():
         quotes[inner, outer] = "" != texts[inner] != texts[outer] and texts[inner] in texts[outer]
-    is_excerpt = quotes.any(axis=1)
+    is_excerpt = np.asarray(quotes.any(axis=1))
     captions = {each.text for each in compress(widgets, ~is_excerpt) if each.kind == "button"}
     is_mention = is_excerpt & np.array([text in captions for text in texts], bool)
     is_spare = (is_dropped | quotes & is_excerpt).any(axis=1) | is_mention
