@@ -36,8 +36,9 @@ __all__ = ["detections_of", "find_widgets", "name_glyphs", "widgets_in"]
 COMPLETENESS = 0.93
 # How far the part network's boxes may be out, in its own pixels.
 SLACK_PX = 2
-# From this chance of being in play, a thing is fully believed in. Its confidence is never lower.
-BELIEVED = 0.3
+# From this chance of being in play, a thing is fully believed in.
+BELIEVED = 0.15
+LEAST_CONFIDENCE = 0.3
 
 
 def find_widgets(image_rgb: Image) -> Detections:
@@ -78,7 +79,9 @@ def _widgets_in_band(image_rgb: Image, zoom: float) -> list[Widget]:
     }
     widgets = with_addresses(_distinct(list(numbers)))
     for widget in widgets:
-        widget.confidence = float(np.clip(layout.in_play[numbers[widget]] / BELIEVED, BELIEVED, 1))
+        widget.confidence = float(
+            np.clip(layout.in_play[numbers[widget]] / BELIEVED, LEAST_CONFIDENCE, 1)
+        )
     name_glyphs(image_rgb, widgets)
     name_marks(image_rgb, widgets, unit)
     owners = np.array([numbers[each] for each in widgets])

@@ -85,7 +85,8 @@ def _layout(nodes: Floats, edges: Floats, neighbours: Ints, is_kept: Mask) -> La
     numbers, means = np.full(len(nodes), -1), np.zeros((len(elements), nodes.shape[1]))
     for number, members in enumerate(elements):
         numbers[members], means[number] = number, nodes[members].mean(axis=0)
-    in_play, roles, states, *families = np.split(means, list(accumulate(WIDTHS[:-1])), axis=1)
+    in_play = expit(np.array([nodes[members, 0].max() for members in elements], float))
+    _, roles, states, *families = np.split(means, list(accumulate(WIDTHS[:-1])), axis=1)
     is_linked = is_kept[pairs].all(axis=1)
     links, containers = numbers[pairs[is_linked]], []
     for at, (names, scores) in enumerate(zip(FAMILIES, families, strict=True), 1):
@@ -98,7 +99,7 @@ def _layout(nodes: Floats, edges: Floats, neighbours: Ints, is_kept: Mask) -> La
             name = names[scores[members, 1:].sum(axis=0).argmax()]
             if len(members) >= FEWEST_HELD or (name == "banner" and held[members].mean() > 0.5):
                 containers.append((name, float(held[members].mean()), members))
-    return Layout(elements, expit(in_play[:, 0]), softmax(roles, axis=1), expit(states), containers)
+    return Layout(elements, in_play, softmax(roles, axis=1), expit(states), containers)
 
 
 def _clusters(is_member: Mask, pairs: Ints, log_odds: Floats) -> list[Ints]:
