@@ -61,3 +61,7 @@ def enclosing(boxes: Sequence[Box]) -> Box:
     """The smallest box that holds all of `boxes`."""
     x0, y0, x1, y1 = zip(*boxes, strict=True)
     return min(x0), min(y0), max(x1), max(y1)
+
+
+def moved(box: Box, across: int, down: int) -> Box:
+    return box[0] + across, box[1] + down, box[2] + across, box[3] + down

@@ -11,7 +11,7 @@ from itertools import compress
 import cv2
 import numpy as np
 
-from singleout.vision.boxes import areas, iou_table, shared_area
+from singleout.vision.boxes import iou_table
 from singleout.vision.detections import Detections, as_detections
 from singleout.vision.measure import measure, reading_order
 from singleout.vision.region import MAX_OBJECTS, Box, Image
@@ -28,7 +28,7 @@ from singleout.vision.screen.reading import read_runs
 from singleout.vision.screen.regions import SAME_BOX
 from singleout.vision.screen.scale import bands_of, zoom_of
 from singleout.vision.screen.sheets import with_addresses
-from singleout.vision.screen.widgets import HELD, Widget
+from singleout.vision.screen.widgets import Widget, are_within
 
 __all__ = ["detections_of", "find_widgets", "name_glyphs", "widgets_in"]
 
@@ -97,7 +97,7 @@ def _distinct(widgets: list[Widget]) -> list[Widget]:
     """Without what was traced twice, or a button's caption that a sentence only mentions."""
     xyxy, texts = np.reshape([w.box for w in widgets], (-1, 4)), [w.text or "" for w in widgets]
     is_dropped = np.tril(iou_table(xyxy, xyxy) > SAME_BOX, -1) & (np.array(texts)[:, None] == texts)
-    is_within = shared_area(xyxy[:, None], xyxy) >= HELD * areas(xyxy)[:, None]
+    is_within = are_within(xyxy[:, None], xyxy)
     quotes = np.zeros(is_within.shape, bool)
     for inner, outer in np.argwhere(is_within).tolist():
         quotes[inner, outer] = "" != texts[inner] != texts[outer] and texts[inner] in texts[outer]
@@ -144,7 +144,7 @@ def _parents(widgets: Sequence[Widget]) -> list[int | None]:
     placed = np.zeros(len(widgets), bool)
     for holder in sorted(holders, key=lambda each: -each.width * each.height):
         placed[numbers[holder]] = True
-        is_held = shared_area(xyxy, holder.box) >= HELD * areas(xyxy)
+        is_held = are_within(xyxy, holder.box)
         for index in np.flatnonzero(is_held & ~placed).tolist():
             parents[index] = numbers[holder]
     for widget, index in numbers.items():

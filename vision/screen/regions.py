@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from singleout.vision import color, masks
-from singleout.vision.boxes import enclosing, grown, iou, window
+from singleout.vision.boxes import enclosing, grown, iou, moved, window
 from singleout.vision.flat import find_regions
 from singleout.vision.region import Box, Floats, Image, Mask, Region
 from singleout.vision.screen import ink
@@ -83,7 +83,7 @@ def spanning(regions: Sequence[Region], painted: Sequence[Region]) -> Region:
     box = enclosing([each.xyxy for each in regions])
     paint = np.zeros((box[3] - box[1], box[2] - box[0]), bool)
     for each in painted:
-        paint[window(_moved(each.xyxy, -box[0], -box[1]))] |= each.painted
+        paint[window(moved(each.xyxy, -box[0], -box[1]))] |= each.painted
     return Region(box, np.ones_like(paint), paint)
 
 
@@ -91,7 +91,7 @@ def shapes_in(image_rgb: Image, box: Box, margin_px: int) -> list[Region]:
     """What the finder of flat art makes of the box and its margin."""
     around = grown(box, margin_px, image_rgb.shape)
     regions, _ = find_regions(np.ascontiguousarray(image_rgb[window(around)]))
-    return [replace(each, xyxy=_moved(each.xyxy, *around[:2])) for each in regions]
+    return [replace(each, xyxy=moved(each.xyxy, *around[:2])) for each in regions]
 
 
 def shape_at(image_rgb: Image, box: Box, margin_px: int) -> Region | None:
@@ -119,9 +119,5 @@ def _ground_around(image_rgb: Image, box: Box) -> Floats:
 def _stencil(around: Box, box: Box) -> Mask:
     """Which pixels of `around` lie in the box."""
     stencil = np.zeros((around[3] - around[1], around[2] - around[0]), bool)
-    stencil[window(_moved(box, -around[0], -around[1]))] = True
+    stencil[window(moved(box, -around[0], -around[1]))] = True
     return stencil
-
-
-def _moved(box: Box, across: int, down: int) -> Box:
-    return box[0] + across, box[1] + down, box[2] + across, box[3] + down

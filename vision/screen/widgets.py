@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from singleout.vision.boxes import areas, shared_area
-from singleout.vision.region import Box, Region
+from singleout.vision.boxes import areas, moved, shared_area
+from singleout.vision.region import Box, Mask, Region
 
 SURE = 0.95  # Below a perfect outline fit, so that a round button's shape is "circle".
 # A thing is within a box that holds this share of it.
@@ -55,17 +56,20 @@ class Widget:
         return (self.box[1] + self.box[3]) / 2
 
     def move(self, across: int, down: int) -> None:
-        x0, y0, x1, y1 = self.box
-        self.region = replace(self.region, xyxy=(x0 + across, y0 + down, x1 + across, y1 + down))
+        self.region = replace(self.region, xyxy=moved(self.box, across, down))
 
 
 def of_kind(widgets: Iterable[Widget], *kinds: str) -> list[Widget]:
     return [widget for widget in widgets if widget.kind in kinds]
 
 
+def are_within(inner: ArrayLike, outer: ArrayLike) -> Mask:
+    return np.asarray(shared_area(inner, outer) >= HELD * areas(inner))
+
+
 def within(widgets: Sequence[Widget], outer: Box) -> list[Widget]:
     boxes = np.reshape([widget.box for widget in widgets], (-1, 4))
-    return list(compress(widgets, shared_area(boxes, outer) >= HELD * areas(boxes)))
+    return list(compress(widgets, are_within(boxes, outer)))
 
 
 def are_level(one: Widget, other: Widget) -> bool:
