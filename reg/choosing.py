@@ -32,7 +32,7 @@ class Chooser:
 
     def parse(self, text: str) -> Parse:
         domain = self._domain
-        if x.TYPE in domain.unsettled and not domain.roles:
+        if domain.takes_names:
             return self._open.parse(text)
         closed = self._closed.parse(text)
         if not domain.is_open or not (closed.unknown_words or domain.roles):

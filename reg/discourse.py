@@ -38,9 +38,9 @@ _NOT_OF_ONE = (x.Count, x.Arranged, x.Member, x.Joined, x.Among, x.These, x.Give
 
 
 class Discourse:
-    def __init__(self, domain: Domain, whole: Evaluator | None = None) -> None:
-        self.domain = domain
-        self.evaluator = Evaluator(domain, whole)
+    def __init__(self, domain: Domain, whole: "Discourse | None" = None) -> None:
+        self.domain, self.whole = domain, whole
+        self.evaluator = Evaluator(domain, whole and whole.evaluator)
         self.listener = Listener(self.evaluator)
         self.lexicon = lexicon(domain)
         self._parser = Chooser(self.evaluator, self.lexicon)
@@ -52,15 +52,25 @@ class Discourse:
         return Speaker(self.listener)
 
     def interpret(self, text: str) -> Interpretation:
-        if not isinstance(text, str) or not text.strip():
-            example = 'such as "the red circle"'
-            raise ValueError(f"the phrase must be some words, {example}, got {text!r}")
-        parse = self._parser.parse(text)
+        parse = self._parse(text)
         quoted = self._parser.quotation(text) if self.domain.inscriptions else frozenset()
         # Words that are just quoted mean the place where they are written.
         labels = [each for each in self.domain.inscriptions if words_in(each.text) == quoted]
         heard = Discourse(self.domain.as_written(labels)) if quoted and labels else self
         return heard.interpret_parse(parse)
+
+    def descriptions_in(self, text: str) -> list[str]:
+        """All that a judge would be asked about the things that a text names."""
+        variants = self._parse(text).variants
+        goals = (each for v in variants if v.destination for each in v.destination.variants)
+        parts = (part for variant in (*variants, *goals) for part in x.walk(variant.phrase))
+        return sorted({*filter(None, (x.description_of((part,)) for part in parts))})
+
+    def _parse(self, text: str) -> Parse:
+        if not isinstance(text, str) or not text.strip():
+            example = 'such as "the red circle"'
+            raise ValueError(f"the phrase must be some words, {example}, got {text!r}")
+        return self._parser.parse(text)
 
     def interpret_parse(self, parse: Parse) -> Interpretation:
         if self.domain.holes is not None and (blind := self._hinging_on_holes(parse.phrase)):
@@ -78,9 +88,7 @@ class Discourse:
 
     def among(self, degrees: Degrees) -> "Discourse":
         """The same scene once talk has narrowed it to objects with these degrees."""
-        return Discourse(
-            replace(self.domain, presence=degrees), self.evaluator.whole or self.evaluator
-        )
+        return Discourse(replace(self.domain, presence=degrees), self.whole or self)
 
     def phrases(
         self,

@@ -131,6 +131,11 @@ class Domain:
         )
 
     @property
+    def takes_names(self) -> bool:
+        """Whether the judge is asked about every noun, so that none need be in the vocabulary."""
+        return "type" in self.unsettled and not self.roles
+
+    @property
     def known_labels(self) -> frozenset[str]:
         return frozenset() if self.naming is None else self.naming.known
 

@@ -263,8 +263,15 @@ def is_noun(part: Expression) -> bool:
 
 def head_of(phrase: Phrase) -> str | None:
     """The phrase's noun, whether it stands alone or among a judge's words."""
-    nouns = (p.name if isinstance(p, Noun) else getattr(p, "head", None) for p in phrase)
+    named = (part for part in phrase if isinstance(part, Noun | Described))
+    nouns = (part.name if isinstance(part, Noun) else part.head for part in named)
     return next(filter(None, nouns), None)
+
+
+def description_of(phrase: Phrase) -> str | None:
+    """All the words that a judge gets of the phrase's own referent."""
+    described = (part.words for part in phrase if isinstance(part, Described))
+    return next(described, None) or head_of(phrase)
 
 
 def is_color(part: Expression, vocabulary: Vocabulary) -> bool:

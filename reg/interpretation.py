@@ -81,7 +81,8 @@ class Interpretation:
     def referent_of(self, objects: Group) -> int | None:
         """The referent that is just these objects, if the text could mean them at all."""
         if self.groups is None:
-            return objects[0] if len(objects) == 1 else None
+            is_one = len(objects) == 1 and objects[0] < len(self.referent_degrees)
+            return objects[0] if is_one else None
         return next((at for at, group in enumerate(self.groups) if {*group} == {*objects}), None)
 
     @property

@@ -56,7 +56,8 @@ class Listener:
         self.evaluator = evaluator
         self._vocabulary = evaluator.domain.vocabulary
         # A word may be misheard, but no more often in a crowd, so the objects share the doubt.
-        self._doubt = self._vocabulary.tuning.doubt / max(evaluator.domain.count, 1)
+        self._is_there = evaluator.read(()).degrees > 0
+        self._doubt = self._vocabulary.tuning.doubt / max(np.count_nonzero(self._is_there), 1)
 
     def evidence(self, reading: Reading) -> Floats:
         """Each object's log odds of being meant, up to a constant."""
@@ -150,7 +151,7 @@ class Listener:
                 if term.kind == "color" and (term.cost or 0.0) <= PLAIN_COST
             ]
         ).reshape(-1, self.evaluator.domain.count or 1)
-        picks = fits / (fits.sum(axis=1, keepdims=True) + 1e-9)
+        picks = fits / (fits.sum(axis=1, keepdims=True, where=self._is_there) + 1e-9)
         return np.asarray(np.log((fits * picks).sum(axis=0) + LONGER_PHRASES))
 
     def _names_color(self, part: x.Expression) -> bool:

@@ -6,7 +6,7 @@ from types import ModuleType
 
 # The modules that each of the extras that a phrase may call for brings.
 EXTRAS = {
-    "detect": ("torch", "safetensors", "tokenizers", "huggingface_hub"),
+    "detect": ("torch", "transformers", "sentencepiece"),
     "ocr": ("rapidocr", "onnxruntime", "tokenizers"),
 }
 

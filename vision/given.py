@@ -47,6 +47,8 @@ class Detections:
         areas: In pixels.
         positions_m: N x 3 in the camera's optical frame, with NaN where it is unknown.
         extents_m: The square root of each object's area there.
+        axes: N x 3, each object's long direction in that frame.
+        widths_m: Each object's width across its axis.
         features: For each object, anything that is to be kept for a judge, such as an embedding.
 
     >>> Detections([(0, 0, 8, 8)], labels=["pear"], columns={"sugar": [0.7]}).labels
@@ -74,6 +76,8 @@ class Detections:
     areas: Any = None
     positions_m: Any = None
     extents_m: Any = None
+    axes: Any = None
+    widths_m: Any = None
     features: Any = None
 
 

@@ -20,8 +20,8 @@ class Measurements:
     [0, 1], to each class that was checked: shapes ("circle", "cube") and widgets ("button").
     `roles` names those of them that are widgets, and `states` the `columns` that are states.
     `texts` is None unless text was read, and
-    `other_texts` are what else each object goes by. `position_m` (N x 3) and `extent_m` are NaN
-    where depth has a hole. `columns` also holds whatever else a finder measured. `parents`
+    `other_texts` are what else each object goes by. `position_m` and `axis` (N x 3), `extent_m`
+    and `width_m` are NaN where depth has a hole. `columns` also holds whatever else a finder measured. `parents`
     has -1 for none. The rest are as in `Detections`.
     """
 
@@ -47,6 +47,8 @@ class Measurements:
     parents: Ints | None = None
     features: Sequence[object] | None = None
     completeness: float = 1.0
+    axis: Floats | None = None
+    width_m: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.xyxy)

@@ -26,6 +26,7 @@ class Draft:
 
     `ranks` wait for a side to count from, `nearest` (a rank, and whether it is the farthest) for
     what to measure from, `comparatives` for a standard, and `looks` for the `head` noun.
+    For a judge of photographs, `name` is that noun with the words before it, and `hues` its colours.
     """
 
     role: Role
@@ -39,6 +40,8 @@ class Draft:
     nearest: tuple[int, bool] | None = None
     comparatives: list[tuple[str, int]] = field(default_factory=list)
     looks: list[str] = field(default_factory=list)
+    name: str | None = None
+    hues: list[str] = field(default_factory=list)
 
     @property
     def nouns(self) -> list[x.Expression]:
@@ -105,6 +108,14 @@ class Context:
 
     def text(self, where: Node | int) -> str:
         return self.lattice.text(*self.span(where))
+
+    def said(self, start: int, end: int) -> str:
+        """Those words as they were typed, but for typos."""
+        lattice = self.lattice
+        text = lattice.text(start, end) if start < end else ""
+        for piece in lattice.pieces[start:end]:
+            text = text.replace(piece[0], lattice.corrections.get(piece.start(), piece[0]))
+        return " ".join(text.split())
 
     def report(self, where: Node | int, need: str | None = None) -> None:
         """Note words that are not understood, and what would make them so."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from singleout.reg import expression as x
-from singleout.reg.building import goals, nouns, places, qualities, relations
+from singleout.reg.building import descriptions, goals, nouns, places, qualities, relations
 from singleout.reg.building.context import Context, Draft, Role, Rule
 from singleout.reg.parsing.chart import Node
 from singleout.reg.viewpoint import OPPOSITES, RELATIONS, turned
@@ -115,6 +115,10 @@ def again(context: Context, node: Node, draft: Draft) -> None:
     elif more.count and not draft.count and (draft.parts or draft.head or draft.article):
         context.report(node)
     elif names_another(context, draft, more):
+        if context.domain.takes_names:  # "woman, red umbrella"
+            draft.looks += [more.article or "with", *more.hues, more.name or "", *more.looks]
+            draft.parts += [p for p in more.parts if not x.is_color(p, context.domain.vocabulary)]
+            return
         context.report(node)
         if not more.nouns:  # its places still rank
             draft.parts += more.parts
@@ -144,8 +148,10 @@ def merge(draft: Draft, more: Draft) -> None:
     draft.parts += more.parts
     draft.ranks += more.ranks
     draft.comparatives += more.comparatives
+    draft.looks += [more.name] if more.name and draft.name not in (None, more.name) else []
     draft.looks += more.looks
-    for name in "head", "article", "count", "other", "nearest":
+    draft.hues += more.hues
+    for name in "head", "name", "article", "count", "other", "nearest":
         setattr(draft, name, getattr(draft, name) or getattr(more, name))
 
 
@@ -160,14 +166,15 @@ def _conjuncts(context: Context, node: Node, role: Role) -> list[x.Phrase]:
     for child in node.children[:-1]:
         if excepting := child.child("exception"):  # what comes after it is excepted too
             context.report(excepting)
-    named = [each for each in drafts if each.nouns]
+    named = [each for each in drafts if each.nouns or each.name]
     shared = named[0] if len(named) == 1 else None
     phrases = []
     for child, each in zip(node.children, drafts, strict=True):
         words = context.lattice.words[child.start : child.end]
-        if shared and not each.nouns and ("one" in words or not child.child("head")):
+        is_named = each.nouns or each.name
+        if shared and not is_named and ("one" in words or not child.child("head")):
             each.parts += shared.nouns
-            each.head = shared.head
+            each.head, each.name = shared.head, shared.name
         phrases.append(close(context, each))
         context.antecedent = context.antecedent or phrases[0]
     return phrases
@@ -197,6 +204,8 @@ def among(context: Context, node: Node, draft: Draft) -> None:
         draft.parts.append(x.Among(whole))
     elif context.domain.is_open and "AMONG" in node:  # "the cup out of the sink"
         draft.parts.append(x.Relation("on", whole))
+    elif context.domain.takes_names:
+        descriptions.part_of(context, node, whole, draft)
     elif context.domain.is_open:
         draft.looks.append(context.text(node).lower())
     else:  # "the head of the man" is no object of ours, but the man is the best guess
@@ -218,6 +227,8 @@ def negation(context: Context, node: Node, draft: Draft) -> None:
     for denied, child in zip(denials, node.children, strict=False):
         if child.rule != "other":
             denied.count = None
+        if child.rule == "clause":  # "the man not wearing a hat" is no "man wearing a hat"
+            denied.name = draft.name
         deny(context, close(context, denied), draft)
 
 
@@ -301,10 +312,10 @@ def close(context: Context, draft: Draft) -> x.Phrase:
         parts.append(x.Extreme(turned("back" if farthest else "front", context.stand), rank))
     if draft.ranks:
         parts = _counted(parts, draft.ranks)
-    if draft.looks:
+    if context.domain.takes_names:
+        parts += descriptions.described(context, draft)
+    elif draft.looks:
         parts = nouns.with_looks(context, draft, parts)
-    if context.domain.is_open and context.domain.sought and not any(map(x.is_noun, parts)):
-        parts += [x.Noun("thing")] if draft.head == "" else []  # which the table under them is not
     if draft.head == "row" and context.domain.roles:  # rows are counted from under their heading
         parts = [_as_row(part) for part in parts]
     if draft.count:
@@ -382,6 +393,7 @@ def _of_several(context: Context, parts: list[x.Expression]) -> list[x.Expressio
 
 
 RULES: dict[str, Rule] = {
+    **descriptions.RULES,
     **goals.RULES,
     **nouns.RULES,
     **places.RULES,

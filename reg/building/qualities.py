@@ -4,6 +4,7 @@ from functools import reduce
 
 from singleout.reg import expression as x
 from singleout.reg.building.context import Context, Draft, Role, Rule
+from singleout.reg.building.descriptions import add_hue
 from singleout.reg.parsing.chart import Node
 from singleout.reg.parsing.lexicon import GRADABLE
 from singleout.reg.viewpoint import turned
@@ -26,6 +27,8 @@ def quality(context: Context, node: Node, draft: Draft) -> None:
     if not words:
         return
     part = reduce(x.Blend, words)
+    if domain.takes_names and x.is_color(part, domain.vocabulary):
+        add_hue(context, node, draft)
     hedge = context.senses(node, "HEDGE")[-1].value if "HEDGE" in node else None
     if len(words) == 1 and not hedge and (senses[edge].form == "ish" or '"ish"' in node):
         hedge = "ish"
@@ -95,7 +98,7 @@ def comparison(context: Context, node: Node, draft: Draft) -> None:
 
 def counts_later(context: Context, node: Node) -> bool:
     """Whether a plural follows at once, as in "the diagonal dots"."""
-    plurals = ("NOUNS", "THINGS", "FORMATION", "NUMBER")
+    plurals = ("NOUNS", "NAMES", "THINGS", "FORMATION", "NUMBER")
     return any(e.kind in plurals and 0 <= e.start - node.end < 3 for e in context.lattice.edges)
 
 

@@ -14,7 +14,14 @@ from singleout.reg.domain import Domain, Inscription, possibility
 from singleout.reg.meaning import relations
 from singleout.reg.meaning.comparison import Rivals
 from singleout.reg.meaning.groups import Groups, find_groups
-from singleout.reg.meaning.judged import Judge, color_degrees, is_measured, noun_degrees
+from singleout.reg.meaning.judged import (
+    Judge,
+    color_degrees,
+    is_in_description,
+    is_measured,
+    noun_degrees,
+    pixel_support,
+)
 from singleout.reg.meaning.pairs import Pairs
 from singleout.reg.meaning.reading import Reading
 from singleout.reg.meaning.rows import row_degrees
@@ -213,6 +220,8 @@ class Evaluator:
     def _word(self, name: str, within: Reading) -> Degrees:
         """Partly absolute fit, and partly being ahead of the rivals."""
         term = self.domain.term(name)
+        if term.kind in ("color", "tone") and is_in_description(within):
+            return pixel_support(name, self.absolute(name), self.domain)
         if term.kind == "color" and "color" in self.domain.unsettled:
             return color_degrees(name, self.absolute(name), within, self.judge)
         if not (term.relative or term.by_class):

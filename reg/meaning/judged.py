@@ -16,7 +16,7 @@ ANYTHING = "thing"
 # Over the share of an object that has a colour, which may then be a second one beside its main.
 COVERAGE = Ramp(0.1, 0.5)
 # The power to which the pixels' degree for a colour is raised, and the least that it is taken for.
-PIXEL_WEIGHT, PIXEL_DOUBT = 0.3, 0.1
+PIXEL_WEIGHT, PIXEL_DOUBT = 0.15, 0.1
 # The judge may take the cloth's colour for a thing's own, so plain pixels count this much alone.
 PIXELS_ALONE = 0.8
 
@@ -52,14 +52,25 @@ def color_degrees(name: str, measured: Degrees, within: Reading, judge: Judge) -
     if both is None:
         return measured
     judged = both if alone is None else np.minimum(both / np.maximum(alone, 1e-9), 1)
-    plain = PIXELS_ALONE * measured**2
+    degrees = np.maximum(judged * pixel_support(name, measured, domain), PIXELS_ALONE * measured**2)
+    best = degrees[within.rivals.core].max(initial=GOOD_FIT)
+    return np.asarray(degrees * np.minimum(degrees / best, 1))
+
+
+def is_in_description(within: Reading) -> bool:
+    """Whether the judge has had the phrase's colours already, with the name that they go before."""
+    return within.domain.takes_names and any(
+        isinstance(part, x.Described) and part.head != ANYTHING for part in within.phrase
+    )
+
+
+def pixel_support(name: str, measured: Degrees, domain: Domain) -> Degrees:
+    """How far the pixels allow a colour, on the whole of a thing or on some of it."""
     if domain.palette is not None:
         columns, shares = domain.palette("whole")
         patches = domain.term(name).degrees(columns.__getitem__).reshape(shares.shape)
         measured = np.maximum(measured, COVERAGE((patches * shares).sum(axis=1)))
-    degrees = np.maximum(judged * np.maximum(measured, PIXEL_DOUBT) ** PIXEL_WEIGHT, plain)
-    best = degrees[within.rivals.core].max(initial=GOOD_FIT)
-    return np.asarray(degrees * np.minimum(degrees / best, 1))
+    return np.asarray(np.maximum(measured, PIXEL_DOUBT) ** PIXEL_WEIGHT)
 
 
 def _labelled(domain: Domain, labels: frozenset[str]) -> Degrees:

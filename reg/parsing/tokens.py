@@ -17,6 +17,7 @@ from singleout.reg.parsing.lexicon import (
     key,
     normal,
 )
+from singleout.reg.parsing.open_words import compounds, opened
 from singleout.reg.parsing.spelling import correction, is_english
 
 MAX_CHARACTERS = 1000
@@ -70,6 +71,7 @@ class Tokens(NamedTuple):
 
 
 _CHARACTER = Tokens.of([(Sense("CHARACTER"), TOKEN)])
+_COMPOUND = Tokens.of([(Sense("NAME"), TOKEN)])
 
 
 class Lattice:
@@ -142,6 +144,10 @@ class Tokenizer:
                 name, end = f"{name} {words[end]}", end + 1
                 if (longer := self._set_phrase(name)).types:
                     lattice.add(longer, start, end)
+        if self._domain.takes_names:
+            kinds = [{kind for kind, _ in each.types} for each in own if each]
+            for run in compounds(lattice.pieces, kinds):
+                lattice.add(_COMPOUND, run.start, run.stop)
         lattice.bridge(unknown if bridges else [])
         return lattice
 
@@ -151,7 +157,8 @@ class Tokenizer:
             word, piece = lattice.words[at], lattice.pieces[at]
             if self._word(word) or word in self.lexicon.openings or "'" in piece[0]:
                 continue
-            if meant := correction(word, self.lexicon):
+            is_a_name = self._domain.takes_names and at > 0 and piece[0][0].isupper()
+            if not is_a_name and (meant := correction(word, self.lexicon)):
                 halves = key(meant).split()
                 lattice.words[at : at + 1] = halves
                 lattice.pieces[at : at + 1] = [piece] * len(halves)
@@ -160,12 +167,16 @@ class Tokenizer:
     def _tokens_of_word(self, word: str) -> Tokens | None:
         senses = self.lexicon.find(word)
         priced = [each for sense in senses for each in self._in_scene(sense)]
-        return Tokens.of([*priced, *self._as_unknown(word, senses), _ANY]) if senses else None
+        if not senses:
+            return None
+        return self._tokens(word, [*priced, *self._as_unknown(word, senses), _ANY])
 
     def _tokens_of_phrase(self, words: str) -> Tokens:
-        return Tokens.of(
-            each for sense in self.lexicon.find(words) for each in self._in_scene(sense)
-        )
+        senses = self.lexicon.find(words)
+        return self._tokens(words, [each for sense in senses for each in self._in_scene(sense)])
+
+    def _tokens(self, word: str, priced: list[tuple[Sense, int]]) -> Tokens:
+        return Tokens.of(opened(word, priced) if self._domain.takes_names else priced)
 
     def _in_scene(self, sense: Sense) -> Iterator[tuple[Sense, int]]:
         """The sense as this scene has it, with its cost; a likelier sense is cheaper."""
@@ -185,6 +196,8 @@ class Tokenizer:
             yield sense, TOKEN + (0 if domain.may_have(value) else UNCHECKED)
             if domain.roles and (classes := domain.graded_classes(value)):
                 yield Sense(self._class_of(sense, classes), value), TOKEN
+        elif kind == "QUALITY" and domain.takes_names and not domain.can_check(value):
+            yield Sense("LOOK", value), TOKEN
         elif kind in _TERMS:
             yield sense, TOKEN + (0 if domain.can_check(value) else UNCHECKED)
         else:
@@ -216,11 +229,11 @@ class Tokenizer:
             if known := self._word(f"{number} oclock"):
                 return known
         if sense := _written_out(piece, word):
-            return Tokens.of([(sense, TOKEN), _ANY])
+            return self._tokens(word, [(sense, TOKEN), _ANY])
         kinds = ["WORD", "DOING"] if word.endswith("ing") else ["WORD"]
         if not word.endswith(("ly", "ing", "ed", "s")) and is_english(word):
             kinds.append("VERB")
-        return Tokens.of([*((Sense(kind, word), TOKEN + UNCHECKED) for kind in kinds), _ANY])
+        return self._tokens(word, [*((Sense(k, word), TOKEN + UNCHECKED) for k in kinds), _ANY])
 
 
 def _word_of(piece: re.Match[str]) -> str:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
-from singleout.batch.folders import PICTURE_SUFFIXES, pictures_in
+from singleout.batch.folders import pictures_in
 from singleout.files.tables import Row, checked_box, column_name, coordinates, number, read_rows
+from singleout.vision.suffixes import PICTURE_SUFFIXES
 
 Place = int | tuple[float, ...]
 EXPECTATIONS = ("unique", "group", "ambiguous", "no_match")

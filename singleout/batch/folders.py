@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif"}
-PICTURE_SUFFIXES |= {".gif", ".bmp", ".tif", ".tiff", ".jp2", ".ppm", ".pgm", ".tga"}
+from singleout.vision.suffixes import PICTURE_SUFFIXES
+
 # Known by their content, whatever their name. Not TIFF, since cameras' raw files start as it does.
 RECOGNISED_FORMATS = {"PNG", "JPEG", "MPO", "WEBP", "AVIF", "GIF", "BMP"}
 DRAWING_SUFFIXES = (".svg", ".svgz", ".pdf", ".eps")

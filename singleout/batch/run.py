@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import msgspec
 
@@ -142,8 +142,10 @@ def _absolute(settings: Settings) -> Settings:
     """The same settings for workers that start in another folder."""
     if settings.vocabulary not in ("english", "paper"):
         settings = replace(settings, vocabulary=str(Path(settings.vocabulary).absolute()))
-    if settings.model and Path(settings.model).is_dir():
-        settings = replace(settings, model=str(Path(settings.model).absolute()))
+    for name in "model", "judge", "calibration":
+        if (given := getattr(settings, name)) and Path(given).exists():
+            changes: dict[str, Any] = {name: str(Path(given).absolute())}
+            settings = replace(settings, **changes)
     return settings
 
 
@@ -156,7 +158,9 @@ def _identity(settings: Settings) -> str:
         vocabulary = digest(msgspec.to_builtins(load_vocabulary(vocabulary)))
     if settings.coco:
         coco = file_digest(Path(settings.coco))
-    return digest(__version__, replace(settings, vocabulary=vocabulary, coco=coco))
+    fitted = settings.calibration and file_digest(Path(settings.calibration))
+    own = replace(settings, vocabulary=vocabulary, coco=coco, calibration=fitted, device=None)
+    return digest(__version__, own)
 
 
 def _unread(folder: Path, skipped: list[Path], outputs: list[Path]) -> list[str]:

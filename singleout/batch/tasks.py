@@ -1,6 +1,7 @@
 """What workers are asked to run. Only they import what it needs, OpenCV included."""
 
 from dataclasses import replace
+from typing import Any
 
 from singleout.batch.jobs import Job
 from singleout.batch.results import Result
@@ -19,12 +20,10 @@ def check_settings(settings: Settings) -> None:
 
     from singleout.fuzzy.specificity import as_measure
     from singleout.scene.questions import Questions
-    from singleout.vision.models.pretrained import Models
 
     as_measure(settings.measure)
     if settings.detect or settings.nouns:
-        Models.named(settings.model).load()
-    anywhere = replace(
-        settings, nouns=(), detect=False, model=None, coco=None, roi=None, kind="auto"
-    )
+        settings.options().models.load()
+    unnamed: dict[str, Any] = dict.fromkeys(["model", "judge", "calibration", "coco", "roi"])
+    anywhere = replace(settings, nouns=(), detect=False, kind="auto", **unnamed)
     _ = Questions(np.zeros((32, 32, 3), np.uint8), anywhere).scene

@@ -26,6 +26,7 @@ COMMANDS = {
     "batch": "batch",
     "report": "report",
     "watch": "watch",
+    "calibrate": "calibrate",
     "evaluate": "evaluate",
     "study": "study",
 }

@@ -65,7 +65,14 @@ detect = option(
     default=None,
     help="Use pretrained models. By default, where a photograph and a phrase need them.",
 )
-model = option("--model", metavar="NAME", help="The detector: an OWL-ViT hub name or folder.")
+model = option("--model", metavar="NAME", help="A zero-shot detector's hub name or folder.")
+judge = option(
+    "--judge", metavar="NAME", help="The same for SigLIP, CLIP or a vision-language model."
+)
+device = option(
+    "--device", metavar="NAME", help="Where the models run, such as cpu. By default, on any GPU."
+)
+calibration = option("--calibration", metavar="FILE", help="What singleout calibrate wrote.")
 coco = option("--coco", metavar="FILE", help="Take the objects from COCO JSON.")
 text = option(
     "--text/--no-text",
@@ -137,7 +144,7 @@ def with_settings(command: Command) -> Command:
         settings = Settings(**{field.name: given.pop(field.name) for field in fields(Settings)})
         command(settings=settings, **given)
 
-    finding = nouns, detect, model, coco, text, roi, kind
+    finding = nouns, detect, model, judge, device, calibration, coco, text, roi, kind
     decorated: Command = run
     for add in reversed((*finding, vocabulary, measure, avoid, cvd, scale, listener, speaker)):
         decorated = add(decorated)

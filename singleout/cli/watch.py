@@ -33,11 +33,21 @@ CHOOSING = ("roi", "kind", "vocabulary", "listener", "speaker")
 @click.option(
     "--rectified/--raw", default=None, help="What the images are, if their topic does not say."
 )
+@click.option(
+    "--depth",
+    type=options.PATH,
+    metavar="FOLDER",
+    help="The depth for a folder of frames. With --intrinsics, the folder depth beside it.",
+)
+@options.intrinsics
 @options.depth_unit
 @click.option("--out", type=options.PATH, metavar="FILE", help="Save an annotated MP4 or AVI.")
 @options.nouns
 @options.detect
 @options.model
+@options.judge
+@options.device
+@options.calibration
 @options.roi
 @options.kind
 @options.vocabulary
@@ -49,6 +59,8 @@ def watch(
     topic: str | None,
     depth_topic: str | None,
     info_topic: str | None,
+    depth: Path | None,
+    intrinsics: Any,
     out: Path | None,
     nouns: tuple[str, ...],
     detect: bool | None,
@@ -56,8 +68,9 @@ def watch(
 ) -> None:
     """Follow a phrase through video, printing a JSON line a frame.
 
-    SOURCE is a camera's index, a video file, or a ROS 1 or ROS 2 bag. Exit status: 0 at its normal
-    end, or 1 if the phrase was never unique; 2 if it is missing, damaged or unreadable.
+    SOURCE is a camera's index, a video file, a folder of frames, or a ROS 1 or ROS 2 bag. Exit
+    status: 0 at its normal end, or 1 if the phrase was never unique; 2 if it is missing, damaged or
+    unreadable.
     """
     # OpenCV and FFmpeg would repeat, in their own terms, what the one line of an error says.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
@@ -69,18 +82,21 @@ def watch(
     from singleout.scene.options import Options
     from singleout.scene.tracking import track
     from singleout.vision.video.bags import read_calibration
-    from singleout.vision.video.sources import read_frames
+    from singleout.vision.video.sources import is_camera, read_frames
 
     if info_topic and not depth_topic:
         raise ValueError("--info-topic places depth, so it needs --depth-topic")
+    if intrinsics and Path(source).is_dir() and not depth_topic:
+        depth = depth or Path(source).absolute().parent / "depth"
+    if bool(depth) != bool(intrinsics):
+        raise ValueError("--depth and --intrinsics go together, with a folder of frames")
     check_outputs([out], [Path(source), Path(finding["vocabulary"])])
     ever_unique = False
     with ExitStack() as stack:
         _run_for_long(stack)
         video = stack.enter_context(closing(VideoWriter(out))) if out else None
-        frames = read_frames(source, topic=topic, depth_topic=depth_topic)
+        frames = read_frames(source, topic=topic, depth_topic=depth_topic, depth_folder=depth)
         stack.callback(frames.close)
-        intrinsics = None
         if depth_topic:
             intrinsics, named = read_calibration(Path(source), info_topic, topic, depth_topic)
             finding["rectified"] = named if finding["rectified"] is None else finding["rectified"]
@@ -96,7 +112,7 @@ def watch(
             for frame in chain(first, frames):
                 yield frame.rgb if intrinsics is None else (frame.rgb, frame.depth)
 
-        for scene in track(images(), intrinsics=intrinsics, **finding):
+        for scene in track(images(), intrinsics=intrinsics, live=is_camera(source), **finding):
             found = scene.resolve(phrase)
             ever_unique |= bool(found)
             if video:

@@ -12,6 +12,7 @@ from singleout.scene.resolution import Resolution
 from singleout.scene.settings import Settings
 
 VERSION = 1
+METRIC = "position_m", "axis", "width_m"
 
 
 def of_descriptions(
@@ -42,7 +43,7 @@ def of_answer(image: Path, answer: Answer) -> str:
 
 def of_frame(number: int, time_s: float, found: Resolution) -> str:
     """One line of `watch`."""
-    names = "index", "track_id", "xyxy", "centroid", "area", "shape", "rgb", "label", "position_m"
+    names = "index", "track_id", "xyxy", "centroid", "area", "shape", "rgb", "label", *METRIC
     pairs = zip(found.scene.objects, found.degrees.tolist(), strict=True)
     objects = [_fields(each, names) | {"degree": degree} for each, degree in pairs]
     goal = found.destination
@@ -101,7 +102,7 @@ def _score(answer: Answer) -> dict[str, Any]:
 
 def _object(found: SceneObject, settings: Settings) -> dict[str, Any]:
     names = "index", "xyxy", "centroid", "area", "shape", "color", "rgb", "hsb", "label", "text"
-    return _fields(found, (*names, "position_m", "role", "icon", "confidence")) | {
+    return _fields(found, (*names, *METRIC, "role", "icon", "confidence")) | {
         "state": sorted(found.state),
         "parent": found.parent and found.parent.index,
         "click": found.click_point(scale=settings.scale),

@@ -140,7 +140,7 @@ def _hollowness(measured: Measurements) -> Group:
 def has_views(measured: Measurements) -> bool:
     """Whether the pretrained models have looked at the objects, whoever found them."""
     features = measured.features
-    return features is not None and all(hasattr(each, "everyday_scores") for each in features)
+    return features is not None and all(hasattr(each, "photograph") for each in features)
 
 
 def _lacking(measured: Measurements) -> list[str]:

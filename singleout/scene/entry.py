@@ -48,10 +48,12 @@ def analyze(
     masks: Any = None,
     labels: Any = None,
     finder: Callable[[Any], Any] | None = None,
-    judge: Judge | None = None,
+    judge: Judge | str | PathLike[str] | None = None,
     nouns: Iterable[str] | None = None,
     detect: bool = False,
     model: str | PathLike[str] | None = None,
+    device: str | None = None,
+    calibration: str | PathLike[str] | None = None,
     text: bool | None = None,
     elements: bool = True,
     channels: str = "rgb",
@@ -79,9 +81,12 @@ def analyze(
         finder: Your own function from the RGB array to anything that `boxes` takes.
         judge: Your own function of the scene and a description, such as "striped mug". It gives
             each object's chance of fitting, or None to leave the words to the built-in judges.
+            Or the name or folder of a SigLIP, CLIP or vision-language model, to examine the crops.
         nouns: Have the pretrained models find just these things. It needs the `detect` extra.
         detect: Have them find every object, or look at yours, so that any noun or look is judged.
-        model: The detector's name on the Hugging Face hub, or its folder.
+        model: A zero-shot detector's name on the Hugging Face hub, or its folder.
+        device: Where the models run, such as "cpu" or "cuda:1". By default, on any GPU.
+        calibration: A file that `singleout calibrate` wrote for your own pictures or models.
         text: Find a screen's widgets and captions or, with other objects, read what is written
             on each. It needs the `ocr` extra, and is the default only for a live page.
         elements: False reads a live page from its pixels alone.
@@ -138,7 +143,7 @@ def from_boxes(
         xyxy: N x 4 as (x0, y0, x1, y1), or anything else that `analyze` takes as `boxes`.
         size: The (width, height) of the picture that they lie in.
         labels: A name such as "dog" for each box.
-        judge: As for `analyze`.
+        judge: A function, as for `analyze`.
         vocabulary: As for `analyze`.
         words: As for `analyze`.
         listener: As for `analyze`.

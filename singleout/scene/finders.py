@@ -93,22 +93,18 @@ def _own(picture: Picture, options: Options) -> Any:
 
 def _with_views(things: Measurements, image_rgb: Image, options: Options) -> Measurements:
     """The user's own objects, as the models see them."""
-    from singleout.vision.models.objects import views_of
-    from singleout.vision.models.pretrained import Models
+    from singleout.vision.models.finder import views_of
 
-    models = Models.named(options.model)
-    models.load()
-    return replace(things, features=views_of(models, image_rgb, things.xyxy))
+    return replace(things, features=views_of(image_rgb, options.models, things.xyxy))
 
 
 def _detected(image_rgb: Image, options: Options) -> Detections:
-    from singleout.vision.models import finder
-    from singleout.vision.models.pretrained import Models
+    from singleout.judges.photo.nouns import find_nouns
+    from singleout.vision.models.finder import find_everything
 
-    models = Models.named(options.model)
     if options.nouns is None:
-        return finder.find_everything(image_rgb, models)
-    return finder.find_nouns(image_rgb, models, options.nouns, load_vocabulary(options.vocabulary))
+        return find_everything(image_rgb, options.models)
+    return find_nouns(image_rgb, options.models, options.nouns, load_vocabulary(options.vocabulary))
 
 
 def _controls(image_rgb: Image, options: Options, kind: Kind, box: Box) -> Detections:

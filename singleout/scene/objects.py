@@ -13,7 +13,9 @@ from singleout.reg.discourse import Discourse
 from singleout.reg.domain import Domain
 from singleout.reg.generation.people import names_a_person
 from singleout.reg.viewpoint import Viewpoints
+from singleout.scene.columns import has_views
 from singleout.scene.domains import checked_degree, measured_domain
+from singleout.scene.growth import GROWING, Growth, Wishes, as_listed, believed, sought
 from singleout.scene.judging import Judge, ask, judges_for
 from singleout.scene.options import Options
 from singleout.scene.vocabularies import Word, check_columns, vocabulary_for, word_column
@@ -182,9 +184,22 @@ class SceneObject:
     @property
     def position_m(self) -> tuple[float, ...] | None:
         """In the camera's optical frame: x right, y down, z forward."""
-        position = self._cell(self._measured.position_m)
-        known = position is not None and position[2] == position[2]
-        return tuple(position.tolist()) if known else None
+        return self._vector(self._measured.position_m)
+
+    @property
+    def axis(self) -> tuple[float, ...] | None:
+        """Its long direction in that frame, as a unit vector whose largest component is positive."""
+        return self._vector(self._measured.axis)
+
+    @property
+    def width_m(self) -> float | None:
+        """How far a gripper must open to hold it across its `axis`."""
+        width = self._cell(self._measured.width_m)
+        return None if width is None or np.isnan(width) else float(width)
+
+    def _vector(self, column: Floats | None) -> tuple[float, ...] | None:
+        vector = self._cell(column)
+        return None if vector is None or np.isnan(vector[2]) else tuple(vector.tolist())
 
     def covers(self, x: float, y: float) -> bool:
         """Whether the point is on the object's mask or, if it has none, in its box."""
@@ -222,6 +237,7 @@ class Contents:
     words: Mapping[str, Word] | None = None
     viewpoints: Viewpoints = field(default_factory=Viewpoints)
     judge: Judge | None = None
+    growth: Growth | Wishes | None = None
 
     @classmethod
     def of(cls, image: Image | None, measured: Measurements, options: Options) -> Self:
@@ -235,7 +251,8 @@ class Contents:
             vocabulary,
             words=options.words,
             viewpoints=Viewpoints(options.listener, speaker),
-            judge=options.judge,
+            judge=options.own_judge,
+            growth=Growth.of(measured, options),
         )
         contents.check_columns()
         return contents
@@ -245,12 +262,38 @@ class Contents:
 
     @cached_property
     def discourse(self) -> Discourse:
+        """For the objects that are there whatever the phrase."""
         if self.stated is not None:
             return Discourse(self.stated)
-        added = {word_column(word): partial(self._judged, word) for word in self.words or ()}
-        domain = measured_domain(self.image, self.measured, self.vocabulary, added, self.viewpoints)
-        judges = judges_for(self.measured, self.judge)
-        return Discourse(replace(domain, judge=partial(ask, self, judges), is_open=bool(judges)))
+        return self._discourse_among(believed(self.measured, {}))
+
+    def discourse_for(self, phrase: str) -> Discourse:
+        """For those, and for whatever else the phrase names, which is added to the scene."""
+        if not (self.measurements and self.measurements.sought and has_views(self.measurements)):
+            return self.discourse
+        descriptions = self.discourse.descriptions_in(phrase)
+        finds = sought(self, descriptions)
+        with GROWING:
+            more = self.growth and self.growth.grown(self.measured, self.image, descriptions, finds)
+            if more is not None:
+                vars(self)["measurements"] = more
+                vars(self).pop("discourse", None)
+                vars(self).pop("objects", None)
+            return self._discourse_among(believed(self.measured, finds))
+
+    def discourse_about(self, targets: Iterable[int]) -> Discourse:
+        """For those that are there whatever the phrase, and for these, which may have been added."""
+        if self.growth is None:
+            return self.discourse
+        return self._discourse_among(believed(as_listed(self.measured, targets), {}))
+
+    def _discourse_among(self, measured: Measurements) -> Discourse:
+        # Judges are shown a scene that keeps these objects, however this one grows.
+        fixed = replace(self, measurements=measured) if self.growth else self
+        added = {word_column(word): partial(fixed._judged, word) for word in self.words or ()}
+        domain = measured_domain(self.image, measured, self.vocabulary, added, self.viewpoints)
+        judges = judges_for(measured, self.judge)
+        return Discourse(replace(domain, judge=partial(ask, fixed, judges), is_open=bool(judges)))
 
     @property
     def measured(self) -> Measurements:
@@ -265,8 +308,9 @@ class Contents:
 
     @cached_property
     def objects(self) -> tuple[SceneObject, ...]:
-        """Every object: in reading order if singleout found them, and otherwise in yours."""
-        return tuple(SceneObject(self, index) for index in range(self.discourse.domain.count))
+        """Every object: in reading order or in yours, and then any that phrases have added."""
+        count = len(self.measured) if self.stated is None else self.stated.count
+        return tuple(SceneObject(self, index) for index in range(count))
 
     def object_at(self, x: float, y: float) -> SceneObject | None:
         """The object at a point of the picture.
@@ -300,7 +344,7 @@ class Contents:
         check_columns(self.vocabulary, (*own, *map(word_column, self.words or ())))
 
     def checked_index(self, target: object) -> int:
-        count = self.discourse.domain.count
+        count = len(self.objects)
         is_number = isinstance(target, Integral) and not isinstance(target, bool)
         if is_number and 0 <= (index := int(cast(int, target))) < count:
             return index

@@ -9,6 +9,7 @@ from singleout.vision.sensor import Sensor
 
 if TYPE_CHECKING:  # the command line builds options before it has loaded NumPy
     from singleout.fuzzy import Vocabulary
+    from singleout.vision.models.pretrained import Models
 
 KINDS = ("auto", "flat", "photo")
 
@@ -21,10 +22,12 @@ class Options:
     masks: Any = None
     labels: Any = None
     finder: Callable[[Any], Any] | None = None
-    judge: Callable[[Any, str], Any] | None = None
+    judge: Callable[[Any, str], Any] | str | PathLike[str] | None = None
     nouns: Iterable[str] | None = None
     detect: bool | None = None
     model: str | PathLike[str] | None = None
+    device: str | None = None
+    calibration: str | PathLike[str] | None = None
     text: bool | None = None
     elements: bool = True
     channels: str = "rgb"
@@ -45,9 +48,10 @@ class Options:
             raise ValueError(f"kind must be one of {', '.join(KINDS)}, got {self.kind!r}")
         if self.finder is not None and not callable(self.finder):
             raise ValueError(f"finder must be a function of the picture, got {self.finder!r}")
-        if self.judge is not None and not callable(self.judge):
+        if not (self.judge is None or self.own_judge or self._named_judge):
             raise ValueError(
-                f"judge must be a function of the scene and a description, got {self.judge!r}"
+                "judge must be a function of the scene and a description, or a checkpoint's name,"
+                f" got {self.judge!r}"
             )
         _ = self.sensor
         for contradicts, advice in self._contradictions():
@@ -57,6 +61,20 @@ class Options:
     @property
     def sensor(self) -> Sensor:
         return Sensor(self.intrinsics, self.rectified, self.depth_unit)
+
+    @property
+    def own_judge(self) -> Callable[[Any, str], Any] | None:
+        return self.judge if callable(self.judge) else None
+
+    @property
+    def _named_judge(self) -> str | PathLike[str] | None:
+        return self.judge if isinstance(self.judge, str | PathLike) else None
+
+    @property
+    def models(self) -> "Models":
+        from singleout.vision.models.pretrained import Models
+
+        return Models.named(self.model, self._named_judge, self.device, self.calibration)
 
     @property
     def has_boxes(self) -> bool:
@@ -90,6 +108,11 @@ class Options:
             (
                 self.model is not None and not self.uses_models,
                 "model names a detector, so it needs nouns or detect (--nouns or --detect)",
+            ),
+            (
+                bool(self._named_judge or self.calibration) and not self.uses_models,
+                "a judge's name and a calibration are for the pretrained models, so they need nouns"
+                " or detect (--nouns or --detect)",
             ),
             (
                 self.nouns is not None and self.detect is False,

@@ -74,7 +74,7 @@ class Resolution(Generic[SceneT]):
 
     @classmethod
     def of(cls, scene: Any, phrase: str, discourse: Discourse | None = None) -> "Resolution[Any]":
-        discourse = discourse or scene.discourse
+        discourse = discourse or scene.discourse_for(phrase)
         meaning = discourse.interpret(phrase)
         return cls(scene, phrase, meaning.verdict, meaning, discourse)
 
@@ -95,6 +95,11 @@ class Resolution(Generic[SceneT]):
         return self.meaning.parse
 
     @property
+    def whole(self) -> Discourse:
+        """All that the phrase could have meant, before any reply narrowed that."""
+        return self._discourse.whole or self._discourse
+
+    @property
     def expression(self) -> Phrase:
         """The tree of the likeliest reading that fits something."""
         return self.meaning.reading.phrase
@@ -108,7 +113,7 @@ class Resolution(Generic[SceneT]):
     @cached_property
     def destination(self) -> "Resolution[SceneT] | None":
         """Where "put the can in the bowl" sends the thing, with its own verdict; or None."""
-        parse, discourse = self.meaning.destination, self.scene.discourse
+        parse, discourse = self.meaning.destination, self.whole
         if parse is None:
             asked = self._answers and Resolution.of(self.scene, self.phrase)
             return asked.destination if isinstance(asked, Resolution) else None
@@ -123,7 +128,7 @@ class Resolution(Generic[SceneT]):
     @property
     def degrees(self) -> Degrees:
         """How well the phrase fits each object, from 0 to 1."""
-        return self.meaning.degrees.copy()
+        return self._for_each(self.meaning.degrees)
 
     @property
     def candidates(self) -> list[int]:
@@ -162,10 +167,16 @@ class Resolution(Generic[SceneT]):
             return near_miss(self.expression, self._discourse.evaluator)
         return ". ".join(map(_hint, sorted(self.needs))) or None
 
-    @cached_property
+    def _for_each(self, values: Degrees) -> Degrees:
+        """A copy, with 0 for any object that a later phrase has added."""
+        padded = np.zeros(len(self.scene.objects))
+        padded[: len(values)] = values
+        return padded
+
+    @property
     def probabilities(self) -> Degrees:
         """Each object's chance of being picked by a listener who must choose."""
-        return self.meaning.probabilities
+        return self._for_each(self.meaning.probabilities)
 
     @cached_property
     def ranking(self) -> list[int]:
@@ -182,9 +193,10 @@ class Resolution(Generic[SceneT]):
         """Each part of the phrase, in words, with its degree for every object."""
         domain = self._discourse.domain
         said = ((english.bare((part,), domain), fit) for part, fit in self.meaning.fits.items())
-        table = {words: fit.copy() for words, fit in said if words}
+        table = {words: self._for_each(fit) for words, fit in said if words}
         if domain.presence is not None and (self._answers or (domain.presence % 1).any()):
-            table["(said before)" if self._answers else "(is an object)"] = domain.presence.copy()
+            title = "(said before)" if self._answers else "(is an object)"
+            table[title] = self._for_each(domain.presence)
         return table
 
     @property
@@ -211,7 +223,7 @@ class Resolution(Generic[SceneT]):
         if self.ranking and self.scene.measurements and self.scene.measurements.roles:
             lines.append(f"best match: {self.scene.objects[self.ranking[0]]!r}")
         columns = [*self.word_degrees.items()]
-        columns += [("degree", self.meaning.degrees), ("probability", self.probabilities)]
+        columns += [("degree", self.degrees), ("probability", self.probabilities)]
         rows = [["object", *(name for name, _ in columns)]]
         for index in self.ranking[:limit]:
             rows.append([str(index), *(f"{values[index]:.2f}" for _, values in columns)])
@@ -224,10 +236,7 @@ class Resolution(Generic[SceneT]):
         is_choice = len(self.candidates) > 1 and not self.unknown_words
         if not is_choice or self.meaning.groups is not None:
             return None if self._unanswered is None else self._unanswered._question
-        speaker, narrowed = (
-            self.scene.discourse.speaker,
-            self._discourse is not self.scene.discourse,
-        )
+        speaker, narrowed = self.whole.speaker, self._discourse is not self.whole
         return ask(speaker, self.candidates, either_or=self._either_or, narrowed=narrowed)
 
     @property

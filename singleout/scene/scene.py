@@ -7,6 +7,7 @@ from typing import Self
 from singleout.fuzzy import Measure
 from singleout.fuzzy.specificity import as_measure
 from singleout.reg.generation import english
+from singleout.scene.growth import Growth
 from singleout.scene.objects import Contents
 from singleout.scene.resolution import Resolution
 from singleout.scene.score import Description, Score
@@ -98,13 +99,15 @@ class Scene(Contents):
         Yields:
             Each `Description` that works or, if none does, the one nearest miss.
         """
-        target, domain = self.target_of(target), self.discourse.domain
+        target = self.target_of(target)
+        discourse = self.discourse_about(target if isinstance(target, tuple) else [target])
+        domain = discourse.domain
         if isinstance(target, tuple):
             if (algorithm, threshold, costs) != ("search", None, None):
                 raise ValueError("algorithm, threshold and costs are for one object, not a group")
-            best = self.discourse.group_phrase(target, avoid=avoid)
+            best = discourse.group_phrase(target, avoid=avoid)
             return iter([Description(english.say(best, domain), target, best, self, measure)])
-        phrases = self.discourse.phrases(
+        phrases = discourse.phrases(
             target,
             avoid=avoid,
             algorithm=algorithm,
@@ -161,4 +164,5 @@ class Scene(Contents):
         if self.measurements is None or self.measurements.rgb is None:
             raise ValueError("this scene has no colours to simulate")
         rgb = simulate(self.measurements.rgb, deficiency)
-        return replace(self, measurements=replace(self.measurements, rgb=rgb))
+        growth = replace(self.growth, cvd=deficiency) if isinstance(self.growth, Growth) else None
+        return replace(self, measurements=replace(self.measurements, rgb=rgb), growth=growth)

@@ -99,7 +99,7 @@ class Score(Generic[SceneT]):
         """The smallest repair of a failing phrase; None if it works, or if nothing would."""
         if self:
             return None
-        discourse = self.resolution.scene.discourse
+        discourse = self.resolution.scene.discourse_about(self.targets)
         if isinstance(self.target, tuple):
             text = english.say(
                 discourse.group_phrase(self.target, avoid=self.avoid), discourse.domain

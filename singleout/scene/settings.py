@@ -19,6 +19,9 @@ class Settings:
     nouns: tuple[str, ...] = ()
     detect: bool | None = None
     model: str | None = None
+    judge: str | None = None
+    device: str | None = None
+    calibration: str | None = None
     coco: str | None = None
     text: bool | None = None
     roi: tuple[float, ...] | None = None
@@ -45,6 +48,9 @@ class Settings:
             nouns=self.nouns or None,
             detect=self.detect,
             model=self.model,
+            judge=self.judge,
+            device=self.device,
+            calibration=self.calibration,
             text=self.text,
             roi=self.roi and [value * self.scale for value in self.roi],
             kind=self.kind,

@@ -1,13 +1,18 @@
 """Scenes from video, in which objects keep their identities and verdicts do not flicker."""
 
+import time
+from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from statistics import median
 from typing import Any
 
 import numpy as np
 
 from singleout.fuzzy import load_vocabulary
 from singleout.scene.finders import look
+from singleout.scene.growth import ADDED, Wishes, sought
 from singleout.scene.kind import Kind
 from singleout.scene.options import Options
 from singleout.scene.scene import Scene
@@ -16,7 +21,9 @@ from singleout.vision.measurements import Measurements
 from singleout.vision.messages import read_frame
 from singleout.vision.reading import Picture
 from singleout.vision.region import Image
+from singleout.vision.rows import join, split
 from singleout.vision.sensor import Sensor
+from singleout.vision.video.background import Unstalled
 from singleout.vision.video.change import Watcher
 from singleout.vision.video.follower import QUICK, SLOW, Follower
 from singleout.vision.video.identities import Tracker
@@ -26,6 +33,10 @@ from singleout.vision.video.identities import Tracker
 DISSENT = 10
 # How much the box of a still object varies, as a share of its side.
 DETECTED_JITTER, FOLLOWED_JITTER = 0.03, 0.002
+# A box with less confidence is not followed, unless it fits something that was asked.
+NEGLIGIBLE = 0.2
+# A source is a camera if, over so many frames, it most often makes its reader wait so long.
+PACED_FRAMES, PACED_S = 15, 0.004
 
 
 def track(
@@ -34,6 +45,7 @@ def track(
     channels: str = "rgb",
     intrinsics: Any = None,
     memory: int = 60,
+    live: bool | None = None,
     **options: Any,
 ) -> Iterator[Scene]:
     """Follow objects through video, so that they keep their ids and verdicts do not flicker.
@@ -46,6 +58,8 @@ def track(
         intrinsics: The camera's, as for `analyze`.
         memory: For how many frames an object may be out of sight, where it is not reported, and
             still get its id back.
+        live: Whether the frames come from a camera, so that they must not wait while the models
+            look. By default, they do if `frames` keeps `track` waiting for each.
         **options: The others of `analyze`, such as `detect`, `nouns`, `finder` or `roi`.
 
     Yields:
@@ -81,7 +95,13 @@ def track(
     def scenes() -> Iterator[Scene]:
         watcher, tracker = Watcher(), Tracker(memory)
         follower = Follower(search, SLOW if chosen.uses_models else QUICK)
-        for frame in frames:
+        waits: deque[float] = deque(maxlen=PACED_FRAMES)
+
+        def is_live() -> bool:
+            return chosen.uses_models and (median(waits) > PACED_S if live is None else live)
+
+        unstalled, wishes = Unstalled(follower, is_live), search.wishes
+        for wishes.frame, frame in enumerate(_timed(frames, waits)):
             if isinstance(frame, Scene):
                 if frame.measurements is None:
                     raise ValueError("a scene made from attributes has no places to track")
@@ -92,11 +112,13 @@ def track(
             image, depth = _unpacked(frame, intrinsics)
             rgb = read_frame(image, channels=channels).rgb
             glance = watcher.glance(rgb)
-            measured = follower.see(rgb, glance)
+            is_urgent, wishes.is_urgent = wishes.is_urgent, False
+            measured = unstalled.see(rgb, glance, is_urgent=is_urgent)
             if depth is not None:
                 measured = locate(measured, rgb, depth, sensor)
             steadied = tracker.update(measured, glance, jitter=FOLLOWED_JITTER)
-            yield Scene.of(rgb, steadied, chosen)
+            scene = Scene.of(rgb, steadied, chosen)
+            yield replace(scene, growth=wishes) if search.may_add else scene
 
     return scenes()
 
@@ -109,6 +131,11 @@ class _Search:
     kind: str
     decides: bool
     dissent: int = 0
+    wishes: Wishes = field(default_factory=Wishes)
+
+    @property
+    def may_add(self) -> bool:
+        return bool(self.options.detect and not (self.options.nouns or self.options.finder))
 
     def __call__(self, image: Image, still: list[bool]) -> Measurements:
         if self.decides and not any(still):
@@ -116,7 +143,28 @@ class _Search:
             self.dissent = 0 if kind == self.kind else self.dissent + 1
             if self.dissent >= DISSENT or not still:
                 self.kind, self.dissent = kind, 0
-        return look(Picture(image), self.options, Kind(image, self.kind))
+        found = look(Picture(image), self.options, Kind(image, self.kind))
+        return self._with_wishes(found, image) if self.options.uses_models else found
+
+    def _with_wishes(self, found: Measurements, image: Image) -> Measurements:
+        """With whatever fits what was lately asked, and without boxes that are hardly objects."""
+        scene, recent = Scene.of(image, found, self.options), self.wishes.recent()
+        finds = sought(scene, recent)
+        found = (scene.growth and scene.growth.grown(found, image, recent, finds)) or found
+        self.wishes.sought = frozenset(recent)
+        rows = split(found)
+        is_kept = (r.features in finds or (r.confidence or 1.0) >= NEGLIGIBLE for r in rows)
+        columns = {**found.columns, ADDED: np.zeros(0)} if self.may_add else found.columns
+        return join(list(compress(rows, is_kept)), replace(found, columns=columns))
+
+
+def _timed(frames: Iterable[Any], waits: deque[float]) -> Iterator[Any]:
+    """The frames, noting how long this thread lay idle before each."""
+    start = time.perf_counter() - time.thread_time()
+    for frame in frames:
+        waits.append(time.perf_counter() - time.thread_time() - start)
+        yield frame
+        start = time.perf_counter() - time.thread_time()
 
 
 def _unpacked(frame: Any, intrinsics: Any) -> tuple[Any, Any]:

@@ -27,8 +27,10 @@ _NUMBERS = {
     "areas": ("area_px", ()),
     "positions_m": ("position_m", (3,)),
     "extents_m": ("extent_m", ()),
+    "axes": ("axis", (3,)),
+    "widths_m": ("width_m", ()),
 }
-_MAY_BE_UNKNOWN = ("positions_m", "extents_m")
+_MAY_BE_UNKNOWN = ("positions_m", "extents_m", "axes", "widths_m")
 
 
 def with_knowledge(measured: Measurements, given: Detections) -> Measurements:

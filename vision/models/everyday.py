@@ -5,6 +5,7 @@ from collections.abc import Container, Hashable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import chain
 from typing import Protocol
 
 import numpy as np
@@ -17,6 +18,7 @@ COLORS = (
 )
 # Looks that rule each other out.
 CONTRARIES = (
+    COLORS,
     ("plain", "striped", "dotted", "checkered", "floral"),
     ("wooden", "metal", "plastic", "glass", "ceramic", "paper", "fabric", "leather", "stone"),
 )
@@ -43,6 +45,11 @@ class Everyday:
     def words(self) -> tuple[str, ...]:
         """Every word of the file, in the order of any column for each."""
         return (*self.names, *self.vague, *self.scenery, *self.others)
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        """Those, and then each look that has contraries."""
+        return (*self.words, *(f"{look} object" for look in chain(*CONTRARIES)))
 
     @cached_property
     def things(self) -> Mask:

@@ -1,15 +1,13 @@
 """Which of the detector's boxes are whole objects, whatever they may be called."""
 
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from singleout.vision.boxes import areas, shared_area
+from singleout.vision.boxes import areas, iou_table, shared_area
 from singleout.vision.models.everyday import everyday
-from singleout.vision.models.pretrained import Models
-from singleout.vision.models.proposals import overlaps_with_better
-from singleout.vision.models.view import ObjectView
-from singleout.vision.region import Floats, Image
+from singleout.vision.models.photograph import Photograph
+from singleout.vision.region import Floats
 from singleout.vision.scorecard import Cues, chance, scorecards
 
 # The log of the share of the picture that an object most often takes.
@@ -21,41 +19,39 @@ MIN_LOG_ODDS = -4.0
 MOST_OBJECTS = 60
 
 
-def views_of(models: Models, image_rgb: Image, xyxy: Floats) -> list[ObjectView]:
-    """The objects in these boxes."""
-    proposals, kept = models.detector.propose(image_rgb), image_rgb.copy()
-    boxes = np.rint(xyxy).astype(int).tolist()
-    return [ObjectView(models, kept, tuple(box), proposals.on(np.array(box))) for box in boxes]
+class Candidates(NamedTuple):
+    """`log_odds` has a column for each of the detector's words."""
+
+    xyxy: Floats
+    log_odds: Floats
+    cues: Cues
 
 
-def candidates(models: Models, image_rgb: Image) -> list[ObjectView]:
+def candidates(photograph: Photograph) -> Candidates:
     """One for each thing that looks like anything with an everyday name, best first."""
-    proposals, kept = models.detector.propose(image_rgb), image_rgb.copy()
-    scores = proposals.log_odds(models.everyday_for_detector)[:, everyday().things].max(axis=1)
-    boxes = proposals.merged(scores).astype(int).tolist()
-    return [ObjectView(models, kept, tuple(box), proposals.on(np.array(box))) for box in boxes]
-
-
-def likely(views: list[ObjectView]) -> list[ObjectView]:
-    """The candidates that may be objects, each with its chance of being one."""
-    if not views:
-        return []
-    log_odds = scorecards("models/calibration")["object"](object_cues(views))
-    best_first = np.argsort(-log_odds, kind="stable")[:MOST_OBJECTS]
-    kept = best_first[log_odds[best_first] > MIN_LOG_ODDS]
-    return [replace(views[i], log_chance=-float(np.logaddexp(0, -log_odds[i]))) for i in kept]
-
-
-def object_cues(views: list[ObjectView]) -> Cues:
-    xyxy = np.array([view.box for view in views], float)
-    scores = np.array([view.everyday_scores[everyday().things].max() for view in views])
-    shares = areas(xyxy) / np.prod(views[0].image_rgb.shape[:2])
+    found = photograph.survey
+    things = ~np.isin(photograph.models.detector.words, everyday().scenery)
+    xyxy = found.merged(found.log_odds[:, things].max(axis=1))
+    log_odds = found.on(xyxy)
+    scores = log_odds[:, things].max(axis=1)
+    shares = areas(xyxy) / areas(photograph.frame)
     inside = shared_area(xyxy[:, None], xyxy) / areas(xyxy)[:, None] - np.eye(len(xyxy))
     wholes = chance(scores + 1) * (shares < SURFACE_SHARE)
-    return {
+    overlaps = iou_table(xyxy, xyxy) * (scores > scores[:, None])
+    cues = {
         "score": scores,
-        "rank": np.log1p(np.arange(len(views), dtype=float)),
-        "overlap_with_better": overlaps_with_better(xyxy, scores)["same_as_better"],
-        "part_of_another": (inside**2 * wholes).max(axis=1),
+        "rank": np.log1p(np.arange(len(xyxy), dtype=float)),
+        "overlap_with_better": overlaps.max(axis=1, initial=0),
+        "part_of_another": (inside**2 * wholes).max(axis=1, initial=0),
         "odd_size": (np.log(shares) - USUAL_SIZE) ** 2,
     }
+    return Candidates(xyxy, log_odds, cues)
+
+
+def likely(photograph: Photograph) -> tuple[Floats, Floats, Floats]:
+    """The boxes that may be objects, their words' log odds, and each one's chance of being one."""
+    found = candidates(photograph)
+    log_odds = scorecards("models/objects")["object"](found.cues)
+    best_first = np.argsort(-log_odds, kind="stable")[:MOST_OBJECTS]
+    kept = best_first[: max(np.count_nonzero(log_odds > MIN_LOG_ODDS), 1)]
+    return found.xyxy[kept], found.log_odds[kept], chance(log_odds[kept])

@@ -5,18 +5,22 @@ pixels have not changed keeps its measurements, and one that moves is followed b
 object is checked against the pixels of every frame in which it is reported.
 """
 
+import copy
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from singleout.vision.boxes import areas as box_areas
 from singleout.vision.boxes import iou_table, overlap_sides
 from singleout.vision.measure import reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Ints, Mask
+from singleout.vision.rows import Row, join, split
 from singleout.vision.video.change import FEWEST_CELLS, Glance, Patch
-from singleout.vision.video.rows import Row, join, split
+from singleout.vision.video.flow import Flow, Odometer
 from singleout.vision.video.template import Match, Template
 
 # How far from where it is expected an object is sought, in sides, until its speed is known.
@@ -32,6 +36,7 @@ TRAY_SHARE = 0.4  # a find with less of a still object's area may be lying on it
 # A find with less of its outline in changed pixels was passed over before, and is on probation.
 NEW_SHARE = 0.25
 SHADOW_SHARE = 0.3  # how far, in sides, the changes that an object causes reach beyond its box
+IN_FRAME = 0.4  # with less of its box in the frame, an object has left
 # A smaller change of light is not worth undoing.
 SLIGHT_GAIN = 0.01
 
@@ -52,16 +57,16 @@ class Pace:
     covered_body: float = 0.0  # with less in sight, an object would get a worse second opinion
     patience: int = 8  # looks that an object outlasts when they miss it, merge it or see part of it
     probation: int = 5  # looks running that must find what was passed over before
-    negligible: float = 0.0  # a find with less confidence can be neither a match nor a rival
+    unseen: float = 0.0  # if the camera may move, the share of new view that calls for a look
     nests: bool = False  # whether finds lie within each other, as a handle's box does in a cup's
     keeps_labels: bool = False  # whether an object keeps the first label that it was given
 
 
 QUICK = Pace()
-# For a finder that takes seconds. Its rest leaves most of the time for 10 frames a second.
+# For a finder that takes seconds. Its rest leaves it about as long as the frames take.
 SLOW = Pace(
     look_every=90,
-    rest=90,
+    rest=30,
     news=0.002,
     reach=0.3,
     lost_body=0.35,
@@ -69,7 +74,7 @@ SLOW = Pace(
     covered_body=PLAIN_BODY,
     patience=3,
     probation=1,
-    negligible=0.2,
+    unseen=0.15,
     nests=True,
     keeps_labels=True,
 )
@@ -89,6 +94,26 @@ class _Sighting:
     body: float = 1.0
     edge: float = 1.0
     missed: int = 0
+    gain: Floats = field(default_factory=lambda: np.ones(3))
+    whole_xyxy: Floats | None = None  # while it is carried: unrounded, and uncut by the frame
+
+    @classmethod
+    def of(cls, row: Row, image: Image, glance: Glance) -> "_Sighting":
+        template = Template.of(image, row.xyxy[:2], _mask(row), glance.gain)
+        return cls(row, row, glance.patch(row.xyxy), template, gain=glance.gain)
+
+    @property
+    def xyxy(self) -> Floats:
+        return self.row.xyxy if self.whole_xyxy is None or self.shift_xy.any() else self.whole_xyxy
+
+    def carried(self, xyxy: Floats, image: Image, glance: Glance, pace: Pace) -> "_Sighting | None":
+        """As it is where a moving camera now sees it, if it is there."""
+        step_xy = np.reshape(xyxy - self.xyxy, (2, 2)).mean(axis=0)
+        row = _fitted(self.row, xyxy, step_xy, image.shape[1::-1])
+        body = self.template.body_at(image, self.shift_xy + step_xy, self.gain)
+        if row is None or body < pace.lost_body:
+            return None
+        return replace(_Sighting.of(row, image, glance), whole_xyxy=xyxy, velocity_xy=np.zeros(2))
 
     def follow(self, image: Image, glance: Glance, pace: Pace) -> bool:
         """Move to this frame; False if the object is not in it."""
@@ -119,6 +144,13 @@ class _Sighting:
         return True
 
 
+class Look(NamedTuple):
+    """A look that is due. Without `changed` cells to go by, every object is found afresh."""
+
+    changed: Mask | None
+    still: list[bool]
+
+
 class Follower:
     """`find` makes a look, of the frame as it would be in the light that the era began with.
 
@@ -134,26 +166,73 @@ class Follower:
         self._looked: Glance | None = None
         self._since_look = 0
         self._unexplained = 0
+        self._odometer = Odometer() if pace.unseen else None
+        # Once the camera has moved, the cells that the last look had in view.
+        self._in_view: Image | None = None
+        self._has_lost = False
 
     def see(self, image: Image, glance: Glance) -> Measurements:
-        """The frame's objects, in reading order."""
-        self._since_look += 1
-        is_rested = self._since_look >= self._pace.rest
-        is_resized = self._found is not None and self._found.size != image.shape[1::-1]
-        if self._looked is None or is_resized or (self._looked.era != glance.era and is_rested):
-            self._look(image, glance, None, [])
-        else:
-            before = self._sightings + self._lost
-            seen = [each for each in before if each.follow(image, glance, self._pace)]
-            self._sightings = seen if self._pace.nests else _unhidden(seen)
-            self._lost = _without(before, self._sightings)
-            if is_rested:
-                self._look_if_due(image, glance, glance.changes(self._looked))
+        if look := self.follow(image, glance):
+            self.look(image, glance, look)
+        return self.objects()
+
+    def copy(self) -> "Follower":
+        twin = copy.copy(self)
+        twin._sightings = list(map(copy.copy, self._sightings))
+        twin._lost = list(map(copy.copy, self._lost))
+        twin._odometer = copy.copy(self._odometer)
+        return twin
+
+    def fits(self, image: Image) -> bool:
+        """Whether there has been a look at a frame of this size."""
+        return self._found is not None and self._found.size == image.shape[1::-1]
+
+    def objects(self) -> Measurements:
+        """In reading order. What came into view since the last look may hold others."""
         assert self._found is not None
         rows = [sighting.row for sighting in self._sightings]
-        return join([rows[i] for i in reading_order([row.xyxy for row in rows])], self._found)
+        found = join([rows[i] for i in reading_order([row.xyxy for row in rows])], self._found)
+        return replace(found, completeness=found.completeness * self._share_seen())
 
-    def _look_if_due(self, image: Image, glance: Glance, changed: Mask) -> None:
+    def follow(self, image: Image, glance: Glance, *, is_urgent: bool = False) -> Look | None:
+        """Move the objects to this frame, and say what look is due."""
+        self._since_look += 1
+        pace, afresh = self._pace, Look(None, [])
+        is_rested = self._since_look >= pace.rest
+        flow = self._odometer and self._odometer.flow_to(glance)
+        if self._looked is None or not self.fits(image):
+            return afresh
+        if flow:
+            self._carry(flow, image, glance)
+        elif self._looked.era != glance.era and is_rested:
+            return afresh
+        else:
+            before = self._sightings + self._lost
+            seen = [each for each in before if each.follow(image, glance, pace)]
+            self._sightings = seen if pace.nests else _unhidden(seen)
+            self._lost = _without(before, self._sightings)
+        if is_urgent or not is_rested:
+            return afresh if is_urgent else None
+        if self._in_view is None:
+            return self._due(glance, glance.changes(self._looked))
+        is_stale = self._has_lost or self._lost or self._since_look >= pace.look_every
+        return afresh if is_stale or 1 - self._share_seen() >= pace.unseen else None
+
+    def _carry(self, flow: Flow, image: Image, glance: Glance) -> None:
+        """An object that is lost stays so, since its box would be stale."""
+        boxes = flow.carried(np.reshape([each.xyxy for each in self._sightings], (-1, 4)))
+        kept = []
+        for sighting, xyxy in zip(self._sightings, boxes, strict=True):
+            kept += filter(None, [sighting.carried(xyxy, image, glance, self._pace)])
+        self._has_lost |= len(kept) < len(self._sightings) or bool(self._lost)
+        self._sightings, self._lost = kept, []
+        seen = np.full(flow.after.shape, 255, np.uint8) if self._in_view is None else self._in_view
+        self._in_view = np.asarray(cv2.warpAffine(seen, flow.camera, seen.shape[::-1]), np.uint8)
+
+    def _share_seen(self) -> float:
+        return 1.0 if self._in_view is None else cv2.mean(self._in_view)[0] / 255
+
+    def _due(self, glance: Glance, changed: Mask) -> Look | None:
         elsewhere = changed.copy()
         for sighting in self._sightings:
             if not sighting.still:
@@ -170,15 +249,15 @@ class Follower:
         due = restless and self._since_look >= self._pace.look_every
         for sighting in self._lost:
             changed[glance.window(sighting.row.xyxy)] = True  # so that it is welcome back
-        if due or (surprise and is_news) or self._lost:
-            self._look(image, glance, changed, still)
+        return Look(changed, still) if due or (surprise and is_news) or self._lost else None
 
-    def _look(self, image: Image, glance: Glance, changed: Mask | None, still: list[bool]) -> None:
-        """Without `changed` cells to go by, every object is found afresh."""
-        pace, old = self._pace, self._sightings
-        found = self._find(_relit(image, glance.gain), still)
-        rows = [r for r in split(found) if r.confidence is None or r.confidence >= pace.negligible]
-        rows, shared = _compared(rows, [sighting.row for sighting in old], pace)
+    def look(self, image: Image, glance: Glance, look: Look) -> "Follower":
+        pace, old, changed = self._pace, self._sightings, look.changed
+        # Once the camera has moved, the gain says nothing of the light.
+        lit = _relit(image, glance.gain) if self._in_view is None else image
+        found = self._find(lit, look.still)
+        rows, shared = _compared(split(found), [sighting.row for sighting in old], pace)
+        self._in_view, self._has_lost = None, False
         # Another segmenter's measurements do not mix.
         if changed is None or self._found is None or list(found.fits) != list(self._found.fits):
             old, shared, changed, self._doubted = [], shared[:, :0], None, []
@@ -195,17 +274,17 @@ class Follower:
             trays = at_rest & (TRAY_SHARE * old_areas > area)
             if overlaps[kept & ~trays].sum() > SAME_SHARE * area:
                 continue
-            template = Template.of(image, row.xyxy[:2], _mask(row), glance.gain)
-            sighting = _Sighting(row, row, glance.patch(row.xyxy), template)
+            sighting = _Sighting.of(row, image, glance)
             if (replaced := twins & ~kept).any():
                 sighting.velocity_xy = old[(overlaps * replaced).argmax()].velocity_xy
             elif (
                 changed is not None
-                and not _has_changed(template, changed, glance.step)
+                and not _has_changed(sighting.template, changed, glance.step)
                 and ((twins & trays).any() or not self._has_served_probation(row, doubted))
             ):
                 continue
             self._sightings.append(sighting)
+        return self
 
     def _has_served_probation(self, row: Row, doubted: list[tuple[Row, int]]) -> bool:
         same = _shared_px([row], [each for each, _ in doubted])[0] > SAME_SHARE * row.area_px
@@ -299,6 +378,18 @@ def _shifted(row: Row, shift_xy: Floats, size: tuple[int, ...]) -> Row | None:
     ):
         return None
     return replace(row, xyxy=xyxy, centroid_xy=centroid_xy, masks=_mask(row)[y0:y1, x0:x1])
+
+
+def _fitted(row: Row, whole: Floats, step_xy: Floats, size: tuple[int, ...]) -> Row | None:
+    """The row in a new box, cut to the frame; None if most of that has left the frame."""
+    xyxy = whole.round().clip(0, size * 2)
+    if box_areas(xyxy) <= max(box_areas(whole) * IN_FRAME, 0):
+        return None
+    sides = (xyxy[2:] - xyxy[:2]).astype(int).tolist()
+    mask = cv2.resize(_mask(row).astype(np.uint8), sides, interpolation=cv2.INTER_NEAREST_EXACT)
+    centroid_xy = np.clip(row.centroid_xy + step_xy, xyxy[:2], xyxy[2:])
+    area_px = float(row.area_px * box_areas(xyxy) / box_areas(row.xyxy))
+    return replace(row, xyxy=xyxy, centroid_xy=centroid_xy, area_px=area_px, masks=mask > 0)
 
 
 def _shared_px(these: list[Row], those: list[Row]) -> Floats:

@@ -9,9 +9,9 @@ from scipy.spatial.distance import cdist
 
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats
+from singleout.vision.rows import Row, join, split
 from singleout.vision.video.change import Glance
 from singleout.vision.video.motion import Motion, miss
-from singleout.vision.video.rows import Row, join, split
 from singleout.vision.video.smoothing import Smoother
 
 # Costs are roughly negative log-likelihoods. A pair that costs this much is two different objects.

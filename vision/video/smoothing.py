@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from singleout.vision.region import Floats
+from singleout.vision.rows import Row
 from singleout.vision.video.change import Glance, Patch
-from singleout.vision.video.rows import Row
 from singleout.vision.video.steady import RATE, SETTLING, Steady
 
 PLACE_FLOOR_PX = 1.2

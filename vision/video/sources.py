@@ -23,23 +23,46 @@ PATIENCE_S = 2.0  # for a read in progress to finish, so that the camera is rele
 
 
 def read_frames(
-    source: int | str | PathLike[str], *, topic: str | None = None, depth_topic: str | None = None
+    source: int | str | PathLike[str],
+    *,
+    topic: str | None = None,
+    depth_topic: str | None = None,
+    depth_folder: str | PathLike[str] | None = None,
 ) -> Frames:
-    """The frames of a camera (its index or device), a video file, or a bag's `topic`.
+    """The frames of a camera (its index or device), a video file, a folder or a bag's `topic`.
 
     A camera's stale frames are dropped. Only the normal end of a recording ends the frames
     quietly: a source that is missing, unreadable, damaged or unplugged raises an error.
     """
     path = Path(str(source))
-    if path.is_dir() or path.suffix.lower() in BAG_SUFFIXES or path.name.endswith(".bag.active"):
+    is_bag = path.suffix.lower() in BAG_SUFFIXES or path.name.endswith(".bag.active")
+    if path.is_dir() and not (topic or depth_topic or _holds_a_bag(path)):
+        from singleout.vision.video.folders import read_folder
+
+        return read_folder(path, None if depth_folder is None else Path(depth_folder))
+    if depth_folder is not None:
+        raise ValueError(f"a folder of depth goes with a folder of frames, not with {source}")
+    if path.is_dir() or is_bag:
         from singleout.vision.video.bags import read_bag
 
         return read_bag(path, topic, depth_topic)
     if topic or depth_topic:
         raise ValueError(f"topics are for ROS bags (a folder, .bag, .db3 or .mcap), not {source}")
-    if str(source).isdecimal() and len(str(source)) <= 4:
-        return latest(_camera(int(str(source))))
-    return latest(_camera(str(path))) if path.is_char_device() else _file(path)
+    if not is_camera(source):
+        return _file(path)
+    return latest(_camera(int(str(source)) if str(source).isdecimal() else str(path)))
+
+
+def is_camera(source: int | str | PathLike[str]) -> bool:
+    path = Path(str(source))
+    is_index = str(source).isdecimal() and len(str(source)) <= 4
+    return path.is_char_device() or (is_index and not path.is_dir())
+
+
+def _holds_a_bag(folder: Path) -> bool:
+    return any(
+        p.suffix.lower() in BAG_SUFFIXES or p.name == "metadata.yaml" for p in folder.iterdir()
+    )
 
 
 def latest(frames: Iterable[T]) -> Generator[T, None, None]:

@@ -33,6 +33,8 @@ class Row:
     track_ids: int | None
     position_m: Floats | None
     extent_m: float | None
+    axis: Floats | None
+    width_m: float | None
     icons: Mapping[str, float] | None
     features: object
     parent_xyxy: Floats | None = None

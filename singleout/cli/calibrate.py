@@ -1,0 +1,72 @@
+"""calibrate: fit the photo judge's few numbers to a user's own cases and models."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from singleout.cli import options
+from singleout.scene.settings import Settings
+from singleout.scene.text import aligned
+
+FIGURES = {
+    "sure_right": "unique verdicts that are right",
+    "passes": "good phrases that end in the right unique",
+    "picks": "best guesses that are right",
+    "none_right": "no_match verdicts that are right",
+}
+# How a file that this command wrote begins.
+OPENING = "Written by singleout calibrate"
+
+
+@click.command()
+@click.argument("cases", type=options.PATH)
+@click.option(
+    "-o",
+    "--output",
+    type=options.PATH,
+    default="calibration.toml",
+    metavar="FILE",
+    help="What --calibration then takes. By default, calibration.toml.",
+)
+@options.model
+@options.judge
+@options.device
+@options.coco
+@options.vocabulary
+@options.scale
+def calibrate(cases: Path, output: Path, **given: Any) -> None:
+    """Fit how far the pretrained models are believed to your own photographs.
+
+    CASES is a table as for batch. Each row has a target, best as a box, or expects no_match.
+    """
+    import msgspec
+    from rich.console import Console
+    from rich.progress import track
+
+    from singleout import calibration
+    from singleout.files.writing import check_markup, check_outputs, replacing
+
+    settings = replace(Settings(detect=True), **given)
+    check_outputs([output], [cases, settings.coco and Path(settings.coco)])
+    check_markup(output, "a calibration", f"# {OPENING}".encode())
+    count, pictures = calibration.read_labelled(cases, settings)
+    models, console = settings.options().models, Console(stderr=True)
+    names = {name: _absolute(getattr(models, name)) for name in ("model", "judge")}
+    start = msgspec.structs.replace(models.calibration, **names)
+    shown = track(pictures, "Looking", count, console=console, disable=not sys.stderr.isatty())
+    fit = calibration.calibrate(shown, start)
+    about = f"{OPENING}, from {fit.lessons} descriptions in {count} pictures."
+    with replacing(output) as file:
+        file.write(fit.calibration.as_toml(about).encode())
+    rows = [[n, fit.before.said(n), fit.after.said(n), what] for n, what in FIGURES.items()]
+    click.echo("\n".join(aligned([["", "before", "cross-validated", ""], *rows])))
+    if not fit.after.counts["sure_right"] + fit.after.counts["none_right"]:
+        click.echo("These models were never sure on these pictures.")
+    click.echo(f"Wrote {output}. Use it with --detect --calibration {output}.")
+
+
+def _absolute(name: str) -> str:
+    return str(Path(name).absolute()) if Path(name).is_dir() else name
