@@ -2,8 +2,8 @@
 
     python fitting/calibration.py NAME [--judge JUDGE] --found CORPUS... --named ... --boxed ...
 
-Each CORPUS is in the format that docs/evaluation.md gives. The models find the objects of those that
-are `--found`. So they do in one that is `--named`, whose phrases are its labels, present or absent.
+Each CORPUS is in the format that docs/evaluation.md gives. The models find the objects of one that
+is `--found`. So they do in one that is `--named`, whose phrases are its labels, present or absent.
 One that is `--boxed` gives its own boxes and labels. The figures are cross-validated.
 """
 

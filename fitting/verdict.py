@@ -17,7 +17,7 @@ from scipy.special import expit
 
 from singleout.evaluate.corpus import Reference, read_corpus
 from singleout.evaluate.scenes import scene_of
-from singleout.reg.verdict import WEIGHTS, chance_among_fits, cues
+from singleout.reg.verdict import UNSEEN, WEIGHTS, chance_among_fits, cues
 from singleout.scene.lazy import LazyScene
 from singleout.scene.options import Options
 from singleout.vision.boxes import iou
@@ -46,7 +46,8 @@ def trials(path, *, is_boxed, listener):
                 guess = found.scene.objects[found.ranking[0]]
                 is_right = is_on(guess, entry.objects[reference.referent])
             grounds = found.meaning.grounds
-            yield [*cues(grounds, best).values(), chance_among_fits(grounds, best), is_right]
+            fixed = UNSEEN * (1 - grounds.completeness), chance_among_fits(grounds, best)
+            yield [*cues(grounds, best).values(), *fixed, is_right]
 
 
 def shapes_named(entry):
@@ -65,7 +66,7 @@ def is_on(guess, truth):
 
 
 def confidences(table, weights):
-    return table[:, -2] * expit(table[:, :-2] @ weights)
+    return table[:, -2] * expit(table[:, :-3] @ weights + table[:, -3])
 
 
 def fitted(tables):

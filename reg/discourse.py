@@ -40,7 +40,7 @@ _NOT_OF_ONE = (x.Count, x.Arranged, x.Member, x.Joined, x.Among, x.These, x.Give
 class Discourse:
     def __init__(self, domain: Domain, whole: "Discourse | None" = None) -> None:
         self.domain, self.whole = domain, whole
-        self.evaluator = Evaluator(domain, whole and whole.evaluator)
+        self.evaluator: Evaluator = Evaluator(domain, whole.evaluator if whole else None)
         self.listener = Listener(self.evaluator)
         self.lexicon = lexicon(domain)
         self._parser = Chooser(self.evaluator, self.lexicon)

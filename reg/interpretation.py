@@ -58,6 +58,8 @@ class Interpretation:
             self.is_understood,
             self.groups,
             all(each.complete for each in self._plurals if each),
+            self._all_but_measured(),
+            self._certainty(of_judges=True) if self._evaluator.domain.is_open else None,
         )
         self.decision = decide(self.grounds)
 
@@ -65,15 +67,25 @@ class Interpretation:
     def verdict(self) -> Verdict:
         return self.decision.verdict
 
-    def _certainty(self) -> Degrees:
+    def _certainty(self, *, of_judges: bool = False) -> Degrees:
         """Under the reading that each referent fits best; a group's is its least member's."""
-        table = [self._evaluator.certainty(reading) for reading in self._readings]
+        table = [self._evaluator.certainty(each, of_judges=of_judges) for each in self._readings]
         if self.groups is not None:
             table = [np.array([each[list(g)].min() for g in self.groups]) for each in table]
         if len(table) == 1 or not len(self.referent_degrees):
             return table[0]
         trusted = np.array(table) * [[variant.trust] for variant in self._variants]
         return np.asarray(trusted[np.argmax(self._each, axis=0), np.arange(trusted.shape[1])])
+
+    def _all_but_measured(self) -> float:
+        """The best fit of the description alone, where what is measured is boxes of real things.
+
+        Such boxes overlap, hide each other and miss landmarks, so they rule nothing out.
+        """
+        if not self._evaluator.domain.takes_names:
+            return 0.0
+        described = (reading.up_to(x.ABSOLUTE).degrees for reading in self._readings)
+        return float(max(each.max(initial=0) for each in described))
 
     def members_of(self, referent: int) -> Group:
         return (referent,) if self.groups is None else self.groups[referent]

@@ -57,7 +57,7 @@ class Listener:
         self._vocabulary = evaluator.domain.vocabulary
         # A word may be misheard, but no more often in a crowd, so the objects share the doubt.
         self._is_there = evaluator.read(()).degrees > 0
-        self._doubt = self._vocabulary.tuning.doubt / max(np.count_nonzero(self._is_there), 1)
+        self._doubt = self._vocabulary.tuning.doubt / max(int(self._is_there.sum()), 1)
 
     def evidence(self, reading: Reading) -> Floats:
         """Each object's log odds of being meant, up to a constant."""
@@ -124,6 +124,7 @@ class Listener:
             self.evaluator.certainty(reading),
             lambda: self.beliefs(self.evidence(reading)),
             reading.domain.completeness,
+            judged=self.evaluator.certainty(reading, of_judges=True),
         )
         return decide(evidence).verdict == "unique"
 

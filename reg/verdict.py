@@ -23,9 +23,13 @@ POSSIBLE, TOO_OFTEN = 0.08, 0.18
 # A promise that this is the one needs the first confidence. A promise that there is none needs the
 # chance of there being one to be under the second.
 PROMISED, RULED_OUT = 0.79, 0.35
+# It also needs this chance from any judge, since a judge's mistakes are the commonest.
+BORNE_OUT = 0.85
 # The log odds that what is meant was seen: each cue's weight. docs/figures.md says how they
 # were fitted.
-WEIGHTS = {"base": 0.8, "fit": 0.66, "certainty": 0.31, "unseen": -1.7}
+WEIGHTS = {"base": 0.8, "fit": 0.53, "certainty": 0.26, "doubtful_rival": -2.0}
+# What they lose if nothing was looked at. Few sets of phrases differ in that, so it is not fitted.
+UNSEEN = -1.5
 # No chance counts as nearer to 0 or 1 than this.
 SLIGHTEST = 0.005
 
@@ -38,7 +42,9 @@ class Evidence:
     was rightly seen and judged: a colour may be half red for certain, or a blur half surely a cup.
     `listen` gives a listener's chances, which are costly. `completeness` is the chance that
     whatever is meant was found at all. `members` are the objects of each referent, if any has
-    several. Unless those groups are `exhaustive`, another may be meant as well.
+    several. Unless those groups are `exhaustive`, another may be meant as well. Something
+    has the degree `unrefuted` for all of the phrase that could be shown false. `judged` is the part
+    of `certainty` that judges gave.
     """
 
     degrees: Degrees
@@ -48,6 +54,8 @@ class Evidence:
     understood: bool = True
     members: Sequence[Sequence[int]] | None = None
     exhaustive: bool = True
+    unrefuted: float = 0.0
+    judged: Degrees | None = None
 
     @cached_property
     def beliefs(self) -> Degrees:
@@ -74,17 +82,18 @@ def decide(evidence: Evidence) -> Decision:
         is_alone = len(fitting) == 1 and evidence.understood
         best = fitting[0] if is_alone else int(evidence.beliefs.argmax())
         weighed = (WEIGHTS[name] * value for name, value in cues(evidence, best).items())
-        confidence = chance_among_fits(evidence, best) / (1 + math.exp(-sum(weighed)))
+        log_odds = sum(weighed) + UNSEEN * (1 - evidence.completeness)
+        confidence = chance_among_fits(evidence, best) / (1 + math.exp(-log_odds))
 
     verdict: Verdict = "unsure"
     if not evidence.understood:
         verdict = "not_understood"
     elif not fitting:
-        chance_of_none = (1 - degrees.max(initial=0.0)) * evidence.completeness
+        chance_of_none = (1 - degrees.max(initial=evidence.unrefuted)) * evidence.completeness
         verdict = "no_match" if 1 - chance_of_none < RULED_OUT else "unsure"
     elif np.count_nonzero(evidence.certainty[fitting] >= GOOD_FIT) > 1 or not evidence.exhaustive:
         verdict = "ambiguous"
-    elif len(fitting) == 1 and confidence >= PROMISED:
+    elif len(fitting) == 1 and confidence >= PROMISED and _is_borne_out(evidence, fitting[0]):
         is_group = evidence.members is not None and len(evidence.members[fitting[0]]) > 1
         verdict = "group" if is_group else "unique"
     return Decision(verdict, fitting, best, confidence)
@@ -92,11 +101,13 @@ def decide(evidence: Evidence) -> Decision:
 
 def cues(evidence: Evidence, best: int) -> dict[str, float]:
     """What tells whether anything here is meant. If so, the listener's chances say which."""
+    is_doubtful = evidence.certainty < 1
+    is_doubtful[best] = False
     return {
         "base": 1.0,
         "fit": _log_odds(evidence.degrees.item(best)),
         "certainty": _log_odds(evidence.certainty.item(best)),
-        "unseen": 1 - evidence.completeness,
+        "doubtful_rival": float(evidence.degrees.max(where=is_doubtful, initial=0.0)),
     }
 
 
@@ -119,6 +130,10 @@ def candidates(degrees: Degrees) -> list[int]:
         return []
     found: list[int] = (degrees >= CLOSE_SHARE * best).nonzero()[0].tolist()
     return found
+
+
+def _is_borne_out(evidence: Evidence, referent: int) -> bool:
+    return evidence.judged is None or evidence.judged.item(referent) >= BORNE_OUT
 
 
 def _likely_rival(evidence: Evidence, best: int) -> list[int]:

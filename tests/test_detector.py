@@ -131,3 +131,76 @@ def test_each_position_is_on_its_objects_own_mask():
     scene = singleout.analyze(image, detect=True, depth=depth, intrinsics=(500, 500, 299.5, 199.5))
     points = [(each, 500 * np.array(each.position_m[:2]) + (300, 200)) for each in scene.objects]
     assert [each for each, point in points if not each.covers(*point)] == []
+
+
+PARTS = ["the cat's nose", "the cat's left eye", "the cat", "the leftmost thing", "the dog"]
+
+
+def test_a_phrase_adds_objects_and_no_answer_depends_on_what_was_asked_before():
+    def answers(phrases):
+        scene = singleout.analyze(data.chelsea(), detect=True)
+        listed = [each.xyxy for each in scene.objects]
+        found = {phrase: scene.resolve(phrase) for phrase in phrases}
+        assert [each.xyxy for each in scene.objects[: len(listed)]] == listed
+        assert len(scene.objects) > len(listed)
+        assert {len(each.degrees) for each in found.values()} == {len(scene.objects)}
+        best = {p: (f.verdict, scene.objects[f.ranking[0]].xyxy) for p, f in found.items()}
+        return best, [found[phrase].confidence for phrase in PARTS]
+
+    (best, confidences), (again, others) = answers(PARTS), answers(PARTS[::-1])
+    assert best == again and confidences == pytest.approx(others, abs=1e-4)
+    assert iou(best["the cat's nose"][1], (228, 218, 300, 272)) > 0.4
+
+
+def test_a_part_is_never_answered_with_its_whole(coffee):
+    cup, found = coffee.resolve("the cup").object, coffee.resolve("the cup's wing")
+    assert found.degrees[cup.index] == 0
+
+
+@pytest.mark.parametrize("look", ["xyzzy", "sleeping", "hairless", "black"])
+def test_a_look_must_be_true_of_a_lone_thing(look):
+    scene = singleout.analyze(data.chelsea(), detect=True)
+    assert scene.resolve("the tabby cat") and not scene.resolve(f"the {look} cat")
+
+
+def test_every_member_of_a_crowd_is_judged():
+    cat, cup = data.chelsea()[:, 70:370], data.coffee()[:, 100:500]
+    image = np.hstack([cv2.resize(each, (100, 100)) for each in [cup] + [cat] * 9])
+    boxes = [(100 * at, 0, 100 * at + 100, 100) for at in range(10)]
+    found = singleout.analyze(image, boxes=boxes, detect=True).resolve("all the cats")
+    assert found.candidates == list(range(1, 10))
+
+
+def test_a_small_thing_in_a_large_picture_is_found_by_a_closer_look():
+    image = cv2.resize(data.brick()[..., None].repeat(3, axis=2) // 2 + 60, (3200, 1000))
+    image[600:680, 2500:2580] = cv2.resize(data.chelsea()[:, 70:370], (80, 80))
+    found = singleout.find(image, "the cat", detect=True)
+    assert iou(found.scene.objects[found.ranking[0]].xyxy, (2500, 600, 2580, 680)) > 0.5
+
+
+@pytest.mark.skipif(not has_extra("ocr"), reason="needs the ocr extra")
+def test_printed_words_are_read_when_the_phrase_asks():
+    image = np.hstack([data.coffee()[:, 100:500]] * 2)
+    for left, word in (0, "KOLA"), (400, "KOLB"):
+        cv2.putText(image, word, (left + 110, 220), cv2.FONT_HERSHEY_SIMPLEX, 1.5, (0, 0, 0), 4)
+    scene = singleout.analyze(image, boxes=[(0, 0, 400, 400), (400, 0, 800, 400)], detect=True)
+    assert [scene.resolve(f"the cup that says {w}").ranking[0] for w in ("KOLA", "KOLB")] == [0, 1]
+
+
+def test_an_added_object_is_measured_like_the_others_within_a_region_and_with_depth():
+    image = np.pad(data.chelsea(), [(100, 0), (200, 0), (0, 0)])
+    depth = np.full(image.shape[:2], 1000, np.uint16)
+    options = {"roi": (200, 100, 651, 400), "depth": depth, "intrinsics": (500, 500, 325, 200)}
+    scene = singleout.analyze(image, detect=True, **options)
+    listed, found = len(scene.objects), scene.resolve("the cat's whiskers")
+    depth[:] = 0
+    added = scene.objects[-1]
+    assert added.index >= listed and found.degrees[added.index] > 0
+    assert added.xyxy[0] >= 200 and added.xyxy[1] >= 100 and added.position_m[2] == pytest.approx(1)
+    assert scene.describe(added.index).text
+
+
+def test_video_finds_what_is_asked_though_the_first_look_did_not_list_it():
+    scenes = singleout.track([data.chelsea()] * 3, detect=True)
+    *_, last = (each.resolve("the cat's nose") for each in scenes)
+    assert iou(last.scene.objects[last.ranking[0]].xyxy, (228, 218, 300, 272)) > 0.4

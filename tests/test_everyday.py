@@ -23,7 +23,7 @@ def test_other_nouns_compete_with_one_but_its_kin_do_not():
 
 def test_boxes_on_one_object_vote_and_boxes_apart_stay_apart():
     xyxy = np.array([[10.0, 10, 40, 40], [12, 10, 42, 40], [60, 60, 90, 90]])
-    proposals = Proposals(xyxy, np.zeros((3, 1)), np.zeros(3))
+    proposals = Proposals(xyxy, np.zeros((3, 1)))
     assert proposals.merged(np.zeros(3)).tolist() == [[11, 10, 41, 40], [60, 60, 90, 90]]
 
 

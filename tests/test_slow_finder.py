@@ -1,11 +1,15 @@
 """The models' objects in video. A finder of boxes stands in for the models, which take seconds."""
 
+import threading
+
+import cv2
 import numpy as np
 import pytest
 from skimage import data
 
 from singleout.vision.boxes import iou
 from singleout.vision.detections import measure_detections
+from singleout.vision.video.background import Unstalled
 from singleout.vision.video.change import Watcher
 from singleout.vision.video.follower import SLOW, Follower
 from singleout.vision.video.identities import Tracker
@@ -53,7 +57,7 @@ def test_a_still_scene_is_looked_at_once():
 def test_a_moving_object_is_followed_between_looks(speed_px):
     frames = [frame({"cup": (20 + speed_px * n, 40), "cat": (200, 220)}) for n in range(REST + 9)]
     seen, looks = followed(frames)
-    assert looks == [0, REST]
+    assert looks == [0]
     assert len({each["cup"][0] for each in seen}) == 1
     assert min(iou(a["cup"][1], b["cup"]) for a, (_, b) in zip(seen, frames, strict=True)) > 0.8
 
@@ -82,8 +86,57 @@ def test_an_object_that_is_hidden_for_a_while_comes_back_without_a_look():
 
 
 def test_an_object_that_is_put_within_the_box_of_another_is_found():
-    frames = [frame({})] + [frame({"cup": (100, 150)}, (0, 0, 480, 100))] * REST
+    frames = [frame({})] + [frame({"cup": (100, 150)}, (0, 0, 480, 100))] * SLOW.look_every
     for _, boxes in frames:
         boxes["table"] = 20, 20, 460, 340
     seen, _ = followed(frames)
-    assert sorted(seen[REST]) == ["cup", "table"]
+    assert sorted(seen[-1]) == ["cup", "table"]
+
+
+def panned(count, step_px):
+    """A camera that swings across a cluttered room, with the boxes wholly in each frame."""
+    room = cv2.resize(data.astronaut(), (1400, 400))
+    room[150:244, 200:280], room[150:230, 800:894] = THINGS["cup"], THINGS["cat"]
+    boxes = {"cup": (200, 150, 280, 244), "cat": (800, 150, 894, 230)}
+    for left in range(0, count * step_px, step_px):
+        moved = {name: np.subtract(box, [left, 0] * 2) for name, box in boxes.items()}
+        shown = {name: box for name, box in moved.items() if box[0] >= 0 and box[2] <= 480}
+        yield room[:360, left : left + 480].copy(), shown
+
+
+def test_a_moving_camera_keeps_its_objects_drops_those_that_leave_and_finds_those_that_come():
+    frames = list(panned(100, 7))
+    seen, looks = followed(frames)
+    assert looks == [0, REST, 2 * REST, 3 * REST]
+    assert min(iou(seen[n]["cup"][1], frames[n][1]["cup"]) for n in range(28)) > 0.85
+    assert len({each["cup"][0] for each in seen[:28]}) == 1
+    assert not any("cup" in each for each in seen[42:])
+    assert min(iou(seen[n]["cat"][1], frames[n][1]["cat"]) for n in range(2 * REST, 100)) > 0.85
+
+
+def test_what_came_into_view_since_the_last_look_is_not_claimed_to_be_seen():
+    def find(image, still):
+        return measure_detections(image, boxes=[(200, 150, 280, 244)])
+
+    watcher, follower = Watcher(), Follower(find, SLOW)
+    shares = [follower.see(f, watcher.glance(f)).completeness for f, _ in panned(21, 6)]
+    assert (shares[0], shares[-1]) == pytest.approx((1, 0.75), abs=0.03)
+
+
+def test_live_frames_go_on_while_the_finder_looks_and_its_finds_catch_up():
+    frames, may_finish, threads = list(panned(90, 8)), threading.Event(), []
+
+    def find(image, still):
+        threads.append(threading.current_thread())
+        boxes = next(boxes for each, boxes in frames if np.array_equal(each, image))
+        assert len(threads) != 2 or may_finish.wait(60)
+        return measure_detections(image, boxes=list(boxes.values()), labels=list(boxes))
+
+    watcher, live = Watcher(), Unstalled(Follower(find, SLOW), lambda: True)
+    live.see(frames[29][0], watcher.glance(frames[29][0]))
+    during = [live.see(image, watcher.glance(image)) for image, _ in frames[30:80]]
+    assert len(threads) == 2 and not any("cat" in each.labels for each in during)
+    may_finish.set()
+    threads[1].join()
+    after = live.see(frames[80][0], watcher.glance(frames[80][0]))
+    assert iou(after.xyxy[after.labels.index("cat")], frames[80][1]["cat"]) > 0.85

@@ -135,7 +135,9 @@ def _surface(
     z, places = z[kept], places[kept]
     middle = places.mean(axis=0)
     slope = np.linalg.lstsq(places - middle, z - z.mean())[0]
-    outline = np.vstack(contours(mask)).reshape(-1, 2) + (x0, y0) if mask.any() else places
+    outline = (
+        np.vstack(contours(mask)).reshape(-1, 2) + np.array([x0, y0]) if mask.any() else places
+    )
     body = np.argwhere(mask[::step, ::step])[:, ::-1] * step + (x0, y0) + 0.5
     every = np.vstack([centroid_xy, body, cv2.convexHull(outline.astype(np.float32))[:, 0] + 0.5])
     depths = np.clip(z.mean() + (every - middle) @ slope, z.min(), z.max())

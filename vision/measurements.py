@@ -21,8 +21,8 @@ class Measurements:
     `roles` names those of them that are widgets, and `states` the `columns` that are states.
     `texts` is None unless text was read, and
     `other_texts` are what else each object goes by. `position_m` and `axis` (N x 3), `extent_m`
-    and `width_m` are NaN where depth has a hole. `columns` also holds whatever else a finder measured. `parents`
-    has -1 for none. The rest are as in `Detections`.
+    and `width_m` are NaN where depth has a hole. `columns` also holds whatever else a finder
+    measured. `parents` has -1 for none. The rest are as in `Detections`.
     """
 
     size: tuple[int, int]

@@ -26,7 +26,7 @@ class Draft:
 
     `ranks` wait for a side to count from, `nearest` (a rank, and whether it is the farthest) for
     what to measure from, `comparatives` for a standard, and `looks` for the `head` noun.
-    For a judge of photographs, `name` is that noun with the words before it, and `hues` its colours.
+    In a photograph, `name` is that noun with the words before it, and `hues` its colours.
     """
 
     role: Role

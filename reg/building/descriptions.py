@@ -3,6 +3,7 @@
 from singleout.reg import expression as x
 from singleout.reg.building.context import Context, Draft, Role, Rule
 from singleout.reg.parsing.chart import Node
+from singleout.reg.parsing.lexicon import normal
 from singleout.reg.parsing.spelling import is_english
 
 ANYTHING, PERSON = "thing", "person"
@@ -19,12 +20,13 @@ def name(context: Context, node: Node, draft: Draft) -> None:
     noun = context.said(start, of).lower()
     if draft.count:
         noun = sense.value if sense.kind == "NAMES" else _singular(noun)
-    before, after = context.said(node.start, start), context.said(of, node.end)
+    before = " ".join(_as_a_name(context, word) for word in context.said(node.start, start).split())
+    after = context.said(of, node.end)
     draft.name, draft.head = " ".join(filter(None, [before, noun, after])), noun
     if sense.kind == "NAME" and context.domain.labels_for(sense.value):
         draft.head = sense.value
     if "THING" in node and not after:  # "the furry one"
-        draft.name, draft.head = context.said(node.start, start) + f" {ANYTHING}", None
+        draft.name, draft.head = f"{before} {ANYTHING}", None
     elif _stands_for_its_wearer(context, of, draft) and (before or draft.hues):
         edges, senses = context.lattice.edges, context.lattice.senses
         wearer = next((edges[e] for _, e in node.tokens if senses[e].form == "noun"), None)
@@ -35,6 +37,12 @@ def name(context: Context, node: Node, draft: Draft) -> None:
             draft.looks.insert(0, f"with {context.said(wearer.end, node.end)}")
             draft.name = context.said(node.start, wearer.end)
             draft.head = context.said(wearer.start, wearer.end)
+
+
+def _as_a_name(context: Context, word: str) -> str:
+    """A word that is no English must be borne out, as quoted words are: "the xyzzy cat"."""
+    is_strange = word.isalpha() and word.islower() and not context.lexicon.find(normal(word))
+    return f'"{word}"' if is_strange and not is_english(word) else word
 
 
 def side_name(context: Context, node: Node, draft: Draft) -> None:
@@ -105,6 +113,14 @@ def part_of(context: Context, node: Node, whole: x.Phrase, draft: Draft) -> None
     draft.parts += [] if all(is_told) else [x.Relation("inside", whole)]
 
 
+def runs_on(joined: Node) -> bool:
+    """Whether a list is one thing after all: "a man in a hat and tie", "a red and white cat"."""
+    first, last = joined.children[0], joined.children[-1]
+    is_unnamed = not any(first.all("name", "names", "head", "heads"))
+    has_article = any("THE" in each for each in last.all("determiner"))
+    return not has_article and (is_unnamed or first.child("clause") is not None)
+
+
 def add_hue(context: Context, node: Node, draft: Draft) -> None:
     """A colour goes before the name, unless it ends it: "ceiling light"."""
     ends_name = draft.name and _follows(context, node, "NAME")
@@ -116,7 +132,7 @@ def _follows(context: Context, node: Node, *kinds: str) -> bool:
 
 
 def described(context: Context, draft: Draft) -> list[x.Expression]:
-    """The one description that all of a draft's open words make, with any label that confirms it."""
+    """The one description that a draft's open words make, with any label that confirms it."""
     domain, head = context.domain, draft.head or None
     if not (draft.name or draft.looks):
         # The table that things stand on is no "thing", and a doubtful box no "one".

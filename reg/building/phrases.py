@@ -181,6 +181,8 @@ def _conjuncts(context: Context, node: Node, role: Role) -> list[x.Phrase]:
 
 
 def joined(context: Context, node: Node, draft: Draft) -> None:
+    if context.domain.takes_names and descriptions.runs_on(node):
+        context.report(node.children[-1])
     before = context.antecedent
     phrases = _conjuncts(context, node, draft.role)
     context.antecedent = before

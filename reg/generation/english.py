@@ -113,6 +113,9 @@ def _noun_phrase(phrase: x.Phrase, domain: Domain, article: str) -> str:
     heads = [piece for piece in pieces if piece[0] == HEAD]
     # A description has its noun in it, so that is not said again.
     pieces = [piece for piece in pieces if piece not in heads or _is_longest(piece, heads)]
+    if domain.takes_names and heads:  # and so it has its colours
+        named = f" {heads[-1][1]} ".replace(" grey ", " gray ")
+        pieces = [p for p in pieces if p[0] not in (COLOR, TONE) or f" {p[1]} " not in named]
     if not any(slot == HEAD for slot, _ in pieces):
         pieces = sorted([*pieces, (HEAD, "one" if pieces and article else "object")])
     text, previous = "", HEAD

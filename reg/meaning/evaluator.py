@@ -97,16 +97,20 @@ class Evaluator:
             is None
         )
 
-    def certainty(self, reading: Reading) -> Degrees:
-        """The chance that each object, and each landmark, is there and is as it was judged."""
+    def certainty(self, reading: Reading, *, of_judges: bool = False) -> Degrees:
+        """The chance that each object, and each landmark, is there and is as it was judged.
+
+        That `of_judges` is for the referent's own description, and takes the objects to be there.
+        """
         domain = self.domain
-        certainty = np.ones(domain.count) if domain.confidence is None else domain.confidence
+        is_there = None if of_judges else domain.confidence
+        certainty = np.ones(domain.count) if is_there is None else is_there
         if not domain.count or (domain.confidence is None and not domain.is_open):
             return certainty
         for part in reading.phrase:
             if self.is_judged(part):
                 certainty = np.minimum(certainty, self._chances(part))
-            for landmark in x.landmarks_of(part):
+            for landmark in () if of_judges else x.landmarks_of(part):
                 whole = self.whole or self
                 other = whole.read(landmark)
                 certainty = certainty * whole.certainty(other)[other.degrees.argmax()]

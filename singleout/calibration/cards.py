@@ -22,7 +22,7 @@ class Lesson(NamedTuple):
     """`hits` says which candidates (rows) are on each thing that fits (columns)."""
 
     evidence: Evidence
-    hits: Floats
+    hits: Mask
 
     def answers(self, scores: Floats) -> Mask:
         """Each thing counts once, for the best-placed box on it."""
@@ -38,7 +38,7 @@ def fit_cards(lessons: Sequence[Lesson], start: Calibration, pull: float) -> Cal
     choices = [
         (each.evidence.examined_cues, is_hit)
         for each in lessons
-        if (is_hit := each.hits[each.evidence.examined].any(axis=1)).any()
+        if (is_hit := np.asarray(each.hits[each.evidence.examined].any(axis=1))).any()
     ]
     cards["which"] = fitted(choices, cards["which"], pull, _choice)
     ranked = msgspec.structs.replace(start, cards=cards)

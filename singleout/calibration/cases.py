@@ -19,7 +19,7 @@ from singleout.scene.targets import SAME_BOX
 from singleout.vision.boxes import iou
 from singleout.vision.coco import read_coco
 from singleout.vision.models.everyday import everyday
-from singleout.vision.region import Floats
+from singleout.vision.region import Floats, Mask
 
 
 class Said(NamedTuple):
@@ -29,7 +29,7 @@ class Said(NamedTuple):
     expect: str
     places: Sequence[Sequence[float]]
 
-    def hits(self, xyxy: Floats) -> Floats:
+    def hits(self, xyxy: Floats) -> Mask:
         """Whether each box (a row) is on each place (a column)."""
         columns = [
             iou(xyxy, place) >= SAME_BOX
@@ -37,7 +37,7 @@ class Said(NamedTuple):
             else ((xyxy[:, :2] <= place) & (place < xyxy[:, 2:])).all(axis=1)
             for place in map(np.array, self.places)
         ]
-        return np.reshape(columns, (len(columns), len(xyxy))).T
+        return np.array(columns, bool).reshape(len(columns), len(xyxy)).T
 
 
 class Labelled(NamedTuple):

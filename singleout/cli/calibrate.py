@@ -47,10 +47,11 @@ def calibrate(cases: Path, output: Path, **given: Any) -> None:
     from rich.progress import track
 
     from singleout import calibration
+    from singleout.files.inputs import settings_files
     from singleout.files.writing import check_markup, check_outputs, replacing
 
     settings = replace(Settings(detect=True), **given)
-    check_outputs([output], [cases, settings.coco and Path(settings.coco)])
+    check_outputs([output], [cases, *settings_files(settings)])
     check_markup(output, "a calibration", f"# {OPENING}".encode())
     count, pictures = calibration.read_labelled(cases, settings)
     models, console = settings.options().models, Console(stderr=True)

@@ -188,7 +188,7 @@ class SceneObject:
 
     @property
     def axis(self) -> tuple[float, ...] | None:
-        """Its long direction in that frame, as a unit vector whose largest component is positive."""
+        """Its long direction in that frame, as a unit vector whose largest part is positive."""
         return self._vector(self._measured.axis)
 
     @property
@@ -282,7 +282,7 @@ class Contents:
             return self._discourse_among(believed(self.measured, finds))
 
     def discourse_about(self, targets: Iterable[int]) -> Discourse:
-        """For those that are there whatever the phrase, and for these, which may have been added."""
+        """For those that are there whatever the phrase, and for these, though they were added."""
         if self.growth is None:
             return self.discourse
         return self._discourse_among(believed(as_listed(self.measured, targets), {}))

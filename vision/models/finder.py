@@ -11,7 +11,7 @@ from singleout.vision.models.pretrained import Models
 from singleout.vision.region import Floats, Image
 
 # The share of the things that people mean which get a box, in everyday photographs.
-COMPLETENESS = 0.9
+COMPLETENESS = 0.93
 # What such a look has sought.
 ANYTHING = ("object",)
 # Where each name costs a pass of a model, only an object with this chance is given one.

@@ -42,7 +42,7 @@ class Flow:
             if np.count_nonzero(sound) >= FEWEST_POINTS:
                 moved[index] = middles[index] + np.median(shifts[index, sound], axis=0)
         halves = sides[:, 0] / 2 * np.hypot(*self.camera[0, :2])
-        return np.hstack([moved - halves, moved + halves]) * self.step
+        return np.asarray(np.hstack([moved - halves, moved + halves]) * self.step)
 
 
 class Odometer:

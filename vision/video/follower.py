@@ -65,7 +65,7 @@ class Pace:
 QUICK = Pace()
 # For a finder that takes seconds. Its rest leaves it about as long as the frames take.
 SLOW = Pace(
-    look_every=90,
+    look_every=60,
     rest=30,
     news=0.002,
     reach=0.3,
@@ -221,7 +221,7 @@ class Follower:
     def _carry(self, flow: Flow, image: Image, glance: Glance) -> None:
         """An object that is lost stays so, since its box would be stale."""
         boxes = flow.carried(np.reshape([each.xyxy for each in self._sightings], (-1, 4)))
-        kept = []
+        kept: list[_Sighting] = []
         for sighting, xyxy in zip(self._sightings, boxes, strict=True):
             kept += filter(None, [sighting.carried(xyxy, image, glance, self._pace)])
         self._has_lost |= len(kept) < len(self._sightings) or bool(self._lost)

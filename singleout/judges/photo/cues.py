@@ -14,7 +14,7 @@ from singleout.vision.region import Floats
 from singleout.vision.scorecard import Cues
 
 # Beyond these, a lead over the other nouns or a shortfall says no more.
-DETECTED_LEADS, EXAMINED_LEADS, SHORTFALLS = (-4, 2), (-8, 4), (-6, 0)
+DETECTED_LEADS, EXAMINED_LEADS, SHORTFALLS = (-6, 2), (-12, 4), (-6, 0)
 # Added to the chance of being an object, which a part or a patch of text has none of.
 NO_OBJECT = 0.03
 # Over the likeness, out of 100, of the words that are wanted to those that were read.

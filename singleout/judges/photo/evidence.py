@@ -25,7 +25,7 @@ class Evidence:
 
     def order(self, calibration: Calibration) -> Floats:
         """Scores that put the examined first, as the ranking card has them."""
-        scores = self.promise - np.ptp(self.promise) - self.promise.max()
+        scores: Floats = self.promise - np.ptp(self.promise) - self.promise.max()
         ranks = calibration.card("which")(self.examined_cues)
         scores[self.examined] = ranks - ranks.min() + 1
         return scores

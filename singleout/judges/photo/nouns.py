@@ -16,8 +16,9 @@ from singleout.vision.models.pretrained import Models
 from singleout.vision.models.proposals import SAME_BOX
 from singleout.vision.region import Image
 
-# With a lower chance of being any noun that was asked for, an object is left out.
-MIN_CHANCE = 0.04
+# With a lower chance of being any noun that was asked for, an object is left out. A box that does
+# not look like an object at all needs more.
+MIN_CHANCE, MIN_UNLISTED = 0.04, 0.3
 
 
 def find_nouns(
@@ -30,7 +31,7 @@ def find_nouns(
         (chance, view, noun)
         for noun in sought
         for view, chance in search(photograph, noun.casefold(), taxonomy).chances.items()
-        if chance >= MIN_CHANCE
+        if chance >= (MIN_CHANCE if view in photograph.listed else MIN_UNLISTED)
     ]
     kept: list[tuple[float, ObjectView, str]] = []
     for each in sorted(found, key=lambda each: -each[0]):

@@ -144,7 +144,7 @@ class _Seeker:
         waiting = (
             np.argsort(-promise, kind="stable") if photograph.given else distinct(xyxy, promise)
         )
-        count = min(np.count_nonzero(promise[waiting] >= promise.max() - BEHIND), SHORTLIST)
+        count = min(int(np.sum(promise[waiting] >= promise.max() - BEHIND)), SHORTLIST)
         while True:
             chosen = waiting[:count]
             seen = cues.examined([views[at] for at in chosen], wording, self.taxonomy)
