@@ -85,7 +85,7 @@ def test_a_row_says_why_it_failed_and_what_to_write(visit, report):
     worst = page.locator("article").first
     assert worst.locator("h2").inner_text() == "wrong object the square"
     assert "“square” does not fit the target" in worst.inner_text()
-    assert "Say instead: the red circle" in worst.inner_text()
+    assert "Say instead: the circle on the left" in worst.inner_text()
 
 
 @pytest.mark.parametrize("size", [DESKTOP, PHONE])
@@ -110,7 +110,7 @@ def test_a_row_opens_at_full_size_with_every_rival_marked_and_none_covered(visit
         [each.bounding_box() for each in page.locator(f"#stage {kind}:not(.other)").all()]
         for kind in (".label", ".box")
     )
-    assert len(labels) == 12
+    assert len(labels) >= 12  # and the given point, if there is room
     assert not any(overlap(label, box) for label in labels for box in boxes)
 
 
@@ -258,3 +258,45 @@ def test_pictures_beyond_the_budget_are_reduced_and_say_so(visit, report, tmp_pa
     page = visit(tmp_path / "small.html", "#row=0")
     assert staged_picture(page).width < 1000
     assert "This picture is reduced" in page.inner_text("#details")
+
+
+def test_a_link_to_a_row_keeps_its_zoom_and_its_place(visit, report):
+    page = visit(report, "#row=0")
+    page.click("#zoom-marks")
+    page.wait_for_url("**view=**")
+    address, zoom = page.url.partition("#")[2], page.inner_text("#zoom")
+    box = page.locator("#stage .box.meant").bounding_box()
+    page.goto("about:blank")
+    page = visit(report, f"#{address}")
+    assert page.inner_text("#zoom") == zoom
+    assert page.locator("#stage .box.meant").bounding_box() == pytest.approx(box, abs=8)
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_own_columns_and_reasons_are_shown_and_searched_on_any_page(visit, tmp_path, size):
+    shutil.copy(OLD / "pictures" / "lights.png", tmp_path)
+    rows = [("lights.png", "the square", "", "Ann", "=1+1")] * 120
+    rows += [("lights.png", "the big hexagon", "0,0,9,9", "Bob", "T-7")]
+    cases = write_cases(tmp_path / "cases.csv", rows, ("image", "phrase", "box", "Owner", "notes"))
+    first, *_, last = read_results(batch(cases, tmp_path).parent / "out" / "results.csv")
+    assert (first["case_notes"], last["owner"], last["case_line"]) == ("'=1+1", "Bob", "122")
+    run("report", tmp_path / "out" / "results.csv", "-o", tmp_path / "again.html")
+    for name in "report.html", "again.html":
+        page = visit(tmp_path / name, size=size)
+        page.select_option("#page", "3")
+        expect(page.locator("#place")).to_have_text("101 to 121 of 121")
+        for words in "bob", "nothing was found":
+            page.fill("[name=search]", words)
+            expect(page.locator("article")).to_have_count(1)
+        assert "line 122" in page.inner_text("article") and "T-7" in page.inner_text(".own")
+        assert page.locator("article .box.aimed").count() == 1
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_white_shapes_on_a_transparent_picture_can_be_seen(visit, tmp_path):
+    picture = Image.new("RGBA", (200, 100))
+    ImageDraw.Draw(picture).ellipse((20, 20, 80, 80), "white")
+    picture.save(tmp_path / "icon.png")
+    cases = write_cases(tmp_path / "cases.csv", [("icon.png", "the circle")], ("image", "phrase"))
+    shown = staged_picture(visit(batch(cases, tmp_path), "#row=0")).convert("L")
+    assert shown.getpixel((50, 50)) - shown.getpixel((150, 50)) > 50

@@ -482,3 +482,72 @@ def test_bad_options_are_refused(tmp_path, options, message):
 def test_a_study_is_never_built_over(paper):
     result = build(paper, "--seed", 1)
     assert (result.exit_code, "not an empty folder" in result.stderr) == (2, True)
+
+
+def panel(tmp_path):
+    """A red square and a blue one, on a page with nothing else."""
+    picture = Image.new("RGB", (1000, 500), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((200, 200, 300, 300), "red")
+    pen.rectangle((600, 200, 700, 300), "blue")
+    picture.save(tmp_path / "panel.png")
+
+
+@pytest.mark.parametrize("screen", ["phone", "desktop"])
+@pytest.mark.parametrize(
+    ("box", "right"),
+    [("150,150,500,350", "110"), ("380,150,500,350", "010")],
+    ids=["loose", "empty"],
+)
+def test_any_touch_in_the_users_box_is_right(visit, tmp_path, screen, box, right):
+    panel(tmp_path)
+    folder = own_study(tmp_path, f'image,phrase,box\npanel.png,Open the red one,"{box}"\n')
+    rows = touched(visit(folder, screen), [(250, 250), (450, 200), (650, 250)], tmp_path / "t.csv")
+    assert "".join(row["correct"] for row in rows) == right
+    assert {row["instruction"] for row in rows} == {"Open the red one"}
+
+
+def test_one_target_given_in_several_ways_is_one_item(tmp_path):
+    panel(tmp_path)
+    targets = "150,150,500,350", "150,150,500,350", "250,250", "0", "1"
+    phrases = "the red one", "the blue one", "the square", "left one", "the blue one"
+    rows = "".join(f'panel.png,{p},"{t}"\n' for p, t in zip(phrases, targets, strict=True))
+    plan = json.loads(
+        (own_study(tmp_path, f"image,phrase,target\n{rows}") / "study.json").read_text()
+    )
+    items = [trial["item"] for trial in plan["trials"]]
+    assert [items.index(item) for item in items] == [0, 0, 0, 0, 4]
+
+
+def test_the_preview_shades_what_is_right_and_answers_a_touch(visit, tmp_path):
+    panel(tmp_path)
+    folder = own_study(tmp_path, 'image,phrase,box\npanel.png,the red one,"150,150,500,350"\n')
+    page = visit(folder, "phone").page
+    page.goto((folder / "preview.html").as_uri())
+    assert page.locator("h2").all_inner_texts() == ["Touch the red one"]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    box = page.locator(".shaded img").bounding_box()
+    for x, outcome in (0.45, "is right"), (0.65, "is wrong"):
+        page.mouse.click(box["x"] + x * box["width"], box["y"] + box["height"] / 2)
+        assert outcome in page.inner_text(".outcome")
+
+
+def test_the_choice_of_speech_outlasts_a_reload_and_a_code_is_one_in_any_case(visit, paper):
+    player = visit(paper)
+    player.page.get_by_label("Speak the instructions").uncheck()
+    player.start("kb")
+    player.shown(0)
+    player.page.reload()
+    assert not player.page.get_by_label("Speak the instructions").is_checked()
+    player.start("KB")
+    assert "kb has results" in player.page.evaluate("$('participant').validationMessage")
+
+
+def test_a_participant_who_is_deleted_in_another_tab_ends_the_run_in_plain_words(visit, paper):
+    player = visit(paper)
+    player.start("gone")
+    trial = player.shown(0)
+    player.page.evaluate("localStorage.clear()")
+    player.tap(trial, trial["target"])
+    player.page.get_by_text("The results of gone were deleted in another tab").wait_for()
+    assert player.page.locator("#home").is_visible()

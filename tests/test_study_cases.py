@@ -27,29 +27,23 @@ def shapes():
         ("This one", "Touch this one"),
         ("my left circle", "Touch my left circle"),
         ("Red circle", "Touch the red circle"),
-        ("second from left", "Touch the second from left"),
-        ("left of the star", "Touch the one left of the star"),
-        ("something red", "Touch something red"),
-        ("one of the circles", "Touch one of the circles"),
         ("the star or the square", "Touch the star or the square"),
-        ("left", "Touch: left"),
-        ("Bob's circle", "Touch: Bob's circle"),
-        ("grab the star", "Grab the star"),
-        ("could you hand me the star?", "Could you hand me the star?"),
-        ("it's yellow", "It's yellow"),
-        ("the circle is red", "The circle is red"),
-        ("put the star on the square", "Touch the thing to be moved: “put the star on the square”"),
+        ("put the star on the square", "put the star on the square"),
+        *((text, text) for text in ("left of the star", "something red", "left", "Bob's circle")),
+        *((text, text) for text in ("grab the star", "could you hand me the star?", "it's yellow")),
+        *((text, text) for text in ("the circle is red", "Open Settings", "Share the cart")),
+        ("Star the message", "Star the message"),
     ],
 )
-def test_an_instruction_is_good_english(shapes, phrase, told):
+def test_only_a_bare_noun_phrase_is_made_an_order(shapes, phrase, told):
     assert instruction(shapes.resolve(phrase)) == told
 
 
-def test_a_caption_keeps_its_capital_and_is_no_command():
+def test_a_caption_is_shown_as_it_was_written():
     pytest.importorskip("rapidocr")
     form = singleout.analyze(FIXTURES / "screens" / "form-light.png", text=True)
-    told = [instruction(form.resolve(phrase)) for phrase in ("Save as", "Delete button")]
-    assert told == ["Touch Save as", "Touch the Delete button"]
+    told = [instruction(form.resolve(phrase)) for phrase in ("Save as", "the Delete button")]
+    assert told == ["Save as", "Touch the Delete button"]
 
 
 @pytest.mark.parametrize(

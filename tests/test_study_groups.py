@@ -114,3 +114,26 @@ def test_trials_from_release_0_1_0_gain_their_picture_and_their_abandoned_run():
     assert report.groups["phrase"]["correct"]["the circle"] == 0.5
     assert report.groups["phrase"]["m2"]["the red circle"] == 1
     assert "simulated-c (1 of 3)" in report.notes[0]
+
+
+def pooled(tmp_path, rows):
+    lines = ["participant,item,correct,membership,distractor,similarity,stamp", *rows]
+    (tmp_path / "pooled.csv").write_text("\n".join(lines), "utf-8")
+    return study.analyze(tmp_path / "pooled.csv")
+
+
+def test_a_close_rival_is_named_as_the_cause_where_a_better_fit_did_worse(tmp_path):
+    kinds = ["0,0.9,0.85,similar", "1,0.9,0.85,similar", "1,0.4,0,dissimilar", "1,0.4,0,dissimilar"]
+    rows = [f"p{p},i{i},{kind},t{p}{i}" for p in range(4) for i, kind in enumerate(kinds)]
+    report = pooled(tmp_path, rows)
+    said = " ".join(report.findings)
+    assert "more often had a close rival (100% of their trials, against 0%)" in said
+    assert "No model could be estimated of how the measures predict the time to answer" in said
+    assert any("stamp has 16 values in 16 trials" in note for note in report.cautions)
+
+
+def test_a_code_in_another_case_is_the_same_participant_unless_both_met_an_item(tmp_path):
+    given = [("kb", 0), ("KB", 1), ("jo", 0), ("JO", 0)]
+    report = pooled(tmp_path, [f"{code},i{item},1,1,0,dissimilar," for code, item in given])
+    assert report.trials.participant.tolist() == ["kb", "kb", "jo", "JO"]
+    assert "The codes jo, JO met the same items, so they count apart." in report.cautions

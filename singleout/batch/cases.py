@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
-from singleout.batch.folders import pictures_in
+from singleout.batch.folders import Skipped, pictures_in
 from singleout.files.tables import Row, checked_box, column_name, coordinates, number, read_rows
 from singleout.vision.suffixes import PICTURE_SUFFIXES
 
@@ -36,7 +36,7 @@ class Case:
     `row` counts cases from 0 and `line` is the file's own. `image` is as written, and `path` is
     where it is. `target` is an object's number, a point (x, y) or a box (x0, y0, x1, y1), or a
     list of those for a group.
-    `problem` says why the row cannot be run, and `ignored` names its filled but unknown columns.
+    `problem` says why the row cannot be run, and `own` has the user's other cells, by column.
     `has_sides` says that the box was given by a `width` and a `height`.
     """
 
@@ -49,7 +49,7 @@ class Case:
     id: str | None = None
     line: int | None = None
     problem: str | None = None
-    ignored: tuple[str, ...] = ()
+    own: tuple[tuple[str, str], ...] = ()
     has_sides: bool = False
 
     def target_in(self, size: tuple[int, int], scale: float = 1.0) -> Place | list[Place] | None:
@@ -71,7 +71,7 @@ class Case:
 
 
 def read_cases(
-    path: str | PathLike[str], *, skipped: Callable[[Path], object] = lambda _: None
+    path: str | PathLike[str], *, skipped: Callable[[Skipped], object] = lambda _: None
 ) -> Iterator[Case]:
     """Stream the cases of a CSV, TSV or JSON Lines file, or of a folder and those inside it.
 
@@ -97,7 +97,7 @@ def _case(row: int, record: Row, folder: Path) -> Case:
         cells.get("phrase", ""),
         id=cells.get("id"),
         line=record.line,
-        ignored=tuple(name for name in cells if name not in COLUMNS),
+        own=tuple(pair for pair in record.cells.items() if pair[0] not in COLUMNS),
     )
     try:
         if record.problem:

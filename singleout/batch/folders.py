@@ -2,8 +2,10 @@
 
 import os
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from singleout.vision.suffixes import PICTURE_SUFFIXES
 
@@ -13,26 +15,46 @@ DRAWING_SUFFIXES = (".svg", ".svgz", ".pdf", ".eps")
 MAX_NAMED = 10
 
 
-def pictures_in(root: Path, skipped: Callable[[Path], object]) -> Iterator[Path]:
-    """In order of name. Links are followed, but no folder is read twice, and none above `root`."""
+class Skipped(NamedTuple):
+    path: Path
+    reason: str
 
-    def refuse(error: OSError) -> None:
-        raise error
 
-    above, seen = set(root.resolve().parents), set()
-    for parent, folders, names in os.walk(root, onerror=refuse, followlinks=True):
-        real = Path(parent).resolve()
-        if real in above or real in seen:
-            skipped(Path(parent))
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = _visible(folders)
-        for path in (Path(parent, name) for name in _visible(names)):
-            if path.suffix.lower() in PICTURE_SUFFIXES or _holds_a_picture(path):
-                yield path
-            else:
-                skipped(path)
+def pictures_in(root: Path, skipped: Callable[[Skipped], object]) -> Iterator[Path]:
+    """In order of name, and then whatever only a link leads to.
+
+    No folder is read twice, and none above `root`.
+    """
+
+    def note(error: OSError) -> None:
+        if Path(error.filename) == root:
+            raise error
+        skipped(Skipped(Path(error.filename), f"the folder cannot be read: {error.strerror}"))
+
+    above, seen, tops = set(root.resolve().parents), set(), deque([root])
+    while tops:
+        for parent, folders, names in os.walk(tops.popleft(), onerror=note):
+            real = Path(parent).resolve()
+            if real in above or real in seen:
+                skipped(Skipped(Path(parent), "it leads to a folder that is read, or above it"))
+                folders.clear()
+                continue
+            seen.add(real)
+            folders[:] = _visible(folders)
+            tops.extend(filter(Path.is_symlink, (Path(parent, name) for name in folders)))
+            for path in (Path(parent, name) for name in _visible(names)):
+                if path.suffix.lower() in PICTURE_SUFFIXES or _holds_a_picture(path):
+                    yield path
+                else:
+                    skipped(Skipped(path, _why_not(path)))
+
+
+def _why_not(path: Path) -> str:
+    if path.suffix.lower() in DRAWING_SUFFIXES:
+        return "it is a drawing; export it as PNG"
+    if not os.path.exists(path):  # noqa: PTH110, which raises for a folder that cannot be entered
+        return "it is a link to nothing, or cannot be reached"
+    return "it is not a picture" if os.access(path, os.R_OK) else "it cannot be read"
 
 
 def skipped_note(names: Sequence[str]) -> str:
@@ -55,7 +77,7 @@ def _visible(names: list[str]) -> list[str]:
 def _holds_a_picture(path: Path) -> bool:
     import PIL.Image
 
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113
         return False
     try:
         with warnings.catch_warnings(action="ignore"), PIL.Image.open(path) as image:

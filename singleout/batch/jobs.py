@@ -34,6 +34,7 @@ class Job:
             "image": case.image,
             "phrase": case.phrase or "",
             "expect": case.expect,
+            "case_line": case.line,
             "path": None if case.problem else _relative(case.path, self.folder),
         }
         stored: dict[str, Any] = {name: _storable(value) for name, value in (own | fields).items()}
@@ -41,8 +42,8 @@ class Job:
             stored["marks"] = replace(stored.get("marks") or Marks(), notes=stored["notes"])
         return Result(row=case.row, run=self.run, **stored)
 
-    def failure(self, case: Case, error: str) -> Result:
-        return self.result(case, verdict="error", error=error)
+    def failure(self, case: Case, error: str, marks: Marks | None = None) -> Result:
+        return self.result(case, verdict="error", error=error, marks=marks)
 
 
 def _relative(path: Path, folder: Path) -> str:

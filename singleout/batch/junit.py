@@ -31,16 +31,19 @@ def write_junit(path: Path, name: str, summary: Summary, results: Iterable[Resul
             start("testcase", classname=result.image, name=title)
             if not result.passed or result.notes:
                 tag = "system-out" if result.passed else "error" if result.error else "failure"
-                start(
-                    tag,
-                    **({} if result.passed else {"message": result.fault, "type": result.verdict}),
-                )
+                cause = {"message": _message(result), "type": result.verdict}
+                start(tag, **({} if result.passed else cause))
                 xml.characters("\n".join(map(printable, _details(result))))
                 xml.endElement(tag)
             xml.endElement("testcase")
         xml.endElement("testsuite")
         xml.endElement("testsuites")
         xml.endDocument()
+
+
+def _message(result: Result) -> str:
+    """Many CI systems show only this."""
+    return ". ".join(filter(None, dict.fromkeys([result.fault, reason(result)])))
 
 
 def _details(result: Result) -> Iterator[str]:

@@ -40,7 +40,7 @@ def _marks(answer: Answer, case: Case) -> Marks:
         targets=_some(() if answer.score is None else answer.score.targets),
         picked=_some(found.indices),
         fitting=_some(fitting),
-        aimed=_places(case, answer.settings.scale) if answer.target_missing else [],
+        aimed=places(case, answer.settings.scale),
         destination=destination,
         confused={finding.rule: _some(finding.rivals) for finding in answer.findings},
         described=case.phrase is None,
@@ -52,7 +52,7 @@ def _some(indices: Iterable[int]) -> list[int]:
     return [int(index) for index in indices][:MAX_MARKED]
 
 
-def _places(case: Case, scale: float) -> list[tuple[float, ...]]:
+def places(case: Case, scale: float) -> list[tuple[float, ...]]:
     """The points and boxes that give the case's target, in pixels."""
     given = case.target if isinstance(case.target, list) else [case.target]
     return [tuple(value * scale for value in each) for each in given if isinstance(each, tuple)]

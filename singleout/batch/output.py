@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import msgspec
 
-from singleout.batch.results import COLUMNS, Marks, Result, Stored
+from singleout.batch.results import COLUMNS, Marks, Stored
 from singleout.files.tables import JSON_LINES, escaped, verbatim_csv_line
 from singleout.files.writing import is_stream, naming, replacing
 
@@ -26,14 +26,14 @@ def write_results(path: Path, columns: Sequence[str], records: Iterable[Stored])
 @contextmanager
 def appending(
     output: Path | IO[bytes], columns: Sequence[str]
-) -> Iterator[Callable[[list[Result]], None]]:
+) -> Iterator[Callable[[list[Stored]], None]]:
     """A function that adds results, and returns only once they have left this process."""
     encode = _encoder(output, columns) if isinstance(output, Path) else _json
     whole_bytes = 0
 
-    def append(file: IO[bytes], results: list[Result]) -> None:
+    def append(file: IO[bytes], records: list[Stored]) -> None:
         nonlocal whole_bytes
-        content = b"".join(encode(Stored(result)) for result in results)
+        content = b"".join(map(encode, records))
         file.write(content)
         file.flush()
         whole_bytes += len(content)
@@ -66,16 +66,16 @@ def _encoder(path: Path, columns: Sequence[str]) -> Callable[[Stored], bytes]:
 
 def _json(record: Stored) -> bytes:
     ours = msgspec.json.encode(record.result)
-    if not record.added:
+    if not (record.added or record.own):
         return ours + b"\n"
     # The json module read these, and it allows values that msgspec does not, such as NaN.
-    added = json.dumps(record.added, ensure_ascii=False, separators=(",", ":"))
+    added = json.dumps(record.own | record.added, ensure_ascii=False, separators=(",", ":"))
     return b"%s,%s\n" % (ours[:-1], added[1:].encode(errors="backslashreplace"))
 
 
 def _csv(columns: Sequence[str], record: Stored) -> bytes:
     ours = zip(COLUMNS, map(_cell, msgspec.structs.astuple(record.result)), strict=True)
-    cells = dict(ours) | record.added
+    cells = dict(ours) | {name: escaped(cell) for name, cell in record.own.items()} | record.added
     return verbatim_csv_line(map(cells.get, columns)).encode()
 
 

@@ -62,6 +62,9 @@ def _other_fault(result: Result, marks: Marks) -> str:
     if marks.confused:
         alike = sorted({index for rivals in marks.confused.values() for index in rivals})
         viewers = _listed(list(marks.confused), "or")
+        is_goal = "the destination" in (result.findings or "")
+        if is_goal and marks.destination is not None:
+            picked = f"the destination ({_objects(marks.destination.fitting)})"
         return f"with {viewers}, {picked} cannot be told from {_objects(alike, marks.partial)}"
     if marks.destination is not None:
         return f"the phrase singles out {picked}, but {_astray(marks.destination)}"

@@ -7,6 +7,8 @@ from typing import Any
 
 import msgspec
 
+from singleout.scene.text import NEEDS_MODELS
+
 VERSION = 1
 # A row holds each word's degree for this many of the likeliest objects.
 MAX_CANDIDATES = 5
@@ -40,10 +42,11 @@ class Marks(msgspec.Struct, kw_only=True, omit_defaults=True):
     """The objects that play a part in a row, by number.
 
     `boxes` are those of all the objects found. Of the rows with one `scene`, the first has them.
-    `aimed` is where the target was said to be, if nothing was found there. `confused` lists the
+    `aimed` is where the user said that the target is. `confused` lists the
     lookalikes under each colour-vision deficiency. `described` is true of a folder's rows, and
     `partial` where more objects may fit than are listed. `notes` repeats the row's as singleout
-    wrote them, so that a reviewer's can be told from those.
+    wrote them, so that a reviewer's can be told from those. A folder's first row has the files
+    that were `unread`, each with the reason, and how many there are in all.
     """
 
     targets: list[int] = []
@@ -57,13 +60,15 @@ class Marks(msgspec.Struct, kw_only=True, omit_defaults=True):
     notes: str | None = None
     scene: str | None = None
     boxes: list[tuple[int, int, int, int]] = []
+    unread: list[tuple[str, str]] = []
+    unread_count: int = 0
 
 
 class Result(msgspec.Struct, kw_only=True):
     """`run` is a digest of the cases, the settings and the picture's content.
 
     It comes last, so a record that a kill has cut short lacks it. Version 0.1.0 wrote no
-    `path` and no `marks`, and 0.2.0 no `confidence`.
+    `path` and no `marks`, and 0.2.0 no `confidence` and no `case_line`.
     """
 
     version: int = VERSION
@@ -99,6 +104,7 @@ class Result(msgspec.Struct, kw_only=True):
     candidates: list[Candidate] = []
     marks: Marks | None = None
     path: str | None = None
+    case_line: int | None = None
     run: str
 
     def __post_init__(self) -> None:
@@ -151,11 +157,15 @@ def notes_in(cell: str | None) -> list[str]:
 
 @dataclass(frozen=True)
 class Stored:
-    """A result in its file, with the fields that the user `added` and the order of all of them."""
+    """A result in its file, with the fields that the user `added` and the order of all of them.
+
+    `own` are its case's cells, which what was added overrules.
+    """
 
     result: Result
     added: dict[str, Any] = field(default_factory=dict)
     columns: tuple[str, ...] = COLUMNS
+    own: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -165,11 +175,13 @@ class Summary:
     verdicts: Counter[str] = field(default_factory=Counter)
     passed: int = 0
     first_error: str | None = None
+    lacks_models: bool = False
 
     def add(self, result: Result) -> None:
         self.verdicts[result.verdict] += 1
         self.passed += result.passed
         self.first_error = self.first_error or result.error
+        self.lacks_models |= NEEDS_MODELS in (result.notes or "")
 
     @property
     def total(self) -> int:
@@ -192,4 +204,5 @@ class Summary:
             f"{self.verdicts[name]:,} {name}" for name in VERDICTS[::-1] if self.verdicts[name]
         )
         error = f". First error: {self.first_error}" if self.first_error else ""
-        return f"{self.passed:,} of {self.total:,} passed: {', '.join(counts)}{error}"
+        advice = f". {NEEDS_MODELS}" if self.lacks_models else ""
+        return f"{self.passed:,} of {self.total:,} passed: {', '.join(counts)}{advice}{error}"

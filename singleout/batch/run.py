@@ -13,7 +13,7 @@ import msgspec
 from singleout import __version__
 from singleout.batch.cases import read_cases
 from singleout.batch.digests import digest, file_digest
-from singleout.batch.folders import skipped_note
+from singleout.batch.folders import Skipped, skipped_note
 from singleout.batch.jobs import Job
 from singleout.batch.output import SUFFIXES, appending, write_results
 from singleout.batch.progress import Progress
@@ -25,6 +25,7 @@ from singleout.batch.workers import each_done, open_workers
 from singleout.files.inputs import settings_files
 from singleout.files.writing import HTML, JUNIT, check_markup, check_outputs, is_stream
 from singleout.scene.settings import Settings
+from singleout.scene.text import printable
 from singleout.vision.extras import has_extra
 
 File = str | PathLike[str]
@@ -74,10 +75,11 @@ def run_batch(
     if file and file.suffix.lower() not in SUFFIXES:
         raise ValueError(f"results are written to a .csv or .jsonl file, not to {file}")
     outputs = [Path(each) for each in (file, report, junit) if each]
-    skipped: list[Path] = []
+    skipped: list[Skipped] = []
 
     with open_store(read_cases(cases, skipped=skipped.append), _identity(settings)) as store:
-        unread = _unread(Path(cases), skipped, outputs)
+        store.unread = _unread(Path(cases), skipped, outputs)
+        unread = [name for name, _ in store.unread]
         if not store.count:
             raise ValueError(_nothing_to_do(Path(cases), unread))
         for each in outputs:
@@ -89,8 +91,6 @@ def run_batch(
         check_markup(Path(junit) if junit else None, "JUnit XML", JUNIT)
         if unread:
             progress.say(skipped_note(unread))
-        if store.ignored:
-            progress.say(f"Columns not used: {', '.join(sorted(store.ignored))}")
         if file and file.exists() and not overwrite:
             _resume(store, file)
         undone, pictures = store.undone()
@@ -109,7 +109,8 @@ def run_batch(
             with appending(destination, store.columns) as append:
                 for job, results in each_done(pool, run_job, jobs):
                     results = results or [job.failure(case, KILLED) for case in job.cases]
-                    append(results)
+                    results[0] = store.with_unread(results[0], is_first=results[0].row == 0)
+                    append(list(map(store.stored, results)))
                     store.add(results)
                     done += len(job.cases)
                     progress.advance("Cases", done, store.count)
@@ -127,7 +128,7 @@ def run_batch(
             if report:
                 from singleout.batch.report.page import Source, write_report
 
-                source = Source(name, store.results, store.picture_of, Path(cases).is_dir(), unread)
+                source = Source(name, store.current, store.picture_of, Path(cases).is_dir())
                 write_report(Path(report), source, pool, progress)
     return summary
 
@@ -163,11 +164,11 @@ def _identity(settings: Settings) -> str:
     return digest(__version__, own)
 
 
-def _unread(folder: Path, skipped: list[Path], outputs: list[Path]) -> list[str]:
-    """The names of the files that a folder's run skips, but for its own outputs."""
+def _unread(folder: Path, skipped: list[Skipped], outputs: list[Path]) -> list[tuple[str, str]]:
+    """The files that a folder's run skips, but for its own outputs, each with the reason."""
     own = {os.path.realpath(output) for output in outputs}
-    others = (path for path in skipped if os.path.realpath(path) not in own)
-    return [path.relative_to(folder).as_posix() for path in others]
+    others = (each for each in skipped if os.path.realpath(each.path) not in own)
+    return [(printable(path.relative_to(folder).as_posix()), why) for path, why in others]
 
 
 def _nothing_to_do(cases: Path, unread: list[str]) -> str:

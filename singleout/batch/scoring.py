@@ -7,13 +7,14 @@ from typing import Any
 
 from singleout.batch.cases import Case
 from singleout.batch.jobs import Job
-from singleout.batch.marking import Marker
-from singleout.batch.results import MAX_CANDIDATES, Candidate, Result, joined
+from singleout.batch.marking import Marker, places
+from singleout.batch.results import MAX_CANDIDATES, Candidate, Marks, Result, joined
 from singleout.files.records import rounded, weighings
 from singleout.fuzzy import Vocabulary, load_vocabulary
 from singleout.reg.verdict import SURE
 from singleout.scene.answer import Answer
 from singleout.scene.questions import Questions
+from singleout.scene.spans import as_typed
 from singleout.scene.text import cause
 
 
@@ -32,7 +33,8 @@ def results_of(job: Job) -> list[Result]:
             )
             results += _answered(job, case, questions, marker)
         except Exception as error:
-            results.append(job.failure(case, cause(error)))
+            aimed = places(case, job.settings.scale) if questions and not case.problem else []
+            results.append(job.failure(case, cause(error), Marks(aimed=aimed) if aimed else None))
     return results
 
 
@@ -50,7 +52,11 @@ def _answered(job: Job, case: Case, questions: Questions, marker: Marker) -> lis
         answers = list(questions.describe_all().values())
     if not answers:
         empty = {"expect": "no_match", "verdict": "no_match", "passed": True, "objects": 0}
-        return [job.result(case, notes="no objects were found", **empty)]
+        return [
+            job.result(
+                case, notes=joined(["no objects were found", questions.advice or ""]), **empty
+            )
+        ]
     return [
         job.result(case, **_fields(answer, case.expect), marks=marker.marks(answer, case))
         for answer in answers
@@ -107,13 +113,9 @@ def _candidates(answer: Answer) -> list[Candidate]:
     shown = found.ranking[:MAX_CANDIDATES]
     wanted = (*found.indices, *(answer.score.targets if answer.score is not None else ()))
     shown += [index for index in dict.fromkeys(wanted) if index not in shown]
-    fitting = found.candidates
-    return [
-        Candidate(
-            object=index,
-            box=rounded(tuple(map(float, found.scene.objects[index].xyxy)), 1),
-            fits=index in fitting,
-            **rounded(weighed, 3),
-        )
-        for index, weighed in zip(shown, weighings(found, shown), strict=True)
-    ]
+    fitting, typed, candidates = found.candidates, as_typed(found), []
+    for index, weighed in zip(shown, weighings(found, shown), strict=True):
+        weighed["words"] = {typed.get(words, words): fit for words, fit in weighed["words"].items()}
+        box = rounded(tuple(map(float, found.scene.objects[index].xyxy)), 1)
+        candidates.append(Candidate(index, box, fits=index in fitting, **rounded(weighed, 3)))
+    return candidates

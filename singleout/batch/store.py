@@ -15,7 +15,8 @@ from msgspec.structs import replace
 
 from singleout.batch.cases import Case
 from singleout.batch.digests import digest, picture_digest
-from singleout.batch.results import COLUMNS, Result, Stored
+from singleout.batch.results import COLUMNS, Marks, Result, Stored
+from singleout.files.tables import escaped
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
@@ -39,20 +40,22 @@ _RECORDS = """
     SELECT row, part, stand_in, fields, NULL FROM added LEFT JOIN results USING (row, part)
     WHERE json IS NULL ORDER BY row, part
 """
+# With more, a cell would be too long for Python's csv module.
+MAX_UNREAD = 200
 OUT_OF_DATE = "this row is out of date, and is kept for the fields that were added to it"
 
 
 class Store:
-    """`run` identifies the cases and the settings; `ignored` holds the cases' unknown columns.
+    """`run` identifies the cases and the settings. A folder's first result lists what is `unread`.
 
-    `columns` are those of the results, with any that the user added to them, in the user's order.
+    `columns` are those of the results, with the user's own from the cases or added since.
     """
 
     def __init__(self, database: sqlite3.Connection, cases: Iterable[Case], settings: str) -> None:
         self._database = database
         self.count = 0
-        self.ignored: set[str] = set()
-        self.columns = COLUMNS
+        self.unread: list[tuple[str, str]] = []
+        self._own: dict[str, str] = {}
         database.executescript(_SCHEMA)
         seen = hashlib.sha256()
         for case in cases:
@@ -62,12 +65,23 @@ class Store:
                 "INSERT INTO cases SELECT ?, rowid, ?, ? FROM pictures WHERE path = ?",
                 (case.row, case.phrase is None, pickle.dumps(case), path),
             )
-            seen.update(
-                ascii((case.id, case.image, case.phrase, case.target, case.expect)).encode()
-            )
-            self.ignored.update(case.ignored)
+            given = case.id, case.image, case.phrase, case.target, case.expect, case.own
+            seen.update(ascii(given).encode())
+            self._own |= {name: str(escaped(name)) for name, _ in case.own}
             self.count += 1
         self.run = digest(seen.hexdigest(), settings)
+        for name in self._own.keys() & COLUMNS:
+            while self._own[name] in (*COLUMNS, *self._own):
+                self._own[name] = f"case_{self._own[name]}"
+        # Ours end with `run`, by which a whole record is known.
+        self.columns = (*COLUMNS[:-1], *self._own.values(), COLUMNS[-1])
+
+    def stored(self, result: Result) -> Stored:
+        """The result with its case's own cells."""
+        query = "SELECT pickled FROM cases WHERE row = ?"
+        rows = self._database.execute(query, (result.row,)) if self._own else ()
+        cells = (pair for (case,) in rows for pair in pickle.loads(case).own)
+        return Stored(result, own={self._own[name]: cell for name, cell in cells})
 
     def resume(self, records: Iterable[Stored]) -> None:
         """Keep an earlier run's results, but for errors, changed pictures and unfinished ones.
@@ -84,10 +98,15 @@ class Store:
                 raise ValueError("it holds the results of other cases, settings or versions")
             if not result.error and result.run == self._seal(*pictures):
                 self.add([result])
-            if record.added or result.remarks:
-                self._keep_added(record)
+            own = self.stored(result).own
+            written = [*own.items(), *((name, escaped(cell)) for name, cell in own.items())]
+            added = {
+                name: cell for name, cell in record.added.items() if (name, cell) not in written
+            }
+            if added or result.remarks:
+                self._keep_added(Stored(result, added))
             columns |= dict.fromkeys(record.columns)
-        self.columns = tuple(columns | dict.fromkeys(COLUMNS))
+        self.columns = tuple(columns | dict.fromkeys(self.columns))
         self._database.execute(
             "DELETE FROM results WHERE row IN (SELECT row FROM results JOIN cases USING (row)"
             " WHERE describes GROUP BY row HAVING count(*) < max(parts))"
@@ -121,11 +140,22 @@ class Store:
 
     def records(self) -> Iterator[Stored]:
         """The results with what the user added, which a stand-in holds while it has no result."""
-        for _, _, text, fields, stand_in in self._database.execute(_RECORDS):
-            result = msgspec.json.decode(text, type=Result)
+        for at, (_, _, text, fields, stand_in) in enumerate(self._database.execute(_RECORDS)):
+            result = self.with_unread(msgspec.json.decode(text, type=Result), is_first=at == 0)
             if stand_in:
                 result = result.with_remarks(msgspec.json.decode(stand_in, type=Result).remarks)
-            yield Stored(result, json.loads(fields or "{}"))
+            yield Stored(result, json.loads(fields or "{}"), own=self.stored(result).own)
+
+    def current(self) -> Iterator[Stored]:
+        """The records, without the stand-ins."""
+        return (each for each in self.records() if each.result.error != OUT_OF_DATE)
+
+    def with_unread(self, result: Result, *, is_first: bool) -> Result:
+        unread = self.unread if is_first else []
+        if not (unread or (result.marks and result.marks.unread)):
+            return result
+        listed = {"unread": unread[:MAX_UNREAD], "unread_count": len(unread)}
+        return replace(result, marks=replace(result.marks or Marks(), **listed))
 
     def pictures(self) -> Iterator[Path]:
         for (path,) in self._database.execute("SELECT path FROM pictures"):

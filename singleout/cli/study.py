@@ -68,6 +68,8 @@ def build(
     _say(built.notes)
     page = printable(str(folder / "index.html"))
     click.echo(f"Lists: {len(built.lists)}. Trials in each: {len(built.lists[0])}. Open {page}")
+    if cases is not None:
+        click.echo(f"Check what counts as right in {printable(str(folder / 'preview.html'))}")
 
 
 @study.command()

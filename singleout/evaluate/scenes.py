@@ -12,6 +12,7 @@ from singleout.scene.entry import analyze, from_attributes, from_boxes
 from singleout.scene.lazy import LazyScene
 from singleout.scene.options import Options
 from singleout.scene.scene import Scene
+from singleout.scene.targets import locate
 from singleout.scene.vocabularies import VocabularySource
 from singleout.vision.measure import measure
 from singleout.vision.region import Box, Image, Mask, Region
@@ -72,8 +73,8 @@ def _boxes_and_masks(entry: Entry) -> tuple[list[tuple[float, ...]], list[Mask |
     if points:
         seen = analyze(entry.image)
         for index, point in points.items():
-            if found := seen.object_at(*point):
-                boxes[index], masks[index] = found.xyxy, found.mask
+            if seen.object_at(*point) and (at := locate(seen, point)) is not None:
+                boxes[index], masks[index] = seen.objects[at].xyxy, seen.objects[at].mask
     return boxes, masks
 
 

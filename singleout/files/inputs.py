@@ -7,9 +7,10 @@ from singleout.scene.settings import Settings
 
 
 def settings_files(settings: Settings) -> Iterator[Path]:
-    """The vocabulary, the COCO file and a model's files, wherever the settings name any."""
-    for name in filter(None, [settings.vocabulary, settings.coco]):
+    """The vocabulary, the COCO file, a calibration and models' files, wherever the settings name any."""
+    for name in filter(None, [settings.vocabulary, settings.coco, settings.calibration]):
         if Path(name).is_file():
             yield Path(name)
-    if settings.model and Path(settings.model).is_dir():
-        yield from Path(settings.model).iterdir()
+    for name in filter(None, [settings.model, settings.judge]):
+        if Path(name).is_dir():
+            yield from Path(name).iterdir()

@@ -1,6 +1,6 @@
 """What became of a phrase under some settings: what the commands and batches report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from singleout.reg.verdict import SURE
@@ -41,9 +41,8 @@ class Answer:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        if not self.settings.cvd or self.verdict != "unique":
+        if not self.settings.cvd or self.verdict not in SURE:
             return []
-
         return color_vision(self.resolution.scene, self.resolution.phrase)
 
     @cached_property
@@ -58,10 +57,13 @@ class Answer:
         """What to say instead: for the target or, if none was given, the likeliest candidate."""
         if self.findings:
             return self.findings[0].suggestion
-        if self.score is not None:
-            return self.score.suggestion
-        if self.verdict != "ambiguous" or self.target_missing or self.resolution.meaning.groups:
-            return None
-        return Score(
-            self.resolution, self.resolution.ranking[0], avoid=self.settings.avoid
-        ).suggestion
+        score, found = self.score, self.resolution
+        if score is None:
+            if self.verdict != "ambiguous" or self.target_missing or found.meaning.groups:
+                return None
+            score = Score(found, found.ranking[0], avoid=self.settings.avoid)
+        if not (self.settings.cvd and score.suggestion):
+            return score.suggestion
+        safer = replace(score, avoid=(*score.avoid, "color"))
+        tried = filter(None, (each.suggestion for each in (score, safer)))
+        return next((text for text in tried if not color_vision(found.scene, text)), None)

@@ -12,6 +12,7 @@ from singleout.reg.generation.attributes import attributes
 from singleout.reg.verdict import candidates
 from singleout.scene.objects import Contents
 from singleout.scene.resolution import Resolution
+from singleout.scene.score import Score
 from singleout.vision.cvd import DEFICIENCIES, check_deficiency, confusable
 from singleout.vision.shapes import SHAPES
 
@@ -41,7 +42,7 @@ class Finding:
 def color_vision(
     scene: Contents, phrase: str, cvd: bool | str | Collection[str] = True
 ) -> list[Finding]:
-    """Check that a unique phrase stays unique with a colour-vision deficiency.
+    """Check that a phrase keeps its object, group and destination with a colour-vision deficiency.
 
     People learn the colour names on what they see, so the test is not whether red still looks
     red, but whether a rival looks the same.
@@ -64,10 +65,11 @@ def color_vision(
     found, findings = Resolution.of(scene, phrase), []
     for deficiency in named or ():
         check_deficiency(deficiency)
-        rivals = _color_rivals(found, deficiency)
-        if rivals is not None:
-            message = f"{phrase!r} fails, since {_lookalikes(found, rivals)}"
-            findings.append(Finding(deficiency, message, rivals, _without(found, ["color"])))
+        for each, rivals in _failing(found, deficiency):
+            subject = repr(phrase) if each is found else f"the destination {each.phrase!r}"
+            message = f"{subject} fails, since {_lookalikes(each, rivals)}"
+            suggestion = _without(each, ["color"]) if found.destination is None else None
+            findings.append(Finding(deficiency, message, rivals, suggestion))
     return findings
 
 
@@ -124,31 +126,47 @@ def _sense(part: x.Expression, scene: Contents) -> str | None:
     )
 
 
-def _color_rivals(found: Resolution, deficiency: str | None) -> tuple[int, ...] | None:
+def _failing(found: Resolution, deficiency: str) -> Iterator[tuple[Resolution, tuple[int, ...]]]:
+    """The first of the thing and its destination that has rivals, with those."""
+    goal = found.destination if found.indices else None
+    for each in (found,) if goal is None else (found, goal):
+        rivals = _color_rivals(each, deficiency, None if each is found else found.phrase)
+        if rivals is not None:
+            yield each, rivals
+            return
+
+
+def _color_rivals(
+    found: Resolution, deficiency: str | None, within: str | None = None
+) -> tuple[int, ...] | None:
     """What else the phrase could mean to someone with `deficiency`, or who sees no colour at all.
 
     None if it still works. Whatever looks like the target, or like a landmark, is given its colour.
+    A destination is heard `within` its whole phrase.
     """
     scene, measured = found.scene, found.scene.measurements
-    colored = any(kind.endswith("color") for kind in found.attributes)
-    if found.index is None or measured is None or measured.rgb is None or not colored:
+    colored = any(x.is_color(part, scene.vocabulary) for part in x.walk(found.expression))
+    if not found.indices or measured is None or measured.rgb is None or not colored:
         return None
     for anchor in _anchors(found):
         alike: NDArray[np.bool_] = np.ones(len(measured), bool)
         if deficiency:
             alike = confusable(measured.rgb, anchor, deficiency)
         rgb = np.where(alike[:, None], measured.rgb[anchor], measured.rgb)
-        heard = Resolution.of(replace(scene, measurements=replace(measured, rgb=rgb)), found.phrase)
-        if heard.index != found.index:
-            rivals = heard.candidates or np.flatnonzero(alike).tolist()
-            return tuple(index for index in rivals if index != found.index)
+        seen = replace(scene, measurements=replace(measured, rgb=rgb))
+        heard = Resolution.of(seen, within or found.phrase)
+        if within and heard.destination is not None:
+            heard = heard.destination
+        if heard.indices != found.indices:
+            others = [index for index in heard.candidates if index not in found.indices]
+            rivals = others or np.flatnonzero(alike).tolist()
+            return tuple(index for index in rivals if others or index != anchor)
     return None
 
 
 def _anchors(found: Resolution) -> Iterator[int]:
     """The target, then the best fit of each landmark: the objects that must be recognised."""
-    assert found.index is not None
-    yield found.index
+    yield from found.indices
     for part in x.walk(found.expression):
         for landmark in x.landmarks_of(part):
             plain = tuple(each for each in landmark if not isinstance(each, x.Compared))
@@ -158,12 +176,14 @@ def _anchors(found: Resolution) -> Iterator[int]:
 def _lookalikes(found: Resolution, rivals: tuple[int, ...]) -> str:
     others = ", ".join(map(str, rivals[:5])) + (" and more" if len(rivals) > 5 else "")
     plural = "s" if len(rivals) > 1 else ""
-    return f"object {found.index} cannot be told from object{plural} {others}"
+    meant = f"object {found.index}" if found else "one of the group"
+    return f"{meant} cannot be told from object{plural} {others}"
 
 
 def _without(found: Resolution, avoid: Collection[str]) -> str | None:
     """The nearest phrase that works with no word of these kinds."""
-    assert found.index is not None
+    if found.index is None:
+        return Score(found, found.indices, avoid=tuple(avoid)).rewording()
     discourse = found.scene.discourse
     kept = tuple(
         part

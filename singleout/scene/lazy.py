@@ -87,6 +87,12 @@ class LazyScene:
             return self._scene(text=self._reads_text, detect=True)
         return self.scene
 
+    @property
+    def lacks_models(self) -> bool:
+        """Whether this is a photograph whose objects nothing has named."""
+        options = self._options
+        return not (options.uses_models or options.has_own_objects) and self._is_photograph
+
     @cached_property
     def _reads_text(self) -> bool:
         options = self._options

@@ -14,6 +14,7 @@ from singleout.scene.scene import Scene
 from singleout.scene.score import Score
 from singleout.scene.settings import Settings
 from singleout.scene.targets import Place, locate, spelled
+from singleout.scene.text import NEEDS_MODELS
 
 if TYPE_CHECKING:
     from singleout.vision.detections import Detections
@@ -90,7 +91,16 @@ class Questions:
                 " once; choose some with --roi, or one with describe --target or --at"
             )
         wholes = (each.index for each in self.scene.objects if not each.is_part)
-        return {index: self.describe(index) for index in wholes}
+        answers = {index: self.describe(index) for index in wholes}
+        if self._lazy.lacks_models:
+            failing = {at: each for at, each in answers.items() if not each.passes()}
+            answers |= {at: replace(e, notes=(NEEDS_MODELS,)) for at, e in failing.items()}
+        return answers
+
+    @property
+    def advice(self) -> str | None:
+        """What would help where little or nothing is found."""
+        return NEEDS_MODELS if self._lazy.lacks_models else None
 
     def describe(self, index: int | list[int]) -> Answer:
         """The answer to the best phrase for an object; with `settings.cvd`, best for everyone."""
@@ -107,8 +117,9 @@ class Questions:
 def _without_target(answer: Answer, place: Place) -> Answer:
     assert not isinstance(place, int)
     found, missing = answer.resolution, f"no object was found at {spelled(place)}"
-    # A detector may miss the target, which is then simply something other than what it found.
-    if found.candidates and not (found.unknown_words or found.scene.measured.sought):
+    # A box is the target whatever is found in it. A point beside everything is more likely a slip.
+    is_lost = len(place) == 2 and not found.scene.measured.sought
+    if is_lost and found.candidates and not found.unknown_words:
         raise ValueError(f"{missing}; singleout describe lists the objects")
     return replace(answer, target_missing=True, notes=(*answer.notes, missing))
 

@@ -97,8 +97,10 @@ class Score(Generic[SceneT]):
     @cached_property
     def suggestion(self) -> str | None:
         """The smallest repair of a failing phrase; None if it works, or if nothing would."""
-        if self:
-            return None
+        return None if self else self.rewording()
+
+    def rewording(self) -> str | None:
+        """The nearest phrase that works with no kind of word in `avoid`; None if none does."""
         discourse = self.resolution.scene.discourse_about(self.targets)
         if isinstance(self.target, tuple):
             text = english.say(

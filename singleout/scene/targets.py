@@ -1,12 +1,11 @@
-"""Which object a user means by a number, a point or a box."""
+"""Which object a user means by a number, a point or a box, and what hits a box."""
 
 import numpy as np
 
-from singleout.scene.objects import Contents
+from singleout.scene.objects import Contents, SceneObject
 from singleout.scene.resolution import Resolution
 from singleout.vision.boxes import areas, iou, shared_area
-from singleout.vision.region import Floats, Ints
-from singleout.vision.roles import CONTAINERS
+from singleout.vision.region import Floats, Ints, Mask
 
 Place = int | tuple[float, ...]
 # The usual overlap (intersection over union) from which two boxes are taken for one object.
@@ -20,7 +19,7 @@ MUCH = 0.25
 def locate(among: Contents | Resolution, target: Place, *, scale: float = 1.0) -> int | None:
     """The index of the object at a point (x, y) or in a box (x0, y0, x1, y1); None if none is.
 
-    Objects nest and overlap, so given a resolution, one that its phrase fits comes first.
+    Given a resolution, an object that its phrase fits comes first, if that `hits` the box.
     Coordinates are in units of `scale` pixels.
     """
     scene, fitting = (
@@ -37,11 +36,43 @@ def locate(among: Contents | Resolution, target: Place, *, scale: float = 1.0) -
         raise ValueError(
             f"the target {spelled(target)}{zoom} is outside the {width} x {height} picture"
         )
-    if len(place) == 2:
-        found = _at_point(scene, x, y, fitting)
-    else:
-        found = _in_box(scene.measurements.xyxy, place, fitting)
+    if len(place) == 4:
+        return locate_boxes(among, place[None])
+    found = _at_point(scene, x, y, fitting, _in_play(among))
     return None if found is None else _standing_for(found, scene.measurements.wholes, fitting)
+
+
+def hits(thing: SceneObject, box: Floats) -> bool:
+    """Whether a click on the object lands in the box. A whole card is not one of its buttons."""
+    point = np.array(thing.click_point())
+    lands = (box[:2] <= point).all() and (point <= box[2:]).all()
+    is_same = areas(box) and iou(thing.xyxy, box) >= NEARLY_ALL
+    return bool(is_same or (lands and shared_area(thing.xyxy, box) >= MUCH * areas(thing.xyxy)))
+
+
+def locate_boxes(among: Contents | Resolution, boxes: Floats) -> int | None:
+    """The object that stands for a target, given the boxes that take its clicks."""
+    scene = among.scene if isinstance(among, Resolution) else among
+    xyxy, fitting, there = scene.measured.xyxy, [], _in_play(among)
+    if isinstance(among, Resolution):
+        fitting = sorted(among.candidates, key=among.ranking.index) or among.ranking[:1]
+        fitting = [index for index in fitting if among.degrees[index] > 0]
+    for box in boxes:
+        near = (index for index in fitting if shared_area(xyxy[index], box))
+        if hit := [index for index in near if hits(scene.objects[index], box)]:
+            return max(hit, key=lambda index: iou(xyxy[index], box).item() >= SAME_BOX)
+    owners = (_in_box(scene, box, there) for box in boxes if areas(box))
+    owner = next((each for each in owners if each is not None), None)
+    return None if owner is None else _standing_for(owner, scene.measured.wholes, fitting)
+
+
+def _in_play(among: Contents | Resolution) -> Mask:
+    """All the objects, but for those that only other phrases have added to a photograph."""
+    if not isinstance(among, Resolution):
+        return np.ones(len(among.objects), bool)
+    in_play, presence = np.zeros(len(among.scene.objects), bool), among.whole.domain.presence
+    in_play[: among.whole.domain.count] = among.scene.growth is None or presence != 0
+    return in_play
 
 
 def _standing_for(index: int, wholes: Ints, fitting: list[int]) -> int:
@@ -54,8 +85,8 @@ def spelled(target: tuple[float, ...]) -> str:
     return f"({', '.join(f'{value:g}' for value in target)})"
 
 
-def _at_point(scene: Contents, x: float, y: float, fitting: list[int]) -> int | None:
-    there = scene.objects_at(x, y)
+def _at_point(scene: Contents, x: float, y: float, fitting: list[int], in_play: Mask) -> int | None:
+    there = [each for each in scene.objects_at(x, y) if in_play[each.index]]
     there = [e for e in there if e.index in fitting or not scene.is_doubtful(e.index)] or there
     for each in sorted(there, key=lambda each: each.area):
         # The hole of a ring or a letter shows only the larger thing that it lies on.
@@ -65,40 +96,11 @@ def _at_point(scene: Contents, x: float, y: float, fitting: list[int]) -> int | 
     return there[0].index if there else None
 
 
-def _in_box(xyxy: Floats, box: Floats, fitting: list[int]) -> int | None:
-    overlap = iou(xyxy, box)
-    best = overlap.max(initial=0)
-    # A neighbour that the phrase fits may not stand in for a clearly better match.
-    twins = [index for index in fitting if overlap[index] >= max(SAME_BOX, NEARLY_ALL * best)]
-    if twins or best >= SAME_BOX:
-        return max(twins or range(len(xyxy)), key=overlap.__getitem__)
-    # A box drawn loosely means the largest thing that it holds.
-    held = np.flatnonzero(shared_area(xyxy, box) >= NEARLY_ALL * areas(xyxy))
-    return int(held[areas(xyxy[held]).argmax()]) if len(held) else None
-
-
-def locate_element(found: Resolution, boxes: Floats) -> int | None:
-    """The object that stands for an element of a page, given the boxes that take its clicks.
-
-    An object that the phrase fits does so if a click on it lands in the element, unless the
-    element is a container, and that object only one of the things in it.
-    """
-    scene = found.scene
-    assert scene.measurements is not None
-    xyxy = scene.measurements.xyxy
-    owners = [_in_box(xyxy, box, found.candidates) if areas(box) else None for box in boxes]
-    for index in found.candidates:
-        point = np.array(scene.objects[index].click_point())
-        for box, owner in zip(boxes, owners, strict=True):
-            is_hit = (box[:2] <= point).all() and (point <= box[2:]).all()
-            is_other = owner is not None and owner != index
-            is_holder = is_other and scene.objects[owner or 0].role in CONTAINERS
-            if (
-                is_hit
-                and not is_holder
-                and shared_area(xyxy[index], box) >= MUCH * areas(xyxy[index])
-            ):
-                return index
-    owner = next((each for each in owners if each is not None), None)
-    wholes = scene.measurements.wholes
-    return None if owner is None else _standing_for(owner, wholes, found.candidates)
+def _in_box(scene: Contents, box: Floats, there: Mask) -> int | None:
+    """The object that is much the same as the box, or else the largest that hits it."""
+    xyxy = scene.measured.xyxy
+    overlap = iou(xyxy, box) * there
+    if overlap.max(initial=0) >= SAME_BOX:
+        return int(overlap.argmax())
+    largest_first = sorted(np.flatnonzero(overlap).tolist(), key=lambda at: -areas(xyxy[at]))
+    return next((at for at in largest_first if hits(scene.objects[at], box)), None)

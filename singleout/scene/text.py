@@ -7,6 +7,11 @@ from collections.abc import Container, Sequence
 # Controls would drive a terminal and are barred from XML; surrogates stand for undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
+NEEDS_MODELS = (
+    "Without the pretrained models, only plain things on a surface are found in a photograph;"
+    " add --detect, which needs the detect extra"
+)
+
 
 def printable(text: str) -> str:
     r"""`text` on one line, with control characters spelled out.

@@ -11,6 +11,7 @@ from singleout.study.groups import USUAL, Group, group, members
 from singleout.study.intervals import ALPHA, gap
 from singleout.study.table import Table
 from singleout.study.trials import Trials
+from singleout.vision.region import Mask
 
 # Each measure's formula, over the target's degree a and its best rival's b; and that in words.
 MEANINGS = {
@@ -123,14 +124,26 @@ def _membership(graded: Trials, single_factors: Table) -> Iterator[str]:
         yield (
             f"Where the phrase fitted the target well, {graded.correct[fits_well].mean():.0%} of"
             f" answers were right, against {graded.correct[~fits_well].mean():.0%} where it fitted"
-            f" poorly. {_chance(single_factors, 'Membership')}"
+            f" poorly. {_chance(single_factors, 'Membership')}{_rivals_explain(graded, fits_well)}"
         )
+
+
+def _rivals_explain(graded: Trials, fits_well: Mask) -> str:
+    """Why a better fit may go with fewer right answers."""
+    is_close = graded.similarity == "similar"
+    well, poorly = (is_close[each].mean() for each in (fits_well, ~fits_well))
+    if graded.correct[fits_well].mean() >= graded.correct[~fits_well].mean() or well <= poorly:
+        return ""
+    return (
+        f" The phrases that fitted well more often had a close rival ({well:.0%} of their trials,"
+        f" against {poorly:.0%}), and a close rival causes errors however well the target fits."
+    )
 
 
 def _chance(single_factors: Table, factor: str) -> str:
     p = _numbers(single_factors, "p").get(factor)
     if p is None:
-        return "These trials cannot tell whether that is chance."
+        return "No model of that could be estimated, so it may be chance."
     return "The effect is unlikely to be chance." if p < ALPHA else "That could be chance."
 
 
@@ -140,6 +153,8 @@ def _best_measure(
     bics = _numbers(table, "BIC")
     bics.pop("m4", None)  # which equals m1
     if not bics:
+        reason = next(filter(None, map(table.reason, table.rows)), "")
+        yield f"No model could be estimated of how the measures predict {outcome}. {reason}".strip()
         return
     best, *others = sorted(bics, key=lambda name: round(bics[name], 2))
     if _numbers(table, "p")[best] >= ALPHA:

@@ -33,8 +33,19 @@ class Group(NamedTuple):
 
 def own_columns(trials: Trials) -> list[str]:
     """The user's columns that sort the trials into groups, as a time stamp would not."""
-    added = (name for name in trials.labels if name not in RESERVED and name not in USUAL)
-    return [name for name in added if 1 < len(set(trials.labels[name])) <= len(trials) / 2]
+    return [name for name, count in _added(trials).items() if 1 < count <= len(trials) / 2]
+
+
+def scattered_columns(trials: Trials) -> dict[str, int]:
+    """The user's other columns, which have too many values for a table, with how many."""
+    return {
+        name: count for name, count in _added(trials).items() if count > max(len(trials) / 2, 1)
+    }
+
+
+def _added(trials: Trials) -> dict[str, int]:
+    names = (name for name in trials.labels if name not in RESERVED and name not in USUAL)
+    return {name: len(set(trials.labels[name])) for name in names}
 
 
 def groupings(trials: Trials, by: Iterable[str] = ()) -> list[str]:

@@ -5,63 +5,34 @@ from singleout.reg.parsing.lexicon import GRAMMAR
 from singleout.reg.parsing.tokens import Lattice, Tokenizer
 from singleout.scene.resolution import Resolution
 
-# The grammar's rules for what stands first in a noun phrase that needs no article.
-DETERMINED = ("determiner", "pronoun")
-HEADS = ("head", "heads", "collective")
-# The types of token that can follow "the one".
-PREPOSITIONS = {"AT", "IN", "TO", "RELATION", "UPDOWN", "BETWEEN", "NEAR", "WITH", "CLOSEST"}
+HEADS = ("head", "heads", "name", "names", "collective")
+# The types of token that show a first word to be a verb, or leave it open that it is one.
+MAY_BE_VERBS = {"ACT", "PUT", "MOVE", "ENTER", "SEEK", "ALTER", "WORD", "VERB", "NAME", "CAPTION"}
 
 
 def instruction(found: Resolution) -> str:
-    """A noun phrase becomes an order to touch. A whole sentence is shown as it was written.
+    """A bare noun phrase becomes an order to touch. Anything else is shown as it was written.
 
     >>> import singleout
     >>> scene = singleout.from_boxes([(0, 0, 9, 9)], size=(99, 9), labels=["dog"])
-    >>> [instruction(scene.resolve(text)) for text in ("That dog", "left dog", "tap the dog")]
-    ['Touch that dog', 'Touch the left dog', 'Tap the dog']
+    >>> [instruction(scene.resolve(text)) for text in ("That dog", "left dog", "Walk the dog")]
+    ['Touch that dog', 'Touch the left dog', 'Walk the dog']
     """
-    phrase = found.phrase.strip()
-    if found.destination is not None:
-        return f"Touch the thing to be moved: “{phrase}”"
-    if (captioned := _captioned(phrase, found)) is not None:
-        return f"Touch {captioned}"
-    lattice, readings = _parsed(found)
-    parts = next(filter(None, map(_noun_phrase, readings)), None)
-    if not parts:
-        return phrase[0].upper() + phrase[1:]
-    first = parts[0]
-    if first.rule == "head" and "CAPTION" in first:
-        return f"Touch {phrase}"
-    opening = _opening(parts, lattice)
-    if opening is None:
-        return f"Touch: {phrase}"
-    word = lattice.text(0, 1)
-    if "CAPTION" not in first and word[1:] == word[1:].lower():
-        phrase = phrase[0].lower() + phrase[1:]
-    return " ".join(filter(None, ["Touch", opening, phrase]))
-
-
-def _captioned(phrase: str, found: Resolution) -> str | None:
-    """A caption in the picture, alone or before a role, is no command: "Delete button"."""
-    domain = found.scene.discourse.domain
-    shown = {text for own in domain.texts or () for text in own}
-    caption, _, noun = phrase.rpartition(" ")
-    if phrase in shown:
-        return phrase
-    return f"the {phrase}" if caption in shown and domain.is_role(noun) else None
-
-
-def _parsed(found: Resolution) -> tuple[Lattice, list[Node]]:
-    """The phrase's tokens, and the likeliest ways in which the grammar takes them."""
-    discourse = found.scene.discourse
-    lattice = Tokenizer(discourse.lexicon, discourse.domain)(found.phrase)
+    phrase, discourse = found.phrase.strip(), found.scene.discourse
+    lattice = Tokenizer(discourse.lexicon, discourse.domain)(phrase)
     matches = parse_pattern(GRAMMAR, "utterance", tuple(lattice.pattern), len(lattice.words))
-    return lattice, [node for cost, node in matches if cost == matches[0][0]]
+    parts = next(filter(None, (_noun_phrase(node) for _, node in matches)), None)
+    if not parts or found.destination is not None:
+        return phrase
+    lowered = phrase[0].lower() + phrase[1:]
+    if parts[0].rule in ("determiner", "pronoun"):
+        return f"Touch {lowered}"
+    return f"Touch the {lowered}" if _lacks_only_its_article(parts, lattice, found) else phrase
 
 
 def _noun_phrase(utterance: Node) -> list[Node]:
-    """The parts of the noun phrase with which the text opens, if it opens with one."""
-    if not utterance.children:
+    """The parts of the noun phrase that is the whole text, if it is one."""
+    if len(utterance.children) != 1:
         return []
     sentence = utterance.children[0]
     if sentence.rule != "mention" or sentence.kinds:
@@ -74,26 +45,9 @@ def _noun_phrase(utterance: Node) -> list[Node]:
     return node.children if opens and not is_statement else []
 
 
-def _opening(parts: list[Node], lattice: Lattice) -> str | None:
-    """The words that a fragment lacks: "the" for "red circle", "the one" for "on the left".
-
-    None if there is no telling, as where the first word is unknown and may be "her" or "Bob's".
-    """
-    first = parts[0]
-    if first.rule in DETERMINED or _is_indefinite(parts, lattice):
-        return ""
-    if first.kinds & {"WORD", "ANY"} or first.start > 0:
-        return None
-    if first.kinds & PREPOSITIONS and _first_kinds(lattice) & PREPOSITIONS:
-        return "the one"
-    return "the" if "ORDINAL" in first or any(part.rule in HEADS for part in parts) else None
-
-
-def _is_indefinite(parts: list[Node], lattice: Lattice) -> bool:
-    """Whether it opens as "something red" and "one of the circles" do."""
-    partitive = lattice.words[0] == "one" and any(part.rule == "among" for part in parts)
-    return "WHATEVER" in _first_kinds(lattice) or partitive
-
-
-def _first_kinds(lattice: Lattice) -> set[str]:
-    return {edge.kind for edge in lattice.edges if edge.start == 0}
+def _lacks_only_its_article(parts: list[Node], lattice: Lattice, found: Resolution) -> bool:
+    """ "Red circle" does. "Open Settings" and "Star the message" may be orders."""
+    first = {edge.kind for edge in lattice.edges if edge.start == 0}
+    is_named = any(part.rule in HEADS for part in parts) and "WHATEVER" not in first
+    may_be_order = first & MAY_BE_VERBS or ("NOUN" in first and found.scene.discourse.domain.roles)
+    return is_named and not may_be_order and not any(part.rule == "again" for part in parts)

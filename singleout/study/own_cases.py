@@ -2,30 +2,69 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from msgspec.structs import replace
 
-from singleout.batch.cases import ALIASES, Case, read_cases
-from singleout.batch.folders import skipped_note
-from singleout.files.tables import read_rows
+from singleout.batch.cases import Case, read_cases
+from singleout.batch.folders import Skipped, skipped_note
 from singleout.scene.questions import Questions, listed
+from singleout.scene.resolution import Resolution
 from singleout.scene.score import Score
 from singleout.scene.settings import Settings
+from singleout.scene.targets import NEARLY_ALL
 from singleout.scene.text import cause
 from singleout.study.design import checked_thresholds
 from singleout.study.instructions import instruction
 from singleout.study.plan import Trial, save_picture
-from singleout.study.touching import REACH, is_fragment, outline, parts_of_target
+from singleout.study.touching import (
+    REACH,
+    box_outline,
+    is_fragment,
+    outline,
+    parts_of_target,
+    rounded_box,
+)
 from singleout.study.trials import RESERVED
+from singleout.vision.boxes import iou_table
 from singleout.vision.coco import read_coco
 from singleout.vision.region import Image
 
 PROPERTIES = ("color", "size", "position", "relation", "text", "type")
 # More than a tablet shows; larger pictures would only be slow to appear.
 MAX_SIDE_PX = 2560
+
+
+class Asked(NamedTuple):
+    """A phrase with the user's `box` for its target, or the `score` for an object, or both."""
+
+    found: Resolution
+    score: Score | None
+    box: tuple[float, ...] | None = None
+
+
+@dataclass
+class Items:
+    """The targets of one picture, each under one name however it is given."""
+
+    image: str
+    named: list[tuple[str, list[tuple[float, ...]]]] = field(default_factory=list)
+
+    def name_of(self, asked: Asked) -> str:
+        objects = asked.found.scene.objects
+        boxes = [asked.box] if asked.box else []
+        boxes += [] if asked.score is None else [objects[asked.score.targets[0]].xyxy]
+        for name, known in self.named:
+            if iou_table(boxes, known).max() >= NEARLY_ALL:
+                known += boxes
+                return name
+        name = f"{self.image} at {' '.join(f'{edge:.0f}' for edge in boxes[0])}"
+        self.named.append((name, boxes))
+        return name
 
 
 def trials_from(
@@ -36,7 +75,7 @@ def trials_from(
     coco = read_coco(settings.coco) if settings.coco else {}
     notes: list[str] = []
     playable = _playable(path, notes)
-    columns = _own_columns(path, playable)
+    columns = _own_columns(playable)
     by_picture: dict[Path, list[Case]] = defaultdict(list)
     for case in playable:
         by_picture[case.path].append(case)
@@ -45,13 +84,13 @@ def trials_from(
         case, picture = cases[0], None
         try:
             questions = Questions(source, settings, detections=listed(source, coco))
+            image, items = questions.scene.image, Items(cases[0].image)
+            assert image is not None
             for case in cases:
                 ask = _described if case.phrase is None else _asked
-                for score in ask(case, questions, notes):
-                    image = score.resolution.scene.image
-                    assert image is not None
+                for asked in ask(case, questions, notes):
                     picture = picture or save_picture(folder, str(number), _shrunk(image))
-                    trial = _trial(score, cases[0].image, picture, image, alphas)
+                    trial = _trial(asked, items, picture, alphas)
                     trials.append(replace(trial, columns=columns[case.row]))
         except (ValueError, OSError) as error:
             where = case.path if case.line is None else f"{path}, line {case.line}"
@@ -82,7 +121,7 @@ def rotate(trials: list[Trial]) -> list[list[int]]:
 def _playable(path: Path, notes: list[str]) -> list[Case]:
     """The cases that one touch can answer."""
     cases = []
-    skipped: list[Path] = []
+    skipped: list[Skipped] = []
     for case in read_cases(path, skipped=skipped.append):
         if case.problem:
             raise ValueError(f"{path}, {case.problem}")
@@ -93,27 +132,23 @@ def _playable(path: Path, notes: list[str]) -> list[Case]:
         else:
             cases.append(case)
     if skipped:
-        notes.append(skipped_note([each.relative_to(path).as_posix() for each in skipped]))
+        notes.append(skipped_note([each.path.relative_to(path).as_posix() for each in skipped]))
     return cases
 
 
-def _own_columns(path: Path, cases: Sequence[Case]) -> dict[int, dict[str, str]]:
+def _own_columns(cases: Sequence[Case]) -> dict[int, dict[str, str]]:
     """By each case's row, its `id` and the cells that the user added, under names that are free."""
-    used = [name for case in cases for name in case.ignored]
+    used = [name for case in cases for name, _ in case.own]
     used = ["id", *used] if any(case.id for case in cases) else used
     names = {name: name for name in used}
     for name in RESERVED.intersection(names):
         while names[name] in RESERVED or names[name] in used:
             names[name] = f"case_{names[name]}"
-    rows = read_rows(path, required=["image", "phrase"], aliases=ALIASES) if names else ()
-    cells = {row.line: row.cells for row in rows}
-    return {
-        case.row: {free: cells[case.line or 0].get(name, "") for name, free in names.items()}
-        for case in cases
-    }
+    cells = {case.row: dict(case.own, id=case.id or "") for case in cases}
+    return {row: {names[name]: own.get(name, "") for name in names} for row, own in cells.items()}
 
 
-def _described(case: Case, questions: Questions, notes: list[str]) -> list[Score]:
+def _described(case: Case, questions: Questions, notes: list[str]) -> list[Asked]:
     """A phrase for each whole object that one singles out."""
     objects = questions.scene.objects
     answers = (questions.describe(each.index) for each in objects if not is_fragment(each))
@@ -123,57 +158,73 @@ def _described(case: Case, questions: Questions, notes: list[str]) -> list[Score
             f"In {case.image}, {left_out} of {len(objects)} objects are not asked for: specks,"
             " parts of others, or things that no phrase singles out."
         )
-    return scores
+    return [Asked(score.resolution, score) for score in scores]
 
 
-def _asked(case: Case, questions: Questions, notes: list[str]) -> list[Score]:
+def _asked(case: Case, questions: Questions, notes: list[str]) -> list[Asked]:
     assert case.phrase is not None
-    answer = questions.ask(case.phrase, case.target_in(questions.size, questions.settings.scale))
-    found = answer.resolution
-    if answer.target_missing:
+    scale = questions.settings.scale
+    target = case.target_in(questions.size, scale)
+    answer = questions.ask(case.phrase, target)
+    found, box = answer.resolution, None
+    if isinstance(target, tuple) and len(target) == 4:
+        box = tuple(edge * scale for edge in target)
+    if answer.target_missing and box is None:
         raise ValueError(answer.notes[-1])
+    if answer.target_missing:
+        notes.append(
+            f"Line {case.line} counts towards accuracy but has no degrees; {answer.notes[-1]}."
+        )
+        return [Asked(found, None, box)]
     if words := ", ".join(found.unknown_words):
         notes.append(
             f"Line {case.line} counts towards accuracy but has no degrees; not understood: {words}."
         )
     if answer.score is not None:
-        return [answer.score]
+        return [Asked(found, answer.score, box)]
     if found.verdict == "group":
         notes.append(f"Line {case.line} is left out, since one touch cannot pick a group.")
         return []
     if found.index is None:
         raise ValueError(f"the phrase's verdict is {answer.verdict}, so the case needs a target")
-    return [Score(found, found.index)]
+    return [Asked(found, Score(found, found.index))]
 
 
-def _trial(
-    score: Score, name: str, picture: str, image: Image, alphas: Mapping[str, float]
-) -> Trial:
-    found = score.resolution
-    objects = found.scene.objects
+def _trial(asked: Asked, items: Items, picture: str, alphas: Mapping[str, float]) -> Trial:
+    found, score, box = asked
+    size, outlines = found.scene.measured.size, [outline(each) for each in found.scene.objects]
     used = [kind for kind in PROPERTIES[:-1] if kind in found.attributes] or ["type"]
-    membership = round(score.degree, 4)
-    distractor = round(float(np.delete(found.degrees, score.targets).max(initial=0)), 4)
-    close = round(membership - distractor, 4) <= max(alphas[kind] for kind in used)
-    graded = not found.unknown_words
-    parts = parts_of_target(score)
-    return Trial(
-        item=f"{name} at {' '.join(f'{edge:.0f}' for edge in objects[score.targets[0]].xyxy)}",
+    trial = Trial(
+        item=items.name_of(asked),
         phrase=found.phrase,
         instruction=instruction(found),
         picture=picture,
-        size=(image.shape[1], image.shape[0]),
-        objects=[outline(each) for each in objects],
-        reach=max(round(REACH * max(image.shape)), 1),
-        target=score.targets[0],
+        size=size,
+        objects=outlines,
+        reach=max(round(REACH * max(size)), 1),
+        target=len(outlines),
         property="+".join(used),
-        similarity=("similar" if close else "dissimilar") if graded else None,
-        membership=membership if graded else None,
-        distractor=distractor if graded else None,
-        parts=parts,
-        image=name,
-        predicted_correct=round(score.probability + float(found.probabilities[parts].sum()), 4),
+        similarity=None,
+        membership=None,
+        distractor=None,
+        image=items.image,
+        box=box and rounded_box(box),
     )
+    if score is None:  # so the box is an object of its own
+        assert box is not None
+        return replace(trial, objects=[*outlines, box_outline(box)])
+    parts = parts_of_target(score, box)
+    predicted = round(score.probability + float(found.probabilities[parts].sum()), 4)
+    trial = replace(
+        trial, target=score.targets[0], parts=parts, predicted_correct=min(predicted, 1)
+    )
+    if found.unknown_words:
+        return trial
+    membership = round(score.degree, 4)
+    distractor = round(float(np.delete(found.degrees, score.targets).max(initial=0)), 4)
+    close = round(membership - distractor, 4) <= max(alphas[kind] for kind in used)
+    similarity = "similar" if close else "dissimilar"
+    return replace(trial, similarity=similarity, membership=membership, distractor=distractor)
 
 
 def _shrunk(image: Image) -> Image:

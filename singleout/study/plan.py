@@ -44,6 +44,7 @@ class Trial(msgspec.Struct, omit_defaults=True):
     image: str = ""
     predicted_correct: float | None = None
     columns: dict[str, str] = {}
+    box: tuple[int, int, int, int] | None = None
 
 
 class Study(msgspec.Struct, kw_only=True):

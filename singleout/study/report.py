@@ -13,7 +13,7 @@ from singleout.files.pages import data_uri, render
 from singleout.files.writing import HTML, check_markup, check_outputs, replacing
 from singleout.study.findings import MEANINGS, findings
 from singleout.study.folders import making
-from singleout.study.groups import group_table, groupings, groups_csv
+from singleout.study.groups import group_table, groupings, groups_csv, scattered_columns
 from singleout.study.paper_tables import NUMBERS, paper_tables
 from singleout.study.table import Table, is_result
 from singleout.study.trials import Trials, read_trials, trials_files
@@ -84,6 +84,12 @@ class Report:
             notes.append(f"With only {people} participants, every model is rough.")
         if 0 < (errors := (~trials.graded().correct).sum()) < FEW_ERRORS:
             notes.append(f"Errors are few ({errors}), so the accuracy models are unreliable.")
+        for name, count in scattered_columns(trials).items():
+            if name not in self.groups:
+                notes.append(
+                    f"The column {name} has {count} values in {len(trials)} trials, which is too"
+                    f" many for a table; --by {name} makes one anyway."
+                )
         return notes
 
     @property

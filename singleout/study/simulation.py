@@ -22,7 +22,7 @@ SPREADS = (0.4, 0.15)
 # The fields of a trial that its row repeats.
 SHOWN = (
     *("item", "property", "similarity", "membership", "distractor"),
-    *("phrase", "image", "predicted_correct"),
+    *("phrase", "image", "predicted_correct", "instruction"),
 )
 
 

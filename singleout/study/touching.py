@@ -5,7 +5,7 @@ import numpy as np
 
 from singleout.scene.objects import SceneObject
 from singleout.scene.score import Score
-from singleout.scene.targets import NEARLY_ALL
+from singleout.scene.targets import NEARLY_ALL, hits
 from singleout.study.plan import Outline
 from singleout.vision.boxes import areas, shared_area
 
@@ -20,11 +20,21 @@ def outline(found: SceneObject) -> Outline:
     x0, y0, x1, y1 = map(round, found.xyxy)
     mask = found.mask
     if mask is None or found.text or not mask.any():
-        return [[x0, y0, x1, y0, x1, y1, x0, y1]]
+        return box_outline(found.xyxy)
     rings, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     scale = np.divide((x1 - x0, y1 - y0), mask.shape[::-1])
     corners = (cv2.approxPolyDP(ring, 1, closed=True).reshape(-1, 2) + 0.5 for ring in rings)
     return [np.rint(ring * scale + (x0, y0)).astype(int).ravel().tolist() for ring in corners]
+
+
+def rounded_box(box: tuple[float, ...]) -> tuple[int, int, int, int]:
+    x0, y0, x1, y1 = map(round, box)
+    return x0, y0, x1, y1
+
+
+def box_outline(box: tuple[float, ...]) -> Outline:
+    x0, y0, x1, y1 = rounded_box(box)
+    return [[x0, y0, x1, y0, x1, y1, x0, y1]]
 
 
 def is_fragment(found: SceneObject) -> bool:
@@ -38,10 +48,13 @@ def is_fragment(found: SceneObject) -> bool:
     return _whole(found) is not None or max(x1 - x0, y1 - y0) < least * max(measured.size)
 
 
-def parts_of_target(score: Score) -> list[int]:
-    """The other objects on which a touch is a touch on the target."""
+def parts_of_target(score: Score, box: tuple[float, ...] | None = None) -> list[int]:
+    """The other objects on which a touch is a touch on the target, which may be given as a box."""
     objects = score.resolution.scene.objects
     target = objects[score.targets[0]]
+    if box is not None:
+        near = (each for each in objects if each != target and shared_area(each.xyxy, box))
+        return [each.index for each in near if hits(each, np.array(box))]
     inside = {each.index for each in objects if _lies_in(each, target)}
     own = {each.index for each in objects if _whole(each) == target.index}
     return sorted(own | (inside - _rivals(score)))

@@ -29,7 +29,7 @@ RESERVED = {
     *("version", "study", "list", "order", "list_length", "run_status", "simulated"),
     *("image", "picture", "phrase", "property", "similarity", "target", "predicted_correct"),
     *("chosen", "time_ms", "x", "y", "stray_touches", "interrupted", "spoken", "display_px"),
-    "by_keyboard",
+    *("by_keyboard", "instruction"),
 }
 # Release 0.1.0 named the user's picture only in the item: "a.png at 10 10 40 40".
 ITEM_IN_IMAGE = re.compile(r"(.+) at(?: -?\d+){4}")
@@ -123,6 +123,7 @@ def read_trials(paths: Iterable[str | PathLike[str]]) -> Trials:
     records, repeats = _distinct(trials_files(paths))
     if not records:
         raise ValueError("there are no trials, only a header")
+    namesakes = _merge_spellings(records)
     abandoned = _abandoned(records)
     for record in records:
         record.cells["run_status"] = "abandoned" if record.run in abandoned else "finished"
@@ -131,7 +132,7 @@ def read_trials(paths: Iterable[str | PathLike[str]]) -> Trials:
     return Trials(
         **dict(zip(Answer._fields, answers, strict=True)),
         labels={n: np.array([r.cells.get(n, "") for r in records], object) for n in names},
-        notes=tuple(_notes(records, repeats, abandoned)),
+        notes=(*_notes(records, repeats, abandoned), *namesakes),
     )
 
 
@@ -170,6 +171,26 @@ def _distinct(files: Iterable[Path]) -> tuple[list[Record], int]:
             first.cells = record.cells | first.cells
             repeats += first is not record
     return list(records.values()), repeats
+
+
+def _merge_spellings(records: list[Record]) -> list[str]:
+    """Make "kb" and "KB" one participant, unless each had the same trial. Returns notes."""
+    by_code: dict[str, list[Record]] = {}
+    for record in records:
+        by_code.setdefault(" ".join(record.answer.participant.casefold().split()), []).append(
+            record
+        )
+    notes = []
+    for own in by_code.values():
+        codes = list(dict.fromkeys(record.answer.participant for record in own))
+        seen = {(each.answer.participant, each.answer.item) for each in own}
+        if len(seen) > len({item for _, item in seen}):
+            notes.append(f"The codes {', '.join(codes)} met the same items, so they count apart.")
+            continue
+        for record in own if len(codes) > 1 else ():
+            record.answer = record.answer._replace(participant=codes[0])
+            record.cells["participant"] = codes[0]
+    return notes
 
 
 def _abandoned(records: list[Record]) -> dict[tuple[str, str], str]:

@@ -11,7 +11,7 @@ import numpy as np
 from singleout.accessibility import color_vision
 from singleout.scene.entry import find
 from singleout.scene.scene import Scene
-from singleout.scene.targets import locate, locate_element, spelled
+from singleout.scene.targets import locate, locate_boxes, spelled
 from singleout.scene.text import printable
 from singleout.testing.failures import UnsureError, explanation, listing, save_picture
 from singleout.vision.boxes import areas
@@ -42,8 +42,8 @@ def assert_singles_out(
         screenshot: Playwright's page, Selenium's or Appium's driver, a path, bytes, an image, or a
             `Scene`.
         phrase: The instruction, such as "Tap Save".
-        at: What must be meant: the page's locator, the driver's element, or a point in CSS
-            pixels; for a group, a list. Leave it out to accept any object.
+        at: What must be meant: the page's locator, the driver's element, or a point or a box
+            in CSS pixels; for a group, a list. Leave it out to accept any object.
         scale: The screenshot's pixels in a CSS pixel. A page or a driver knows its own.
         timeout: How many seconds to wait for an element to be visible.
         cvd: Repeat the check for one colour-vision deficiency, several, or all (True).
@@ -81,7 +81,7 @@ def assert_singles_out(
     else:
         found = screenshot.resolve(phrase)
     located: Sequence[int | None] = [
-        *(locate_element(found, each * scale) for each in boxes),
+        *(locate_boxes(found, each * scale) for each in boxes),
         *(locate(found, point, scale=scale) for point in points),
     ] or found.indices
     places = [*(tuple(each[areas(each).argmax()].round()) for each in boxes), *points]
@@ -117,7 +117,7 @@ async def assert_singles_out_async(page: Any, phrase: str, **arguments: Any) -> 
 
 
 def _targets(at: Any) -> tuple[list[Any], list[tuple[float, ...]]]:
-    """The elements and the points that `at` lists."""
+    """The elements, and the points and boxes, that `at` lists."""
     if at is ANYWHERE:
         return [], []
     is_list = isinstance(at, list | tuple | np.ndarray) and not all(map(np.isscalar, at))
@@ -132,9 +132,12 @@ def _targets(at: Any) -> tuple[list[Any], list[tuple[float, ...]]]:
 
 def _point(at: Any) -> tuple[float, ...]:
     try:
-        x, y = np.array(at, float).reshape(2).tolist()
+        place = np.array(at, float)
     except (TypeError, ValueError):
-        raise ValueError(
-            f"at must be a point (x, y) or an element, or a list of them for a group; got {at!r}"
-        ) from None
-    return x, y
+        place = np.zeros(0)
+    if place.shape == (2,) or (place.shape == (4,) and (place[:2] < place[2:]).all()):
+        return tuple(place.tolist())
+    raise ValueError(
+        "at must be a point (x, y), a box (x0, y0, x1, y1) or an element, or a list of them for a"
+        f" group; got {at!r}"
+    )

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,30 +10,28 @@ from typing import Any
 from singleout.batch.progress import Progress
 from singleout.batch.report.pictures import Embedded, View, embedded
 from singleout.batch.report.rows import STATUSES, row_of, status
-from singleout.batch.results import Result
+from singleout.batch.results import Marks, Result, Stored
 from singleout.batch.workers import Workers
 from singleout.files.pages import render
 from singleout.files.writing import replacing
 from singleout.reg.verdict import GOOD_FIT
-from singleout.scene.text import printable
+from singleout.scene.text import NEEDS_MODELS, printable
 
 # Beyond this the page holds the worst rows, and counts the rest.
 MAX_ROWS = 20_000
-MAX_SKIPPED = 1000
 
 
 @dataclass(frozen=True)
 class Source:
-    """What a report is of. `results` can be read many times, and need not fit in memory.
-
-    `skipped` names the files in a folder that were not read.
-    """
+    """What a report is of. `records` can be read many times, and need not fit in memory."""
 
     name: str
-    results: Callable[[], Iterable[Result]]
+    records: Callable[[], Iterable[Stored]]
     picture_of: Callable[[Result], Path]
     is_folder: bool
-    skipped: Sequence[str] = ()
+
+    def results(self) -> Iterator[Result]:
+        return (each.result for each in self.records())
 
 
 @dataclass
@@ -44,6 +42,8 @@ class Counts:
     total: int = 0
     passed: int = 0
     cases: int = 0
+    lacks_models: bool = False
+    unread: Marks | None = None
 
 
 def write_report(path: Path, source: Source, pool: Workers, progress: Progress) -> list[str]:
@@ -51,9 +51,10 @@ def write_report(path: Path, source: Source, pool: Workers, progress: Progress) 
 
     Each picture and each scene's boxes are stored once; the page draws a row's marks over them.
     """
-    worst = heapq.nsmallest(MAX_ROWS, source.results(), key=_badness)
+    records = heapq.nsmallest(MAX_ROWS, source.records(), key=lambda each: _badness(each.result))
+    worst, counts = [each.result for each in records], _counts(source)
     views: dict[View, int] = {}
-    rows = [_row(result, source, views) for result in worst]
+    rows = [_row(record, source, views) for record in records]
     pictures = []
     for picture in embedded(list(views), pool):
         pictures.append(picture)
@@ -73,10 +74,9 @@ def write_report(path: Path, source: Source, pool: Workers, progress: Progress) 
         "report.html",
         name=printable(source.name),
         is_folder=source.is_folder,
-        counts=_counts(source),
+        counts=counts,
         statuses=STATUSES,
-        skipped=[printable(name) for name in source.skipped[:MAX_SKIPPED]],
-        skipped_count=len(source.skipped),
+        advice=NEEDS_MODELS,
         missing_count=len(missing),
         data={
             "rows": rows,
@@ -98,15 +98,16 @@ def _badness(result: Result) -> tuple[int, float]:
     return result.severity, result.probability
 
 
-def _row(result: Result, source: Source, views: dict[View, int]) -> dict[str, Any]:
+def _row(record: Stored, source: Source, views: dict[View, int]) -> dict[str, Any]:
     """The row, with the numbers of its pictures, which are added to `views` as needed."""
 
     def number(deficiency: str | None) -> int:
         return views.setdefault(View(path, deficiency), len(views))
 
+    result = record.result
     path = source.picture_of(result)
-    row = row_of(result, path, of_folder=source.is_folder)
-    if result.objects is not None:
+    row = row_of(record, path, of_folder=source.is_folder)
+    if result.objects is not None or (result.marks and result.marks.aimed):
         row["picture"] = number(None)
         if confused := row.get("marks", {}).get("confused"):
             row["seenWith"] = {deficiency: number(deficiency) for deficiency in confused}
@@ -125,6 +126,9 @@ def _counts(source: Source) -> Counts:
         counts.total += 1
         counts.passed += result.passed
         counts.cases += result.row != last_row
+        counts.lacks_models |= NEEDS_MODELS in (result.notes or "")
+        if result.marks and result.marks.unread:
+            counts.unread = result.marks
         last_row = result.row
     return counts
 

@@ -16,6 +16,9 @@ from singleout.files.pages import data_uri
 if TYPE_CHECKING:
     import PIL.ImageFilter
 
+    from singleout.vision.reading import Picture
+    from singleout.vision.region import Image
+
 # These keep the page within some tens of megabytes, which a browser opens at once.
 FULL_SIZE_BYTES, REDUCED_PIXELS = 40_000_000, 200_000_000
 # For one picture. The side is the longest that WebP allows.
@@ -25,6 +28,8 @@ MAX_FLAT_COLORS = 8192
 QUALITY, LOSSLESS_EFFORT = 75, 10
 # Between this many levels of each channel, simulated colours are interpolated.
 TABLE_LEVELS = 17
+# So many checks lie along a transparent picture, and they are this much darker than white.
+CHECKS, CHECK_SHADES = 48, (60, 80)
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,7 @@ def _embed(view: View, *, pixels: int) -> Embedded | None:
     if not view.path.is_file():
         return None
     try:
-        image = PIL.Image.fromarray(read_image(view.path).rgb)
+        image = PIL.Image.fromarray(_over_checks(read_image(view.path)))
     except (ValueError, OSError, MemoryError):
         return None
     width, height = image.size
@@ -80,6 +85,19 @@ def _embed(view: View, *, pixels: int) -> Embedded | None:
         image.save(file, "WEBP", quality=QUALITY, method=2)
     uri = data_uri(file.getvalue(), "image/webp")
     return Embedded((width, height), uri, reduced, picture_digest(view.path))
+
+
+def _over_checks(picture: "Picture") -> "Image":
+    """What is transparent shows grey checks, on which white and black shapes can both be seen."""
+    import numpy as np
+
+    if picture.alpha is None:
+        return picture.rgb
+    side = max(max(picture.alpha.shape) // CHECKS, 1)
+    rows, columns = (np.arange(length) // side % 2 > 0 for length in picture.alpha.shape)
+    shade = np.where(rows[:, None] ^ columns, *map(np.uint16, CHECK_SHADES))
+    dimming = (shade * (255 - picture.alpha) // 255).astype(np.uint8)[..., None]
+    return picture.rgb - np.minimum(dimming, picture.rgb)
 
 
 @cache

@@ -8,7 +8,7 @@ import msgspec
 
 from singleout.batch.marks import marks_of
 from singleout.batch.reasons import reason
-from singleout.batch.results import Result
+from singleout.batch.results import Result, Stored
 from singleout.reg.verdict import SURE
 from singleout.scene.text import printable
 
@@ -46,9 +46,11 @@ def status(result: Result, *, of_folder: bool) -> str:
     return "destination" if result.verdict == result.expect else "unexpected"
 
 
-def row_of(result: Result, picture: Path, *, of_folder: bool) -> dict[str, Any]:
+def row_of(record: Stored, picture: Path, *, of_folder: bool) -> dict[str, Any]:
     """All but the row's pictures. Whatever is empty is left out, to keep the page small."""
-    marks = msgspec.structs.replace(marks_of(result), boxes=[], described=False)
+    result = record.result
+    marks = msgspec.structs.replace(marks_of(result), boxes=[], described=False, unread=[])
+    line = f"row {result.row}" if result.case_line is None else f"line {result.case_line}"
     of_object = of_folder and result.target is not None
     row = {
         "key": f"{result.row}.{result.target}" if of_object else str(result.row),
@@ -57,7 +59,11 @@ def row_of(result: Result, picture: Path, *, of_folder: bool) -> dict[str, Any]:
         "phrase": result.phrase,
         "image": result.image,
         "id": result.id,
-        "place": f"object {result.target}" if of_object else f"row {result.row}" * (not of_folder),
+        "place": f"object {result.target}" if of_object else line * (not of_folder),
+        "own": [
+            [printable(name), printable(str(cell))]
+            for name, cell in (record.own | record.added).items()
+        ],
         "reason": _without_folders(result, picture) if result.error else reason(result),
         "asExpected": result.passed and result.expect not in SURE and not of_folder,
         "suggestion": result.suggestion,

@@ -13,9 +13,11 @@ import msgspec
 
 from singleout.batch.progress import Progress
 from singleout.batch.reading import read_results
-from singleout.batch.results import Result
+from singleout.batch.results import Result, Stored
 from singleout.batch.workers import open_workers
+from singleout.files.tables import unescaped
 from singleout.files.writing import HTML, check_markup, check_outputs, is_stream
+from singleout.scene.text import printable
 
 PAGE_SUFFIXES = (".html", ".htm")
 
@@ -58,27 +60,32 @@ def report_results(
         return located(result.image, result.path)
 
     with _spooled(file) as read:
-        inputs = set(map(picture_of, read()))
+        inputs = {picture_of(each.result) for each in read()}
         if not inputs:
             raise ValueError(f"{file} holds no results")
         page.parent.mkdir(parents=True, exist_ok=True)
         check_outputs([page], [file, *inputs])
         check_markup(page, "an HTML report", HTML)
-        source = Source(file.name, read, picture_of, _describe_a_folder(read()))
+        source = Source(file.name, read, picture_of, _describe_a_folder(e.result for e in read()))
         with open_workers(len(inputs), cores=None, scheduler=None) as pool:
             return write_report(page, source, pool, progress or Progress())
 
 
 @contextmanager
-def _spooled(file: Path) -> Iterator[Callable[[], Iterator[Result]]]:
+def _spooled(file: Path) -> Iterator[Callable[[], Iterator[Stored]]]:
     """A function that reads the results afresh, from a copy that is much quicker to decode."""
     with tempfile.TemporaryFile() as spool:
         for record in read_results(file):
-            spool.write(msgspec.json.encode(record.result) + b"\n")
+            added = {
+                printable(name): printable(unescaped(str(cell)))
+                for name, cell in record.added.items()
+            }
+            spool.write(msgspec.json.encode((record.result, added)) + b"\n")
 
-        def read() -> Iterator[Result]:
+        def read() -> Iterator[Stored]:
             spool.seek(0)
-            return (msgspec.json.decode(line, type=Result) for line in spool)
+            decoder = msgspec.json.Decoder(tuple[Result, dict[str, str]])
+            return (Stored(*decoder.decode(line)) for line in spool)
 
         yield read
 

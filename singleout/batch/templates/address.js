@@ -1,6 +1,6 @@
 // All that is chosen on the page lives in its address, so links, Back and reloading keep it.
-const CHOICES = ["show", "search", "page", "row", "all", "vision"];
-const NO_ROW = { row: "", all: "", vision: "" };
+const CHOICES = ["show", "search", "page", "row", "all", "vision", "view"];
+const NO_ROW = { row: "", all: "", vision: "", view: "" };
 
 function chosen() {
   const given = new URLSearchParams(location.hash.slice(1));

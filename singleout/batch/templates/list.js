@@ -3,7 +3,7 @@ const PAGE_ROWS = 50;
 const filters = byId("filters");
 const rowsByKey = new Map(rows.map((row) => [row.key, row]));
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const searched = rows.map((row) => plain([row.phrase, row.image, row.id].join(" ")));
+const searched = rows.map((row) => plain([row.phrase, row.image, row.id, row.reason, ...(row.own ?? []).map(([, cell]) => cell)].join(" ")));
 let listed = { page: 1, identity: null };
 
 /** Every word of the search must be somewhere in the row, in any order. */
@@ -24,8 +24,11 @@ function showList(matching, page) {
   const shown = matching.slice(first, first + PAGE_ROWS);
   const [from, to, total] = [first + 1, first + shown.length, matching.length].map(counted);
   byId("rows").replaceChildren(...shown.map(article));
-  byId("key").replaceChildren(...keyTo(new Set(shown.flatMap((row) => [...rolesOf(row).values()]))));
+  byId("key").replaceChildren(...keyTo(new Set(shown.flatMap((row) => marksOf(row).map((mark) => mark.role)))));
   byId("place").textContent = shown.length ? `${from} to ${to} of ${total}` : "No rows";
+  const pages = Array.from({ length: Math.ceil(matching.length / PAGE_ROWS) }, (_, index) => index + 1);
+  byId("page").replaceChildren(...pages.map((number) => new Option(`Page ${number}`, number)));
+  Object.assign(byId("page"), { value: page, hidden: pages.length < 2 });
   byId("previous").disabled = page === 1;
   byId("next").disabled = first + PAGE_ROWS >= matching.length;
 }
@@ -49,8 +52,8 @@ function showPage() {
   showViewer(open, matching, choices);
 }
 
-function turnPage(by) {
-  go({ page: listed.page + by });
+function turnTo(page) {
+  go({ page });
   byId("rows").focus({ preventScroll: true });
   scrollTo(0, 0);
 }
@@ -60,8 +63,9 @@ filters.addEventListener("input", ({ target }) => {
   go({ [target.name]: target.value, page: "" }, { minor: isTypingOn });
 });
 filters.addEventListener("submit", (event) => event.preventDefault());
-byId("previous").addEventListener("click", () => turnPage(-1));
-byId("next").addEventListener("click", () => turnPage(1));
+byId("previous").addEventListener("click", () => turnTo(listed.page - 1));
+byId("next").addEventListener("click", () => turnTo(listed.page + 1));
+byId("page").addEventListener("change", ({ target }) => turnTo(target.value));
 viewer.addEventListener("close", () => {
   const { row } = chosen();
   if (viewer.open || !row) return; // the address closed it

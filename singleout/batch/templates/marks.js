@@ -1,6 +1,7 @@
 // Which objects a row marks, and as what. An object with two parts to play gets the first.
 const ROLES = {
   meant: "target, or the object picked",
+  aimed: "the place that you gave",
   confused: "mistaken for it",
   destination: "destination",
   rival: "also fits, or fits instead",
@@ -16,6 +17,7 @@ function rolesOf(row, { all = false, deficiency = "" } = {}) {
   const nearest = ["no_match", "unsure"].includes(row.status) && !targets ? numbers(candidatesOf(row).filter(fitsInPart)) : [];
   const members = {
     meant: targets ?? (aimed ? [] : picked),
+    aimed: [],
     confused: confused[deficiency] ?? Object.values(confused).flat(),
     destination: destination?.fitting ?? [],
     rival: fitting,
@@ -28,15 +30,15 @@ function rolesOf(row, { all = false, deficiency = "" } = {}) {
   return roles;
 }
 
-/** Each marked object that has a box, and each place where a missing target was said to be. */
+/** Each marked object that has a box, and each place where the target was said to be. */
 function marksOf(row, options) {
   const boxes = scenes[row.marks?.scene] ?? [];
   const ownBoxes = new Map(candidatesOf(row).map((each) => [each.object, each.box]));
   const objects = [...rolesOf(row, options)].map(([object, role]) =>
     ({ label: String(object), role, box: ownBoxes.get(object) ?? boxes[object] }));
   const aimed = (row.marks?.aimed ?? []).map((place) =>
-    ({ label: "target", role: "meant", box: place.length === 4 ? place : [...place, ...place] }));
-  return [...aimed, ...objects.filter((mark) => mark.box)];
+    ({ label: "given", role: "aimed", box: place.length === 4 ? place : [...place, ...place] }));
+  return [...objects.filter((mark) => mark.box), ...aimed];
 }
 
 /** The box that holds all of `marks`. */

@@ -4,7 +4,10 @@ const ZOOM = { step: 1.5, most: 16, mostToFit: 2, mostToMarks: 6, wheelPixelsPer
 const STAGE_MARGIN = 24;
 const MAX_STAGE_LABELS = 1000;
 const stage = byId("stage");
+// Browsers limit how often an address may change.
+const REST_MS = 150;
 let staged = null;
+let resting = null;
 
 function scaleToFit(width, height, most) {
   const room = (side) => side - 2 * STAGE_MARGIN;
@@ -32,6 +35,7 @@ function zoomTo(scale, point = pointUnder(), at = middleOfStage()) {
   const under = pointUnder(at);
   stage.scrollBy((point.x - under.x) * staged.scale, (point.y - under.y) * staged.scale);
   byId("zoom").value = `${Math.round(100 * staged.scale)}%`;
+  keepView();
 }
 
 const zoomBy = (steps, ...anchor) => zoomTo(staged.scale * ZOOM.step ** steps, ...anchor);
@@ -44,15 +48,30 @@ function zoomToMarks() {
   zoomTo(scaleToFit(x1 - x0, y1 - y0, ZOOM.mostToMarks), { x: (x0 + x1) / 2, y: (y0 + y1) / 2 });
 }
 
-/** Another view of the same row keeps the zoom. */
-function showOnStage(row, picture, marks) {
-  const isSameRow = staged?.row === row;
-  staged = picture && { row, picture, marks, name: row.image, scale: staged?.scale };
+/** Another view of the same row keeps the zoom. A `view` is a zoom in percent, then a point. */
+function showOnStage(row, picture, marks, view = "") {
+  const isSameRow = staged?.row === row && staged.view === view;
+  const [percent, x, y] = view.split(" ").map(Number);
+  staged = picture && { row, picture, marks, view, name: row.image, scale: staged?.scale };
   if (!staged) stage.replaceChildren();
   else if (isSameRow) zoomTo(staged.scale);
+  else if (percent > 0 && Number.isFinite(x + y)) zoomTo(percent / 100, { x, y });
   else zoomToFit();
 }
 
+/** Put the zoom and the middle of the stage in the address, once they have come to rest. */
+function keepView() {
+  clearTimeout(resting);
+  resting = setTimeout(() => {
+    if (!staged) return;
+    const { x, y } = pointUnder();
+    const isFitted = Math.abs(staged.scale / fittingScale() - 1) < 0.01;
+    staged.view = isFitted ? "" : [100 * staged.scale, x, y].map(Math.round).join(" ");
+    if (staged.view !== chosen().view) history.replaceState(null, "", addressWith({ view: staged.view }));
+  }, REST_MS);
+}
+
+stage.addEventListener("scroll", keepView);
 byId("zoom-in").addEventListener("click", () => zoomBy(1));
 byId("zoom-out").addEventListener("click", () => zoomBy(-1));
 byId("zoom-fit").addEventListener("click", zoomToFit);

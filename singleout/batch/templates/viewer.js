@@ -25,7 +25,7 @@ function showDetails(row, marks) {
 }
 
 /** Open `row`, which is one of `among`, or close the viewer if there is no row. */
-function showViewer(row, among, { all, vision }) {
+function showViewer(row, among, { all, vision, view }) {
   if (!row) {
     showOnStage(null, null, []);
     viewer.close();
@@ -48,11 +48,11 @@ function showViewer(row, among, { all, vision }) {
     viewer.showModal();
     (picture ? stage : byId("close")).focus({ preventScroll: true });
   }
-  showOnStage(row, picture, marks);
+  showOnStage(row, picture, marks, view);
 }
 
-byId("previous-row").addEventListener("click", () => go({ row: neighbours.previous.key }));
-byId("next-row").addEventListener("click", () => go({ row: neighbours.next.key }));
+byId("previous-row").addEventListener("click", () => go({ row: neighbours.previous.key, view: "" }));
+byId("next-row").addEventListener("click", () => go({ row: neighbours.next.key, view: "" }));
 byId("all").addEventListener("change", ({ target }) => go({ all: target.checked && "1" }, { minor: true }));
 byId("vision").addEventListener("change", ({ target }) => go({ vision: target.value }, { minor: true }));
 byId("close").addEventListener("click", () => viewer.close());

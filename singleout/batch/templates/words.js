@@ -14,6 +14,7 @@ function account(row) {
   const source = [row.image, row.place, row.id, confidence].filter(Boolean).join(" · ");
   return [
     html("p", { class: "source" }, source),
+    row.own && html("p", { class: "own" }, ...row.own.map(([name, cell]) => html("span", {}, `${name}: `, html("b", {}, cell)))),
     row.reason && html("p", { class: "reason" }, row.reason),
     row.suggestion && html("p", {}, `Say instead${whose}: `, html("strong", {}, row.suggestion)),
     row.changed && html("p", { class: "warning" }, "The picture has changed since it was scored."),

@@ -15,6 +15,7 @@ function show(screen) {
 /** Run `activity` on the trial screen, until it ends or the Stop button aborts it. */
 async function run(activity) {
   running = new AbortController();
+  if (!unstored.size) $("problem").hidden = true;
   show("trial");
   // Safari speaks later only if it has first spoken in answer to a touch.
   speak("");
@@ -37,9 +38,17 @@ function isStray(touch, onset) {
   return touch.at <= onset || (touch.chosen === null && !STUDY.background_is_error);
 }
 
+const isFinished = session => Boolean(session) && session.answers.length >= session.order.length;
+
+function deleted(participant) {
+  home();
+  complain(`The results of ${participant} were deleted in another tab, so that run has ended.`);
+}
+
 async function study(participant, signal) {
   const room = STUDY.trials.some(trial => trial.standard);
-  for (let session; (session = loadSession(participant)).answers.length < session.order.length;) {
+  for (let session; !isFinished(session = loadSession(participant));) {
+    if (!session) return deleted(participant);
     const at = session.answers.length;
     const trial = STUDY.trials[session.order[at]];
     const onset = await present(trial, `${at + 1} / ${session.order.length}`, room, signal);
@@ -95,7 +104,11 @@ async function finish(message, participant, signal) {
   if (signal.aborted) return;
   $("farewell").textContent = message;
   $("save").hidden = participant === null;
-  $("save").onclick = () => saveCsv([loadSession(participant)], participant);
+  $("save").onclick = () => {
+    const session = loadSession(participant);
+    if (session) saveCsv([session], participant);
+    else deleted(participant);
+  };
   show("done");
 }
 
@@ -137,8 +150,9 @@ function checkVoice() {
 $("enrol").onsubmit = event => {
   event.preventDefault();
   const participant = $("participant").value.trim();
-  if (loadSession(participant)) {
-    $("participant").setCustomValidity("This code has results already. Continue, or use another.");
+  const twin = sessionLike(participant);
+  if (twin) {
+    $("participant").setCustomValidity(`${twin.participant} has results already. Continue, or use another code.`);
     $("participant").reportValidity();
     return;
   }
@@ -153,5 +167,7 @@ $("save-all").onclick = () => saveCsv(allSessions(), "all");
 $("leave").onclick = $("back").onclick = home;
 $("trial").oncontextmenu = event => event.preventDefault();
 window.speechSynthesis?.addEventListener("voiceschanged", checkVoice);
+$("speech").checked = stored(storage => storage.getItem(SPEECH)) !== "off";
+$("speech").onchange = () => stored(storage => storage.setItem(SPEECH, $("speech").checked ? "on" : "off"));
 checkVoice();
 home();

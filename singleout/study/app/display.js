@@ -16,6 +16,12 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+function pathOf(outline, svg) {
+  const path = document.createElementNS(svg.namespaceURI, "path");
+  path.setAttribute("d", outline.map(ring => `M${ring.join(" ")}Z`).join(""));
+  return path;
+}
+
 function complain(message) {
   Object.assign($("problem"), { textContent: message, hidden: false });
 }
@@ -54,11 +60,7 @@ async function prepare(trial, roomForStandard) {
     return element("figure", {}, image, element("figcaption", {}, example.label));
   }));
   $("objects").setAttribute("viewBox", `0 0 ${width} ${height}`);
-  $("objects").replaceChildren(...trial.objects.map(outline => {
-    const path = document.createElementNS($("objects").namespaceURI, "path");
-    path.setAttribute("d", outline.map(ring => `M${ring.join(" ")}Z`).join(""));
-    return path;
-  }));
+  $("objects").replaceChildren(...trial.objects.map(outline => pathOf(outline, $("objects"))));
   placePointer(trial, [width / 2, height / 2]);
   $("pointer").hidden = true;
   try {

@@ -5,11 +5,12 @@ const FORMAT = 1;
 const PREFIX = `singleout/${FORMAT}/${STUDY.id}/`;
 // How many participants of each list have been deleted. Their codes and answers are not kept.
 const DELETED = `singleout/${FORMAT}/${STUDY.id}-deleted`;
+const SPEECH = `singleout/${FORMAT}/speech`;
 const COLUMNS = [
   "version", "study", "participant", "list", "order", "item", "picture", "phrase", "property",
   "similarity", "membership", "distractor", "target", "chosen", "correct", "time_ms", "x", "y",
   "stray_touches", "interrupted", "spoken", "display_px", "by_keyboard", "list_length", "image",
-  "predicted_correct", ...Object.keys(STUDY.trials[0].columns ?? {}),
+  "predicted_correct", "instruction", ...Object.keys(STUDY.trials[0].columns ?? {}),
 ];
 // Sessions that the browser refused to store, which last only as long as the page.
 const unstored = new Map();
@@ -25,6 +26,12 @@ function stored(action) {
 
 function loadSession(participant) {
   return unstored.get(participant) ?? stored(s => JSON.parse(s.getItem(PREFIX + participant)));
+}
+
+/** Codes that differ only in letter case or in spacing are one participant's. */
+function sessionLike(participant) {
+  const plain = code => code.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+  return allSessions().find(session => plain(session.participant) === plain(participant));
 }
 
 function keepSession(session) {
@@ -60,7 +67,7 @@ function leastUsedList() {
 function allSessions() {
   const keys = (stored(Object.keys) ?? []).filter(key => key.startsWith(PREFIX));
   const participants = new Set([...keys.map(key => key.slice(PREFIX.length)), ...unstored.keys()]);
-  return [...participants].map(loadSession).sort((a, b) => a.started - b.started);
+  return [...participants].map(loadSession).filter(Boolean).sort((a, b) => a.started - b.started);
 }
 
 function newSession(participant, list) {

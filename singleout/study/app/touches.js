@@ -23,6 +23,8 @@ function distance(outline, x, y) {
   return all.reduce((least, side) => Math.min(least, distanceToSide(side, x, y)), Infinity);
 }
 
+const outlineOf = ([x0, y0, x1, y1]) => [[x0, y0, x1, y0, x1, y1, x0, y1]];
+
 function boxOf(outline) {
   const [xs, ys] = [0, 1].map(axis => sides(outline).map(side => side[axis]));
   const [left, right] = [Math.min(...xs), Math.max(...xs)];
@@ -40,15 +42,19 @@ function liesIn(inner, outer) {
  *
  * That is the smallest object under it, unless it has just missed one that lies in that object, as
  * a button lies in a panel. A touch on one of the target's parts counts for the target.
+ * Where the user gave the target as a box, a touch in it is right, and a part counts only there.
  */
 function objectAt(trial, x, y) {
+  const offBox = trial.box ? distance(outlineOf(trial.box), x, y) : Infinity;
+  if (offBox === 0) return trial.target;
   const near = trial.objects
     .map((outline, index) => ({ index, away: distance(outline, x, y), ...boxOf(outline) }))
     .filter(each => each.away <= trial.reach)
     .sort((a, b) => a.away - b.away || a.area - b.area);
-  if (near.length === 0) return null;
+  if (near.length === 0) return offBox <= trial.reach ? trial.target : null;
   const [first, ...others] = near;
   const missed = first.away === 0 && others.find(each => each.away > 0 && liesIn(each, first));
   const { index } = missed || first;
-  return trial.parts?.includes(index) ? trial.target : index;
+  const isPart = trial.parts?.includes(index) && (!trial.box || offBox <= trial.reach);
+  return isPart ? trial.target : index;
 }
