@@ -59,7 +59,7 @@ class Interpretation:
             self.groups,
             all(each.complete for each in self._plurals if each),
             self._all_but_measured(),
-            self._certainty(of_judges=True) if self._evaluator.domain.is_open else None,
+            self._evaluator.best_judged(self._readings[self._best]),
         )
         self.decision = decide(self.grounds)
 
@@ -67,9 +67,9 @@ class Interpretation:
     def verdict(self) -> Verdict:
         return self.decision.verdict
 
-    def _certainty(self, *, of_judges: bool = False) -> Degrees:
+    def _certainty(self) -> Degrees:
         """Under the reading that each referent fits best; a group's is its least member's."""
-        table = [self._evaluator.certainty(each, of_judges=of_judges) for each in self._readings]
+        table = [self._evaluator.certainty(reading) for reading in self._readings]
         if self.groups is not None:
             table = [np.array([each[list(g)].min() for g in self.groups]) for each in table]
         if len(table) == 1 or not len(self.referent_degrees):

@@ -124,7 +124,7 @@ class Listener:
             self.evaluator.certainty(reading),
             lambda: self.beliefs(self.evidence(reading)),
             reading.domain.completeness,
-            judged=self.evaluator.certainty(reading, of_judges=True),
+            judged=self.evaluator.best_judged(reading),
         )
         return decide(evidence).verdict == "unique"
 
@@ -152,7 +152,8 @@ class Listener:
                 if term.kind == "color" and (term.cost or 0.0) <= PLAIN_COST
             ]
         ).reshape(-1, self.evaluator.domain.count or 1)
-        picks = fits / (fits.sum(axis=1, keepdims=True, where=self._is_there) + 1e-9)
+        fits = fits * self._is_there
+        picks = fits / (fits.sum(axis=1, keepdims=True) + 1e-9)
         return np.asarray(np.log((fits * picks).sum(axis=0) + LONGER_PHRASES))
 
     def _names_color(self, part: x.Expression) -> bool:

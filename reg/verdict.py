@@ -23,7 +23,7 @@ POSSIBLE, TOO_OFTEN = 0.08, 0.18
 # A promise that this is the one needs the first confidence. A promise that there is none needs the
 # chance of there being one to be under the second.
 PROMISED, RULED_OUT = 0.79, 0.35
-# It also needs this chance from any judge, since a judge's mistakes are the commonest.
+# It also needs a judge, if one was asked, to give something this chance of being as described.
 BORNE_OUT = 0.85
 # The log odds that what is meant was seen: each cue's weight. docs/figures.md says how they
 # were fitted.
@@ -43,8 +43,8 @@ class Evidence:
     `listen` gives a listener's chances, which are costly. `completeness` is the chance that
     whatever is meant was found at all. `members` are the objects of each referent, if any has
     several. Unless those groups are `exhaustive`, another may be meant as well. Something
-    has the degree `unrefuted` for all of the phrase that could be shown false. `judged` is the part
-    of `certainty` that judges gave.
+    has the degree `unrefuted` for all of the phrase that could be shown false. `judged` is the best
+    chance that judges gave anything of fitting its description.
     """
 
     degrees: Degrees
@@ -55,7 +55,7 @@ class Evidence:
     members: Sequence[Sequence[int]] | None = None
     exhaustive: bool = True
     unrefuted: float = 0.0
-    judged: Degrees | None = None
+    judged: float = 1.0
 
     @cached_property
     def beliefs(self) -> Degrees:
@@ -93,7 +93,7 @@ def decide(evidence: Evidence) -> Decision:
         verdict = "no_match" if 1 - chance_of_none < RULED_OUT else "unsure"
     elif np.count_nonzero(evidence.certainty[fitting] >= GOOD_FIT) > 1 or not evidence.exhaustive:
         verdict = "ambiguous"
-    elif len(fitting) == 1 and confidence >= PROMISED and _is_borne_out(evidence, fitting[0]):
+    elif len(fitting) == 1 and confidence >= PROMISED and evidence.judged >= BORNE_OUT:
         is_group = evidence.members is not None and len(evidence.members[fitting[0]]) > 1
         verdict = "group" if is_group else "unique"
     return Decision(verdict, fitting, best, confidence)
@@ -130,10 +130,6 @@ def candidates(degrees: Degrees) -> list[int]:
         return []
     found: list[int] = (degrees >= CLOSE_SHARE * best).nonzero()[0].tolist()
     return found
-
-
-def _is_borne_out(evidence: Evidence, referent: int) -> bool:
-    return evidence.judged is None or evidence.judged.item(referent) >= BORNE_OUT
 
 
 def _likely_rival(evidence: Evidence, best: int) -> list[int]:

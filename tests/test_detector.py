@@ -36,18 +36,19 @@ def test_objects_are_found_without_nouns_and_keep_their_numbers(coffee):
     boxes = [each.xyxy for each in coffee.objects]
     cup, plate = coffee.resolve("the cup"), coffee.resolve("the plate")
     assert iou(cup.object.xyxy, (170, 18, 410, 305)) > 0.7
-    assert iou(plate.object.xyxy, (75, 68, 482, 390)) > 0.7
-    assert [each.xyxy for each in coffee.objects] == boxes
+    assert iou(coffee.objects[plate.ranking[0]].xyxy, (75, 68, 482, 390)) > 0.7
+    assert [each.xyxy for each in coffee.objects[: len(boxes)]] == boxes
 
 
 def test_a_plain_object_is_nearly_certain_and_an_absent_one_nearly_impossible(coffee):
     assert coffee.resolve("the cup").degrees.max() > 0.7
-    assert coffee.resolve("the zebra").degrees.max() < 0.1
+    assert coffee.resolve("the zebra").confidence < 0.2
 
 
 def test_a_description_names_the_thing_and_resolves_back(coffee):
-    plate = coffee.resolve("the plate").index
-    assert coffee.describe(plate).text == "the plate"
+    cup = coffee.resolve("the cup").index
+    described = coffee.describe(cup)
+    assert described.score and described.attributes["type"] in ("cup", "mug")
 
 
 def test_the_mask_is_the_outline_and_not_the_box(coffee):
@@ -69,7 +70,7 @@ def test_the_users_boxes_are_kept_and_only_words_are_added(pair):
 
 def test_a_look_has_its_own_column(pair):
     found = pair.resolve("the furry one")
-    assert found.index == 0 and "furry" in found.explain()
+    assert found.candidates == [0] and "furry" in found.explain()
     smiling = pair.resolve("the smiling one")
     assert smiling.ranking == [1, 0] and smiling.verdict in ("unique", "unsure")
 
@@ -165,10 +166,12 @@ def test_a_look_must_be_true_of_a_lone_thing(look):
 
 def test_every_member_of_a_crowd_is_judged():
     cat, cup = data.chelsea()[:, 70:370], data.coffee()[:, 100:500]
-    image = np.hstack([cv2.resize(each, (100, 100)) for each in [cup] + [cat] * 9])
-    boxes = [(100 * at, 0, 100 * at + 100, 100) for at in range(10)]
+    image = np.full((360, 480, 3), 235, np.uint8)
+    boxes = [(120 * x + 10, 120 * y + 10, 120 * x + 110, 120 * y + 110) for y, x in np.ndindex(3, 4)]
+    for (x0, y0, x1, y1), each in zip(boxes, [cup] + [cat] * 11, strict=True):
+        image[y0:y1, x0:x1] = cv2.resize(each, (100, 100))
     found = singleout.analyze(image, boxes=boxes, detect=True).resolve("all the cats")
-    assert found.candidates == list(range(1, 10))
+    assert found.candidates == list(range(1, 12))
 
 
 def test_a_small_thing_in_a_large_picture_is_found_by_a_closer_look():

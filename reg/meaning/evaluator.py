@@ -97,24 +97,25 @@ class Evaluator:
             is None
         )
 
-    def certainty(self, reading: Reading, *, of_judges: bool = False) -> Degrees:
-        """The chance that each object, and each landmark, is there and is as it was judged.
-
-        That `of_judges` is for the referent's own description, and takes the objects to be there.
-        """
+    def certainty(self, reading: Reading) -> Degrees:
+        """The chance that each object, and each landmark, is there and is as it was judged."""
         domain = self.domain
-        is_there = None if of_judges else domain.confidence
-        certainty = np.ones(domain.count) if is_there is None else is_there
+        certainty = np.ones(domain.count) if domain.confidence is None else domain.confidence
         if not domain.count or (domain.confidence is None and not domain.is_open):
             return certainty
         for part in reading.phrase:
             if self.is_judged(part):
                 certainty = np.minimum(certainty, self._chances(part))
-            for landmark in () if of_judges else x.landmarks_of(part):
+            for landmark in x.landmarks_of(part):
                 whole = self.whole or self
                 other = whole.read(landmark)
                 certainty = certainty * whole.certainty(other)[other.degrees.argmax()]
         return certainty
+
+    def best_judged(self, reading: Reading) -> float:
+        """The best chance that anything has of being as the phrase describes its referent."""
+        parts = filter(self.is_judged, reading.phrase if self.domain.count else ())
+        return min((float(self._chances(part).max()) for part in parts), default=1.0)
 
     def _chances(self, part: x.Expression) -> Degrees:
         if isinstance(part, x.Noun):

@@ -7,7 +7,7 @@ from singleout.scene.settings import Settings
 
 
 def settings_files(settings: Settings) -> Iterator[Path]:
-    """The vocabulary, the COCO file, a calibration and models' files, wherever the settings name any."""
+    """The vocabulary, the COCO file, a calibration and models' files, where any is named."""
     for name in filter(None, [settings.vocabulary, settings.coco, settings.calibration]):
         if Path(name).is_file():
             yield Path(name)

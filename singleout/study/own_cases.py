@@ -208,7 +208,7 @@ def _trial(asked: Asked, items: Items, picture: str, alphas: Mapping[str, float]
         membership=None,
         distractor=None,
         image=items.image,
-        box=box and rounded_box(box),
+        box=None if box is None else rounded_box(box),
     )
     if score is None:  # so the box is an object of its own
         assert box is not None

@@ -18,6 +18,8 @@ from singleout.vision.region import Box, Floats, Image
 MARGIN = 0.05
 # A picture with a longer side has detail that a detector's one look loses.
 LARGE_PX = 1000
+# A detector still knows things that are squashed by this factor.
+LONGEST_SHAPE = 2.5
 # A closer look takes about this many tiles, which share this much of a side with the next.
 TILES, OVERLAP = 4, 0.25
 # A box this near a tile's inner edge, as a share of its side, may be a piece of a larger thing.
@@ -86,7 +88,7 @@ class Photograph:
 
     def _look(self, part: Box) -> Any:
         if part not in self._seen:
-            self._seen[part] = self.models.detector.see(self.image_rgb[window(part)])
+            self._seen[part] = self.models.detector.see(_squarer(self.image_rgb[window(part)]))
         return self._seen[part]
 
     def _placed(self, found: Proposals, part: Box) -> Proposals:
@@ -121,6 +123,13 @@ class ObjectView:
         (x0, y0, x1, y1), image = self.box, self.photograph.image_rgb
         framed = grown(self.box, round(MARGIN * max(x1 - x0, y1 - y0)), image.shape)
         return self.photograph.models.examiner.see(image[window(framed)])
+
+
+def _squarer(image_rgb: Image) -> Image:
+    """With grey added below or to the right of a strip, which a detector would squash."""
+    least = math.ceil(max(image_rgb.shape[:2]) / LONGEST_SHAPE)
+    below, right = (max(least - side, 0) for side in image_rgb.shape[:2])
+    return np.pad(image_rgb, [(0, below), (0, right), (0, 0)], constant_values=128)
 
 
 def _spans(length: int, count: int) -> list[tuple[int, int]]:

@@ -7,7 +7,11 @@ import numpy as np
 from singleout.vision.boxes import areas, iou_table, shared_area
 from singleout.vision.models.calibration import Calibration
 from singleout.vision.region import Floats, Ints
-from singleout.vision.scorecard import Cues
+from singleout.vision.scorecard import Cues, chance
+
+# A best that barely leads is often wrong, unless the detector is sure of it and it has equals. So
+# its share counts down to the log of a half, as far as the detector is under its usual log odds.
+LEAST_SHARE, USUAL = -0.7, -2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +40,8 @@ class Evidence:
         ranks, best = order[self.examined], order[self.examined].argmax()
         overlaps = _overlaps_with_better(self.xyxy, order)
         cues = self.examined_cues | {name: each[self.examined] for name, each in overlaps.items()}
-        cues["share"] = ranks - np.logaddexp.reduce(ranks)
+        share = np.maximum(ranks - np.logaddexp.reduce(ranks), LEAST_SHARE)
+        cues["share"] = share * chance(USUAL - cues["detected"])
         cues["behind"] = ranks - ranks[best]
         cues["best_lead"] = np.full(len(ranks), cues["lead"][best])
         is_best = np.arange(len(ranks)) == best

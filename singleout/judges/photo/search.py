@@ -127,15 +127,14 @@ class _Seeker:
         xyxy = _boxes(views)
         scores = [look.on(xyxy, is_loose=photograph.given) for look in looks]
         detected, as_noun = np.max(scores, axis=0).T
+        lead = cues.detected_lead(photograph, xyxy, as_noun, wording.noun, self.taxonomy)
         written = cues.written_on(photograph, xyxy, wording.written)
         in_whole = 0 if self._whole is None else shared_area(xyxy, self._whole) / areas(xyxy)
         promise = (detected + as_noun) / 2 + WRITTEN * written + IN_THE_WHOLE * in_whole
         glanced = {
             "detected": detected,
             "detected_noun": as_noun,
-            "detected_lead": cues.detected_lead(
-                photograph, xyxy, as_noun, wording.noun, self.taxonomy
-            ),
+            "detected_lead": lead,
             "unwritten": bool(wording.written) * (1 - written),
             "in_whole": np.zeros(len(views)) + in_whole,
             "labelled": np.full(len(views), float(self.among is not None)),
