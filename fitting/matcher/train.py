@@ -45,7 +45,7 @@ from singleout.vision.screen.icons import icon_names
 
 VOCABULARY = load_vocabulary()
 # Each stage's steps, and the learning rates of the head and of the encoder.
-STAGES = {"head": (3500, 2e-3, 0), "both": (8500, 8e-4, 5e-5), "last": (2000, 5e-4, 0)}
+STAGES = {"head": (3500, 2e-3, 0), "both": (10000, 8e-4, 5e-5), "last": (2500, 5e-4, 0)}
 TUNED_LAYERS = 4
 # One screen in this many is kept from the encoder.
 UNSEEN = 5
