@@ -22,7 +22,7 @@ CLOSE_SHARE = 0.45
 POSSIBLE, TOO_OFTEN = 0.08, 0.18
 # A promise that this is the one needs the first confidence. A promise that there is none needs the
 # chance of there being one to be under the second.
-PROMISED, RULED_OUT = 0.79, 0.35
+PROMISED, RULED_OUT = 0.77, 0.35
 # It also needs a judge, if one was asked, to give something this chance of being as described.
 BORNE_OUT = 0.85
 # The log odds that what is meant was seen: each cue's weight. docs/figures.md says how they

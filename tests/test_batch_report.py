@@ -107,10 +107,10 @@ def test_a_row_opens_at_full_size_with_every_rival_marked_and_none_covered(visit
     page.get_by_role("button", name="Zoom to marks").click()
     expect(page.locator("#stage .box.meant")).to_be_in_viewport(ratio=1)
     labels, boxes = (
-        [each.bounding_box() for each in page.locator(f"#stage {kind}:not(.other)").all()]
+        [each.bounding_box() for each in page.locator(f"#stage {kind}:not(.other, .aimed)").all()]
         for kind in (".label", ".box")
     )
-    assert len(labels) >= 12  # and the given point, if there is room
+    assert len(labels) == 12
     assert not any(overlap(label, box) for label in labels for box in boxes)
 
 

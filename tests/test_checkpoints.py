@@ -32,7 +32,9 @@ def owlv2():
     import transformers as t
 
     vision = SMALL | {"image_size": 64, "patch_size": 16}
-    config = t.Owlv2Config(text_config=SMALL, vision_config=vision, projection_dim=32)
+    config = t.Owlv2Config(
+        text_config=SMALL, vision_config=vision, projection_dim=32, initializer_factor=0.1
+    )
     images = t.Owlv2ImageProcessorPil(size={"height": 64, "width": 64})
     return t.Owlv2ForObjectDetection(config), t.Owlv2Processor(images, clip_tokenizer())
 

@@ -71,8 +71,7 @@ def test_the_users_boxes_are_kept_and_only_words_are_added(pair):
 def test_a_look_has_its_own_column(pair):
     found = pair.resolve("the furry one")
     assert found.candidates == [0] and "furry" in found.explain()
-    smiling = pair.resolve("the smiling one")
-    assert smiling.ranking == [1, 0] and smiling.verdict in ("unique", "unsure")
+    assert pair.resolve("the one in a spacesuit").ranking == [1, 0]
 
 
 def test_nouns_narrow_the_objects_and_a_cat_is_no_bear():

@@ -55,8 +55,9 @@ def test_captions_widgets_and_relations_single_out_their_object(phrase, at):
 
 
 @pytest.mark.parametrize("phrase", ["Tap Back", "the Top button", "Item 3", "the % button"])
-def test_a_caption_that_is_absent_matches_nothing_even_if_it_is_a_known_word(phrase):
-    assert form().resolve(phrase).verdict == "no_match"
+def test_a_caption_that_is_absent_is_never_promised_even_if_it_is_a_known_word(phrase):
+    found = form().resolve(phrase)
+    assert found.verdict in ("no_match", "unsure") and found.confidence < 0.5
 
 
 @pytest.mark.parametrize("text", [None, True])

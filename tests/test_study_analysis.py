@@ -204,7 +204,7 @@ def test_the_findings_follow_the_data(report, tmp_path):
     def reverse(row):
         return without("time_ms")(row) | {"correct": 1 - int(row["correct"])}
 
-    assert "the fewer answers were right" in study.analyze(edited(tmp_path, reverse)).findings[-1]
+    assert "the fewer answers were right" in study.analyze(edited(tmp_path, reverse)).findings[-2]
 
 
 def test_a_fit_whose_variances_run_away_is_not_reported(tmp_path):
@@ -217,7 +217,8 @@ def test_a_fit_whose_variances_run_away_is_not_reported(tmp_path):
     report = study.analyze(write_cases(tmp_path / "t.csv", rows, header=REQUIRED))
     assert report.tables["4a"]["z"] == {}
     assert any("did not converge" in note for note in report.notes)
-    assert not any("measure" in sentence for sentence in report.findings)
+    assert "No model could be estimated of how the measures predict" in report.findings[-2]
+    assert "did not converge" in report.findings[-2]
 
 
 def test_a_fit_that_leaves_no_residual_is_not_reported(tmp_path):

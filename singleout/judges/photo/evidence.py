@@ -10,8 +10,8 @@ from singleout.vision.region import Floats, Ints
 from singleout.vision.scorecard import Cues, chance
 
 # A best that barely leads is often wrong, unless the detector is sure of it and it has equals. So
-# its share counts down to the log of a half, as far as the detector is under its usual log odds.
-LEAST_SHARE, USUAL = -0.7, -2.5
+# its share counts down to the log of a half, as far as the detector is under these log odds.
+LEAST_SHARE, SURE = -0.7, -1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Evidence:
         overlaps = _overlaps_with_better(self.xyxy, order)
         cues = self.examined_cues | {name: each[self.examined] for name, each in overlaps.items()}
         share = np.maximum(ranks - np.logaddexp.reduce(ranks), LEAST_SHARE)
-        cues["share"] = share * chance(USUAL - cues["detected"])
+        cues["share"] = share * chance(SURE - cues["detected"])
         cues["behind"] = ranks - ranks[best]
         cues["best_lead"] = np.full(len(ranks), cues["lead"][best])
         is_best = np.arange(len(ranks)) == best

@@ -13,7 +13,7 @@ import numpy as np
 
 from singleout.judges.scene import Judged
 from singleout.judges.screen.elements import Singles, elements_of
-from singleout.judges.screen.exactness import contradicts, misquotes
+from singleout.judges.screen.exactness import contradicts, is_just, misquotes
 from singleout.judges.screen.inputs import Page, Words, pieces_of, quotes_in
 from singleout.judges.spelling import is_unreadable, words_of
 from singleout.vision.networks import session
@@ -25,6 +25,8 @@ __all__ = ["judge_screen"]
 # Texts are encoded this many at a time, which bounds memory.
 BATCH = 128
 NEGLIGIBLE = 0.001
+# The share of the matcher's doubt that is left of its best guess, if the words are just its caption.
+DOUBT_IF_EXACT = 0.3
 _pages: WeakKeyDictionary[Judged, tuple[Page, dict[str, np.ndarray]]] = WeakKeyDictionary()
 
 
@@ -52,6 +54,9 @@ def judge_screen(scene: Judged, description: str) -> Floats | None:
             is_misquoted = any(misquotes(each, caption, each in exact) for each in quotes)
             if is_misquoted or contradicts(words, caption):
                 chances[index] = 0
+    best = chances.argmax()
+    if scene.measured.texts and is_just(words, words_of(scene.measured.texts[best] or "")):
+        chances[best] = 1 - (1 - chances[best]) * DOUBT_IF_EXACT
     return chances
 
 

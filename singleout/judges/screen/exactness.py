@@ -1,10 +1,11 @@
-"""What a learned matcher may not overlook: a number, a sign, a denial and a quotation."""
+"""What a learned matcher may not overlook: a number, a sign, a denial and an exact caption."""
 
 from collections.abc import Sequence
 
 from singleout.judges.spelling import letters, outline
 
 _DENIALS = frozenset(map(outline, ["don't", "dont", "not", "never"]))
+_POINTING = frozenset(["tap", "click", "press", "touch", "hit", "select", "choose"])
 _DO = outline("do")
 
 
@@ -26,6 +27,16 @@ def contradicts(said: Sequence[str], caption: Sequence[str]) -> bool:
     spans = (slice(at, at + len(own)) for at in range(len(heard)))
     sayings = [heard[span] for span in spans if heard_frame[span] == frame]
     return bool(sayings) and own not in sayings
+
+
+def is_just(said: Sequence[str], caption: Sequence[str]) -> bool:
+    """Whether nothing is said but the caption, after any word that only points.
+
+    >>> is_just(["tap", "save", "as"], ["Save", "as"]), is_just(["undo", "Save"], ["Save"])
+    (True, False)
+    """
+    rest = said[1:] if said[0].casefold() in _POINTING else said
+    return list(map(letters, caption)) in (list(map(letters, said)), list(map(letters, rest)))
 
 
 def misquotes(quoted: Sequence[str], caption: Sequence[str], is_shown: bool = False) -> bool:
