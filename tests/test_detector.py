@@ -166,7 +166,9 @@ def test_a_look_must_be_true_of_a_lone_thing(look):
 def test_every_member_of_a_crowd_is_judged():
     cat, cup = data.chelsea()[:, 70:370], data.coffee()[:, 100:500]
     image = np.full((360, 480, 3), 235, np.uint8)
-    boxes = [(120 * x + 10, 120 * y + 10, 120 * x + 110, 120 * y + 110) for y, x in np.ndindex(3, 4)]
+    boxes = [
+        (120 * x + 10, 120 * y + 10, 120 * x + 110, 120 * y + 110) for y, x in np.ndindex(3, 4)
+    ]
     for (x0, y0, x1, y1), each in zip(boxes, [cup] + [cat] * 11, strict=True):
         image[y0:y1, x0:x1] = cv2.resize(each, (100, 100))
     found = singleout.analyze(image, boxes=boxes, detect=True).resolve("all the cats")

@@ -9,8 +9,10 @@ from PIL import Image, ImageDraw
 import singleout
 from singleout.accessibility import color_vision
 from singleout.batch.folders import pictures_in
+from singleout.scene.settings import Settings
 from singleout.scene.spans import as_typed
 from singleout.scene.targets import locate
+from singleout.study.own_cases import trials_from
 from singleout.testing import assert_singles_out
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -128,3 +130,31 @@ def test_a_folder_of_photographs_is_told_what_would_help(tmp_path):
         "batch", tmp_path / "photos", "-o", tmp_path / "out.csv", "--no-text", "--workers", 1
     )
     assert "add --detect" in done.stderr
+
+
+def test_one_box_may_hold_a_whole_group_but_not_half_of_it(tmp_path):
+    picture, phrase = drawn(RED, RED), "the red circles"
+    rows = [(phrase, "0,0,200,100", "group"), (phrase, "0,0,100,100", "group")]
+    found = results(tmp_path, picture, rows, columns=("image", "phrase", "box", "expect"))
+    assert [row["verdict"] for row in found] == ["group", "wrong_object"]
+    assert len(assert_singles_out(picture, phrase, at=(0, 0, 200, 100), text=False)) == 2
+    with pytest.raises(AssertionError):
+        assert_singles_out(picture, phrase, at=(0, 0, 100, 100), text=False, failures=tmp_path)
+
+
+def test_junit_gives_a_failures_line_and_own_columns(tmp_path):
+    rows, junit = [("the green circle", "0,0,100,100", "Ann")], tmp_path / "junit.xml"
+    columns = "image", "phrase", "box", "owner"
+    results(tmp_path, drawn(RED, GREEN), rows, "--junit", junit, columns=columns)
+    assert "Line 2 of the cases\nowner: Ann" in junit.read_text()
+
+
+def test_a_study_keeps_two_boxes_apart_though_one_object_is_in_both(tmp_path):
+    drawn(RED, GREEN).save(tmp_path / "a.png")
+    boxes = "20,20,80,80", "21,20,80,80", "0,0,200,100"
+    rows = [("a.png", "the red circle", box) for box in boxes]
+    cases = write_cases(tmp_path / "cases.csv", rows, ("image", "phrase", "box"))
+    trials, _ = trials_from(cases, tmp_path, None, Settings(text=False))
+    assert [trial.item for trial in trials] == ["a.png at 20 20 80 80"] * 2 + [
+        "a.png at 0 0 200 100"
+    ]

@@ -6,12 +6,12 @@ from xml.sax.saxutils import XMLGenerator
 from xml.sax.xmlreader import AttributesImpl
 
 from singleout.batch.reasons import reason
-from singleout.batch.results import Result, Summary
+from singleout.batch.results import Result, Stored, Summary
 from singleout.files.writing import replacing
 from singleout.scene.text import printable
 
 
-def write_junit(path: Path, name: str, summary: Summary, results: Iterable[Result]) -> None:
+def write_junit(path: Path, name: str, summary: Summary, records: Iterable[Stored]) -> None:
     """One test for each result, streamed."""
     with replacing(path) as file:
         xml = XMLGenerator(file, "utf-8", short_empty_elements=True)
@@ -24,7 +24,8 @@ def write_junit(path: Path, name: str, summary: Summary, results: Iterable[Resul
         xml.startDocument()
         start("testsuites", name="singleout", **counts)
         start("testsuite", name=name, skipped=0, **counts)
-        for result in results:
+        for record in records:
+            result = record.result
             xml.ignorableWhitespace("\n")
             # CI systems merge tests of one name, so each has its id or row.
             title = f"{result.phrase} [{result.id or result.row}]"
@@ -33,7 +34,7 @@ def write_junit(path: Path, name: str, summary: Summary, results: Iterable[Resul
                 tag = "system-out" if result.passed else "error" if result.error else "failure"
                 cause = {"message": _message(result), "type": result.verdict}
                 start(tag, **({} if result.passed else cause))
-                xml.characters("\n".join(map(printable, _details(result))))
+                xml.characters("\n".join(map(printable, _details(record))))
                 xml.endElement(tag)
             xml.endElement("testcase")
         xml.endElement("testsuite")
@@ -43,11 +44,17 @@ def write_junit(path: Path, name: str, summary: Summary, results: Iterable[Resul
 
 def _message(result: Result) -> str:
     """Many CI systems show only this."""
-    return ". ".join(filter(None, dict.fromkeys([result.fault, reason(result)])))
+    # An unsure row's reason only says its fault again.
+    because = None if result.verdict == "unsure" else reason(result)
+    return ". ".join(filter(None, dict.fromkeys([result.fault, because])))
 
 
-def _details(result: Result) -> Iterator[str]:
+def _details(record: Stored) -> Iterator[str]:
+    result = record.result
     yield from filter(None, dict.fromkeys([result.fault, reason(result), result.notes]))
+    if result.case_line is not None:
+        yield f"Line {result.case_line} of the cases"
+    yield from (f"{name}: {cell}" for name, cell in (record.own | record.added).items() if cell)
     if not result.passed and result.confidence is not None:
         yield f"Confidence in the best guess: {result.confidence:.2f}"
     for each in [] if result.passed else result.candidates:

@@ -124,7 +124,7 @@ def run_batch(
             if junit:
                 from singleout.batch.junit import write_junit
 
-                write_junit(Path(junit), name, summary, store.results())
+                write_junit(Path(junit), name, summary, store.records())
             if report:
                 from singleout.batch.report.page import Source, write_report
 

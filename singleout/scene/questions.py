@@ -13,7 +13,7 @@ from singleout.scene.lazy import LazyScene
 from singleout.scene.scene import Scene
 from singleout.scene.score import Score
 from singleout.scene.settings import Settings
-from singleout.scene.targets import Place, locate, spelled
+from singleout.scene.targets import Place, boxes_of, locate, spelled, with_members
 from singleout.scene.text import NEEDS_MODELS
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class Questions:
             index = locate(found, place, scale=self.settings.scale)
             if index is None:
                 return _without_target(answer, place)
-            indices.append(index)
+            indices += sorted(with_members(found, index, boxes_of(place, self.settings.scale)))
         score = Score(
             found, found.scene.target_of(indices), self.settings.measure, self.settings.avoid
         )

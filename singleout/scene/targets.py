@@ -42,6 +42,19 @@ def locate(among: Contents | Resolution, target: Place, *, scale: float = 1.0) -
     return None if found is None else _standing_for(found, scene.measurements.wholes, fitting)
 
 
+def with_members(found: Resolution, located: int, boxes: Floats) -> set[int]:
+    """The `located` object, and every member of the group that was picked that hits a box."""
+    objects = found.scene.objects
+    held = {at for at in found.indices if any(hits(objects[at], box) for box in boxes)}
+    return {located, *held} if located in held else {located}
+
+
+def boxes_of(target: Place, scale: float) -> Floats:
+    """The target in pixels, as N x 4: one row for a box, and none for a number or a point."""
+    is_box = not isinstance(target, int) and len(target) == 4
+    return np.multiply(target if is_box else (), scale).reshape(-1, 4)
+
+
 def hits(thing: SceneObject, box: Floats) -> bool:
     """Whether a click on the object lands in the box. A whole card is not one of its buttons."""
     point = np.array(thing.click_point())

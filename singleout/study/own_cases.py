@@ -46,25 +46,33 @@ class Asked(NamedTuple):
     score: Score | None
     box: tuple[float, ...] | None = None
 
+    @property
+    def places(self) -> list[tuple[float, ...]]:
+        """The user's box, and then the object's."""
+        objects = self.found.scene.objects
+        own = [] if self.score is None else [objects[self.score.targets[0]].xyxy]
+        return [self.box, *own] if self.box else own
+
 
 @dataclass
 class Items:
     """The targets of one picture, each under one name however it is given."""
 
     image: str
-    named: list[tuple[str, list[tuple[float, ...]]]] = field(default_factory=list)
+    named: list[tuple[str, Asked]] = field(default_factory=list)
 
     def name_of(self, asked: Asked) -> str:
-        objects = asked.found.scene.objects
-        boxes = [asked.box] if asked.box else []
-        boxes += [] if asked.score is None else [objects[asked.score.targets[0]].xyxy]
-        for name, known in self.named:
-            if iou_table(boxes, known).max() >= NEARLY_ALL:
-                known += boxes
-                return name
-        name = f"{self.image} at {' '.join(f'{edge:.0f}' for edge in boxes[0])}"
-        self.named.append((name, boxes))
+        known = next((name for name, other in self.named if _same_target(asked, other)), None)
+        name = known or f"{self.image} at {' '.join(f'{edge:.0f}' for edge in asked.places[0])}"
+        self.named.append((name, asked))
         return name
+
+
+def _same_target(one: Asked, other: Asked) -> bool:
+    """Two boxes are two targets unless they are alike, whatever was found in them."""
+    if one.box and other.box:
+        return bool(iou_table([one.box], [other.box]).max() >= NEARLY_ALL)
+    return bool(iou_table(one.places, other.places).max() >= NEARLY_ALL)
 
 
 def trials_from(
@@ -180,7 +188,7 @@ def _asked(case: Case, questions: Questions, notes: list[str]) -> list[Asked]:
         notes.append(
             f"Line {case.line} counts towards accuracy but has no degrees; not understood: {words}."
         )
-    if answer.score is not None:
+    if answer.score is not None and len(answer.score.targets) == 1:
         return [Asked(found, answer.score, box)]
     if found.verdict == "group":
         notes.append(f"Line {case.line} is left out, since one touch cannot pick a group.")

@@ -1,7 +1,7 @@
 """Assertions about screenshots, for pytest or any other test runner."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from singleout.accessibility import color_vision
 from singleout.scene.entry import find
 from singleout.scene.scene import Scene
-from singleout.scene.targets import locate, locate_boxes, spelled
+from singleout.scene.targets import boxes_of, locate, locate_boxes, spelled, with_members
 from singleout.scene.text import printable
 from singleout.testing.failures import UnsureError, explanation, listing, save_picture
 from singleout.vision.boxes import areas
@@ -80,16 +80,17 @@ def assert_singles_out(
         raise ValueError(f"{min(options)} says how to look at a picture, but this is a Scene")
     else:
         found = screenshot.resolve(phrase)
-    located: Sequence[int | None] = [
-        *(locate_boxes(found, each * scale) for each in boxes),
-        *(locate(found, point, scale=scale) for point in points),
-    ] or found.indices
+    aimed = [
+        *((locate_boxes(found, each * scale), each * scale) for each in boxes),
+        *((locate(found, point, scale=scale), boxes_of(point, scale)) for point in points),
+    ]
+    located = [with_members(found, index, held) for index, held in aimed if index is not None]
+    targets = tuple(sorted(set().union(*located))) if aimed else found.indices
     places = [*(tuple(each[areas(each).argmax()].round()) for each in boxes), *points]
     at = ", ".join(map(spelled, places)) or None
-    targets = tuple(sorted({index for index in located if index is not None}))
     findings, goal = color_vision(found.scene, phrase, cvd), found.destination
     confused = sorted({index for finding in findings for index in finding.rivals})
-    is_right = bool(targets) and None not in located and found.indices == targets
+    is_right = bool(targets) and len(located) == len(aimed) and found.indices == targets
     if not is_right:
         lines = explanation(found, targets, at, avoid=("color",) if cvd else ())
     elif goal is not None and not goal.indices:

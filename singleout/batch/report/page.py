@@ -58,7 +58,7 @@ def write_report(path: Path, source: Source, pool: Workers, progress: Progress) 
     pictures = []
     for picture in embedded(list(views), pool):
         pictures.append(picture)
-        progress.advance("Pictures", len(pictures), len(views))
+        progress.advance("Pictures for the report", len(pictures), len(views))
 
     missing: dict[str, None] = {}
     for result, row in zip(worst, rows, strict=True):

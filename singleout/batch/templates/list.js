@@ -3,7 +3,7 @@ const PAGE_ROWS = 50;
 const filters = byId("filters");
 const rowsByKey = new Map(rows.map((row) => [row.key, row]));
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const searched = rows.map((row) => plain([row.phrase, row.image, row.id, row.reason, ...(row.own ?? []).map(([, cell]) => cell)].join(" ")));
+const searched = rows.map((row) => plain([row.phrase, row.image, row.id, row.place, row.reason, ...(row.own ?? []).map(([, cell]) => cell)].join(" ")));
 let listed = { page: 1, identity: null };
 
 /** Every word of the search must be somewhere in the row, in any order. */

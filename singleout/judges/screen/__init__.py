@@ -25,7 +25,7 @@ __all__ = ["judge_screen"]
 # Texts are encoded this many at a time, which bounds memory.
 BATCH = 128
 NEGLIGIBLE = 0.001
-# The share of the matcher's doubt that is left of its best guess, if the words are just its caption.
+# The share of the doubt in the best guess that is left, if the words are just its caption.
 DOUBT_IF_EXACT = 0.3
 _pages: WeakKeyDictionary[Judged, tuple[Page, dict[str, np.ndarray]]] = WeakKeyDictionary()
 
@@ -54,7 +54,7 @@ def judge_screen(scene: Judged, description: str) -> Floats | None:
             is_misquoted = any(misquotes(each, caption, each in exact) for each in quotes)
             if is_misquoted or contradicts(words, caption):
                 chances[index] = 0
-    best = chances.argmax()
+    best = int(chances.argmax())
     if scene.measured.texts and is_just(words, words_of(scene.measured.texts[best] or "")):
         chances[best] = 1 - (1 - chances[best]) * DOUBT_IF_EXACT
     return chances
