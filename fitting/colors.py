@@ -18,13 +18,14 @@ from pathlib import Path
 
 import numpy as np
 import tomlkit
-from edges import edges, inline, moved
+from inline import inline
 from msgspec.structs import replace
 from PIL import ImageColor
 from scipy.optimize import least_squares
 from scipy.spatial import KDTree
 from skimage.color import hsv2rgb, rgb2lab
 
+from singleout.adaptation.parameters import edges, moved
 from singleout.fuzzy import Term
 from singleout.fuzzy.vocabulary import BUILT_IN
 from singleout.scene.columns import color_columns

@@ -62,6 +62,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     formations: dict[str, tuple[str, ...]] = {}
     parts: dict[str, tuple[str, ...]] = {}
     unsaid: dict[str, tuple[str, ...]] = {}
+    thing_costs: dict[str, float] = {}
     salience: Term | None = None
     tuning: Tuning = Tuning()
 
@@ -177,6 +178,19 @@ def load_vocabulary(source: "str | PathLike[str] | Vocabulary" = "english") -> V
     return vocabulary
 
 
+def files_behind(source: "str | PathLike[str]") -> list[Path]:
+    """The file of a vocabulary that loads, and all those that it extends."""
+    path = BUILT_IN / f"{source}.toml" if source in ("english", "paper") else Path(source)
+    bases = _bases(path, tomllib.loads(path.read_text("utf-8-sig")))
+    return [path, *(file for base in bases for file in files_behind(base))]
+
+
+def _bases(path: Path, tables: dict[str, Any]) -> list[Path]:
+    bases = tables.get("extends", "english")
+    names = map(str, bases if isinstance(bases, list) else [bases])
+    return [own if (own := BUILT_IN / f"{n}.toml").is_file() else path.parent / n for n in names]
+
+
 @cache
 def _built_in(name: str) -> Vocabulary:
     return _validated(_read(BUILT_IN / f"{name}.toml", ()), name)
@@ -194,13 +208,10 @@ def _read(path: Path, callers: tuple[Path, ...]) -> dict[str, Any]:
         raise ValueError(f"vocabulary {path} is not TOML in UTF-8: {error}") from None
     if own.get("version", VERSION) != VERSION:
         raise ValueError(f"vocabulary {path} has version {own['version']!r}; expected {VERSION}")
-    bases = own.pop("extends", "english")
     merged: dict[str, Any] = {}
-    for base in bases if isinstance(bases, list) else [bases]:
-        built_in = BUILT_IN / f"{base}.toml"
-        base_path = built_in if built_in.is_file() else path.parent / str(base)
-        _overlay(merged, _read(base_path, (*callers, path.resolve())))
-    _overlay(merged, {key: table for key, table in own.items() if key not in RETIRED})
+    for base in _bases(path, own):
+        _overlay(merged, _read(base, (*callers, path.resolve())))
+    _overlay(merged, {key: t for key, t in own.items() if key not in ("extends", *RETIRED)})
     return merged
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from singleout.reg import expression as x
 from singleout.reg.building import goals
+from singleout.reg.building.frames import Frame
 from singleout.reg.building.parser import Parse, Variant, parser_for
 from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.parsing.lexicon import Lexicon
@@ -51,6 +52,9 @@ class Chooser:
             return opened
         settled = self._settled(opened)
         return closed if self._is_of_looks(closed) and not self._fits(settled) else settled
+
+    def frame(self, text: str, outcome: int | None) -> Frame:
+        return (self._closed if self._domain.roles else self._open).frame(text, outcome)
 
     def _is_of_looks(self, parse: Parse) -> bool:
         """A judge of captions cannot deny that a shape is "striped"."""

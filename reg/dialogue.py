@@ -29,9 +29,10 @@ NO = frozenset(
 SIDES = {"former": 0, "first": 0, "latter": 1, "second": 1, "last": 1}
 ANY = "the one"  # the phrase that leaves the candidates as they are
 CLEARLY_FALSE = 0.3
-PLAIN_SLOTS = 3  # the name, the noun and the colour
 # Each scale with its opposite, and the steps across the split that make it easy to see.
 SCALES = [("small", "large", 4.0), ("left", "right", 1.0), ("top", "bottom", 1.0)]
+# Among everyday things, people go by places first, and need a wider gap.
+THING_SCALES = [("left", "right", 4.0), ("top", "bottom", 8.0), ("small", "large", 10.0)]
 # Where there is depth, these are measured. A step is 1.7% of the distance.
 DEPTH_SCALE = ("front", "back", 4.0)
 # People see this many things without counting them.
@@ -110,10 +111,8 @@ def _burden(first: int, count: int) -> tuple[int, float]:
 
 def _by_kind(speaker: Speaker, among: Sequence[int], either_or: bool) -> Iterator[Question]:
     evaluator, domain = speaker.evaluator, speaker.evaluator.domain
-    root = evaluator.read(())
-    slots = speaker.options.slots
-    plain = slots if domain.layout is None else slots[:PLAIN_SLOTS]
-    for slot in (each for each in plain if not speaker.options.spares(each, among)):
+    root = evaluator.read((x.These(tuple(among)),) if domain.has_things else ())
+    for slot in (each for each in speaker.options.plain if not speaker.options.spares(each, among)):
         best = (
             min(slot.options(root, i), key=lambda o: o.cost, default=None)
             for i in among[:MOST_SAMPLED]
@@ -129,16 +128,30 @@ def _by_kind(speaker: Speaker, among: Sequence[int], either_or: bool) -> Iterato
                 names = (part,), (parts[parts.index(part) - 1],)
                 yield Question(english.say_either(*names, domain), first, second, names)
             else:
-                is_noun = x.is_noun(part)
-                words = english.say((part,), domain, article="a") if is_noun else None
-                yield Question(f"Is it {words or english.bare((part,), domain)}?", first, second)
+                yield Question(f"Is it {_predicate(part, len(first), domain)}?", first, second)
+
+
+def _predicate(part: x.Expression, count: int, domain: Domain) -> str:
+    """What is true of `count` candidates. A thing's noun may take no "a": grapes, bread."""
+    is_named = isinstance(part, x.Described) and bool(domain.has_things or domain.roles)
+    if not (x.is_noun(part) or is_named):
+        return english.bare((part,), domain)
+    if not domain.has_things and (count > 1 or not is_named):
+        return english.say((part,), domain, article="a")
+    if count == 1:
+        return english.say((part,), domain)
+    return f"one of {english.say((x.Count(), part), domain)}"
 
 
 def _by_scale(evaluator: Evaluator, among: Sequence[int], either_or: bool) -> Iterator[Question]:
     domain, found = evaluator.domain, []
-    scales = [*SCALES, DEPTH_SCALE] if "depth" in domain.columns else SCALES
+    scales = THING_SCALES if domain.has_things else SCALES
     if domain.holes is not None and domain.holes[list(among)].any():
-        scales = SCALES[1:]  # with no depth, an object has neither a size nor a distance
+        scales = [
+            each for each in scales if each[0] != "small"
+        ]  # which needs depth, as does "front"
+    elif "depth" in domain.columns:
+        scales = [*scales, DEPTH_SCALE]
     for name, opposite, visible in scales:
         if not domain.can_check(name) or not domain.can_check(opposite):
             continue
@@ -161,7 +174,7 @@ def _by_scale(evaluator: Evaluator, among: Sequence[int], either_or: bool) -> It
             else:
                 continue
             # Of the directions, ask along the one with the widest gap.
-            found.append((name != "small", -gaps[cut - 1], question))
+            found.append(((name == "small") == domain.has_things, -gaps[cut - 1], question))
     yield from (question for *_, question in sorted(found, key=lambda each: each[:2]))
 
 

@@ -11,7 +11,8 @@ import numpy as np
 from singleout.fuzzy import Degrees, Measure
 from singleout.fuzzy.specificity import specificity_for
 from singleout.reg import expression as x
-from singleout.reg.building.goals import words_in
+from singleout.reg.building.frames import Frame
+from singleout.reg.building.goals import whole, words_in
 from singleout.reg.building.parser import Parse
 from singleout.reg.choosing import Chooser
 from singleout.reg.domain import DERIVED, Domain
@@ -21,6 +22,7 @@ from singleout.reg.generation.people import colors_a_person
 from singleout.reg.interpretation import Interpretation
 from singleout.reg.listener import Listener
 from singleout.reg.meaning.evaluator import Evaluator
+from singleout.reg.meaning.judged import ANYTHING
 from singleout.reg.meaning.layouts import Group
 from singleout.reg.meaning.reading import Reading
 from singleout.reg.parsing.lexicon import lexicon, normal
@@ -30,9 +32,9 @@ if TYPE_CHECKING:
     from singleout.reg.generation.search import Speaker
 
 ALIASES = {"shape": "type", "noun": "type", "caption": "text", "landmark": "relation"}
-KINDS = ("type", "text", "color", "size", "position", "relation")
-
-
+KINDS = ("type", "text", "color", "look", "size", "position", "relation")
+# Of the phrases that keep the same words, so many are tried as repairs.
+TRIED = 4
 # The parts that a phrase for one object is better without.
 _NOT_OF_ONE = (x.Count, x.Arranged, x.Member, x.Joined, x.Among, x.These, x.Given, x.Remark)
 
@@ -78,11 +80,16 @@ class Discourse:
             parse = parse._replace(unknown_words=unknown, needs=parse.needs | {"depth"})
         return Interpretation(parse, self.listener)
 
-    def group_phrase(self, group: Group, *, avoid: Collection[str] = ()) -> x.Phrase:
-        """The best description of several objects; if none works, the nearest miss."""
+    def group_phrase(
+        self, group: Group, *, avoid: Collection[str] = (), noun: str | None = None
+    ) -> x.Phrase:
+        """The best description of several objects, with `noun` if that is true of them all.
+
+        If none works, it is the nearest miss.
+        """
         from singleout.reg.generation.groups import group_phrases
 
-        tried = group_phrases(self.speaker, group, self.kinds(avoid))
+        tried = group_phrases(self.speaker, group, self.kinds(avoid), noun)
         first = next(tried)
         return next((p for p in itertools.chain([first], tried) if self._survives(p, group)), first)
 
@@ -106,7 +113,7 @@ class Discourse:
 
         if algorithm != "search" and algorithm not in ALGORITHMS:
             raise ValueError(
-                f"algorithm must be search, {', '.join(ALGORITHMS)}; got {algorithm!r}"
+                f"algorithm must be search, specificity, {', '.join(ALGORITHMS)}; got {algorithm!r}"
             )
         if threshold is not None and not 0 < threshold <= 1:
             raise ValueError(f"threshold must be above 0 and at most 1, got {threshold}")
@@ -127,24 +134,51 @@ class Discourse:
         chosen = ALGORITHMS[algorithm](self.evaluator, target, true, enough)
         return iter([x.conjoin(chosen, self.domain.vocabulary)])
 
-    def repair(
-        self, phrase: x.Phrase, target: int, *, avoid: Collection[str] = ()
-    ) -> x.Phrase | None:
-        """The phrase that works and keeps the most of `phrase`; None if no phrase works."""
+    def candidates(self, target: int, *, avoid: Collection[str] = ()) -> list[x.Phrase]:
+        from singleout.reg.generation.candidates import candidates
+
+        return candidates(self.speaker, target, self.kinds(avoid))
+
+    def frame(self, text: str, outcome: int | None) -> Frame:
+        return self._parser.frame(text, outcome)
+
+    def repairs(
+        self, phrase: x.Phrase, target: int, frame: Frame, *, avoid: Collection[str] = ()
+    ) -> Iterator[x.Phrase]:
+        """Phrases that should work, those that keep the most of `phrase` first."""
         barred = self.kinds(avoid)
         true: x.Phrase = ()
         for part in (part for part in phrase if not isinstance(part, _NOT_OF_ONE)):
-            allowed = barred.isdisjoint(map(normal, attributes((part,), self.domain)))
-            # A goal's words are a whole sentence, which no other word can be added to.
-            allowed &= not (self.domain.roles and isinstance(part, x.Described))
-            allowed &= not colors_a_person(part, target, self.evaluator)
-            if allowed and self.evaluator.read((*true, part)).fits[-1][target] >= GOOD_FIT:
-                true += (part,)
-        for keep in dict.fromkeys([true, true[:-1], ()]):
-            for found in itertools.islice(self.speaker.search(target, avoid=barred, keep=keep), 3):
-                if found.works and self._survives(found.phrase, (target,)):
-                    return found.phrase
-        return None
+            kept = (
+                each
+                for each in self._forms_of(part, true, frame)
+                if barred.isdisjoint(map(normal, attributes((each,), self.domain)))
+                and not colors_a_person(each, target, self.evaluator)
+                and self.evaluator.read((*true, each)).fits[-1][target] >= GOOD_FIT
+            )
+            true += tuple(itertools.islice(kept, 1))
+        yield from self._in_holders(true, target)
+        noun = tuple(filter(x.is_noun, true))
+        for keep in dict.fromkeys([true, true[:-1] or noun, noun, ()]):
+            found = itertools.islice(self.speaker.search(target, avoid=barred, keep=keep), TRIED)
+            yield from (each.phrase for each in found if each.works)
+
+    def _in_holders(self, phrase: x.Phrase, target: int) -> Iterator[x.Phrase]:
+        """The speaker's name for a control, with each row, card or bar that it is in."""
+        if self.domain.roles and len(phrase) == 1 and isinstance(named := phrase[0], x.Described):
+            for _, link, holder in (
+                each.rpartition(" in the ") for each in self.domain.names(target)
+            ):
+                yield from [(whole(f"{named.words}{link}{holder}"),)] * bool(link)
+
+    def _forms_of(self, part: x.Expression, before: x.Phrase, frame: Frame) -> list[x.Expression]:
+        """The part and, if a judge's words cannot be kept whole, their noun."""
+        if not isinstance(part, x.Described):
+            return [part]
+        if self.domain.roles:  # no word can be added to a goal, but they can to a name within it
+            return [whole(frame.name)] if frame.name else []
+        is_named = part.head not in (None, ANYTHING) and not any(map(x.is_noun, before))
+        return [part, *([x.Noun(part.head)] if part.head and is_named else [])]
 
     def _survives(self, phrase: x.Phrase, objects: Group) -> bool:
         """Whether a phrase still means just these objects once it is said and read back."""

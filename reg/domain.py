@@ -82,6 +82,10 @@ class Domain:
     `judge` gives each object's chance of fitting some words, or None. If the domain `is_open` it
     may take any words, and not just the labels' nouns. It is always asked about the `unsettled`
     kinds of word. `texts` are all that each object shows, and `names` are descriptions of one.
+    The models' `proposals` are words of some kind that suit one object, and none of some rivals.
+
+    Everyday things have no exact place or size. `nudged` gives the scenes in which one of them is
+    as far off as a viewer may take it to be.
     """
 
     count: int
@@ -103,6 +107,8 @@ class Domain:
     texts: Sequence[tuple[str, ...]] | None = None
     inscriptions: Sequence[Inscription] = ()
     names: Callable[[int], Iterable[str]] = lambda _: ()
+    proposals: Callable[..., Iterable[str]] = lambda *_: ()
+    nudged: Callable[["Domain", int], Iterable["Domain"]] = lambda *_: ()
     viewpoints: Viewpoints = field(default_factory=Viewpoints)
     palette: Callable[[str], Palette] | None = None
     holes: Degrees | None = None
@@ -136,6 +142,20 @@ class Domain:
         return "type" in self.unsettled and not self.roles
 
     @property
+    def can_order(self) -> bool:
+        """Whether the vocabulary has a way to count along, which rows and "closest" need too."""
+        return self.can_check("leading")
+
+    @property
+    def has_things(self) -> bool:
+        """Whether the objects are everyday things, as opposed to shapes or controls."""
+        return self.takes_names or bool(self.known_labels and not self.roles)
+
+    @property
+    def has_shapes(self) -> bool:
+        return not (self.has_things or self.roles)
+
+    @property
     def known_labels(self) -> frozenset[str]:
         return frozenset() if self.naming is None else self.naming.known
 
@@ -161,6 +181,8 @@ class Domain:
             palette=self.palette and _no_palette,
             judge=Domain.judge,
             names=Domain.names,
+            proposals=Domain.proposals,
+            nudged=Domain.nudged,
         )
 
     def is_role(self, noun: str) -> bool:

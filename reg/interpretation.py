@@ -113,6 +113,14 @@ class Interpretation:
         return self._readings[self._best]
 
     @cached_property
+    def plainest(self) -> Variant:
+        """Of the readings that fit something, the one that leaves the most words to the act."""
+        pairs = zip(self._variants, self._each, strict=True)
+        acts = [v for v, each in pairs if v.outcome and each.max(initial=0) >= GOOD_FIT]
+        is_needed = acts and (self._variants[self._best].outcome or self.verdict == "ambiguous")
+        return min(acts, key=lambda v: v.outcome or 0) if is_needed else self._variants[self._best]
+
+    @cached_property
     def degrees(self) -> Degrees:
         """One for each object: how well it fits, alone or as one of the group meant."""
         if self.groups is None:

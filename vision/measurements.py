@@ -68,7 +68,7 @@ class Measurements:
     def role(self, index: int) -> str | None:
         return self._best(self.roles, index)
 
-    def icon(self, index: int) -> str | None:
+    def icon(self, index: int, least: float = NAMED) -> str | None:
         """Its own icon's name, or that of a part of it."""
         owners = np.flatnonzero((self.wholes == index) | (np.arange(len(self)) == index))
         named = (
@@ -77,7 +77,7 @@ class Measurements:
             else []
         )
         name, degree = max(named, key=lambda pair: pair[1], default=(None, 0.0))
-        return name if degree >= NAMED else None
+        return name if degree >= least else None
 
     @cached_property
     def wholes(self) -> Ints:

@@ -9,6 +9,8 @@ CHART_MARKS = "bar", "slice", "point", "pin"
 BARS = "sidebar", "toolbar", "header", "footer"
 CONTAINERS = "card", "row", "table", *BARS, "dialog", "banner", "legend", "breadcrumb", "chart"
 OTHERS = "slider", "icon", "text", "letter", "digit", "shape", "event", "picture"
+# What a person can work.
+CONTROLS = "button", "link", "tab", "menu item", *ENTRIES, *TOGGLES, "slider", "icon"
 ROLES = *CAPTIONED, *TOGGLES, *ENTRIES, *OTHERS, *CONTAINERS, *CHART_MARKS
 STATES = "checked", "selected", "disabled", "invalid", "blank", "heading"
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from singleout.reg import expression as x
 from singleout.reg.building import goals, phrases
 from singleout.reg.building.context import Context, Role
+from singleout.reg.building.frames import Frame, frame_of
 from singleout.reg.building.sentences import Talk
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.chart import Node, parse_pattern
@@ -19,7 +20,8 @@ REMEMBERED = 512
 class Variant(NamedTuple):
     """One reading. The likeliest costs 0. `destination` is where a thing is to be moved.
 
-    It holds only of a thing that shows the words `written`. Its degrees count for `trust`.
+    It holds only of a thing that shows the words `written`. Its degrees count for `trust`. From
+    the word `outcome` on, the text tells of the act.
     """
 
     phrase: x.Phrase
@@ -27,6 +29,7 @@ class Variant(NamedTuple):
     destination: "Parse | None" = None
     written: frozenset[str] = frozenset()
     trust: float = 1.0
+    outcome: int | None = None
 
 
 class Parse(NamedTuple):
@@ -54,6 +57,14 @@ class Parser:
         self._domain, self._tokenize = domain, Tokenizer(lexicon, domain)
         self.parse = lru_cache(REMEMBERED)(self._parse)
         self.parse_goal = lru_cache(REMEMBERED)(self._parse_goal)
+
+    def frame(self, text: str, outcome: int | None) -> Frame:
+        """The text's own words around the thing that it names."""
+        lattice = self._tokenize(text)
+        matches = parse_pattern(GRAMMAR, "utterance", tuple(lattice.pattern), len(lattice.words))
+        lexicon, among_controls = self._tokenize.lexicon, bool(self._domain.roles)
+        frames = (frame_of(node, lattice, lexicon, outcome, among_controls) for _, node in matches)
+        return next(frames, Frame())
 
     def _parse_goal(self, text: str) -> Parse:
         """The readings in which the judge takes all the words that cannot be measured."""
@@ -97,8 +108,9 @@ class Parser:
         for cost, variant, context in self._views(node, lattice):
             yield variant._replace(cost=cost), context
             for outcome in context.outcomes:
+                # The longer reading's unknown words still count.
                 shorter, _ = self._build(node, lattice, context.stand, context.overhead, outcome)
-                yield shorter._replace(cost=cost + 1), context  # whose unknown words still count
+                yield shorter._replace(cost=cost + 1, outcome=outcome), context
 
     def _views(self, node: Node, lattice: Lattice) -> Iterator[tuple[int, Variant, Context]]:
         stands = self._domain.viewpoints.possible

@@ -44,7 +44,7 @@ def related(context: Context, node: Node, draft: Draft) -> None:
     if draft.role is Role.MEMBER and (is_pronoun(ground) or "other" in context.text(ground)):
         link(context, node, draft)
         return
-    if _is_worn(context, node, ground, draft):
+    if _is_a_look(context, node, ground, draft):
         draft.looks.append(context.text(node).lower())
         return
     reported = len(context.unknown)
@@ -80,16 +80,24 @@ def by_it(context: Context, node: Node, draft: Draft) -> None:
         draft.parts += relate(context, node, context.antecedent, False)
 
 
-def _is_worn(context: Context, node: Node, ground: Node, draft: Draft) -> bool:
-    """For the models, a person "in a bikini" has a look, but one "in the boat" has a place."""
-    domain, head = context.domain, draft.head or ""
-    is_person = "person" in (
-        head,
-        *domain.vocabulary.wider.get(head, ()),
-        *domain.vocabulary.broader.get(head, ()),
+def _is_a_look(context: Context, node: Node, ground: Node, draft: Draft) -> bool:
+    """For the models, "in a bikini" and "in the shade" are looks, but "in the boat" is a place."""
+    domain, words, head = context.domain, context.lattice.words, draft.head or ""
+    if not domain.is_open or words[node.start : ground.start] != ["in"]:
+        return False
+    vocabulary = domain.vocabulary
+    wider = head, *vocabulary.wider.get(head, ()), *vocabulary.broader.get(head, ())
+    if words[ground.start] != "the":
+        return "person" in wider
+    name = ground.child("name")
+    is_measured = any(
+        each.rule not in ("determiner", "quality", "name") for each in ground.children
     )
-    is_in = context.lattice.words[node.start : ground.start] == ["in"]
-    return domain.is_open and is_person and is_in and context.lattice.words[ground.start] != "the"
+    if name is None or is_measured:
+        return False
+    noun = words[name.end - 1]
+    is_holder = vocabulary.is_thing(noun) or noun in vocabulary.counting_as("container")
+    return not (is_holder or domain.guesses_for(noun))
 
 
 def _sides(context: Context, node: Node) -> list[x.Expression]:

@@ -34,6 +34,8 @@ _PLACES = {
     "far left": "on the far left",
     "far right": "on the far right",
     "middle": "in the middle",
+    "front": "in the foreground",
+    "back": "in the background",
     "corner": "in the corner",
     "alone": "by itself",
 }
@@ -121,7 +123,9 @@ def _noun_phrase(phrase: x.Phrase, domain: Domain, article: str) -> str:
     text, previous = "", HEAD
     for slot, words in pieces:
         if slot == HEAD and x.is_plural(phrase):
-            words = _plural("object" if (words, previous) == ("one", NUMBER) else words, domain)
+            words = "object" if (words, previous) == ("one", NUMBER) else words
+            noun, *clause = re.split(r"(?= (?:in|wearing) )", words, maxsplit=1)
+            words = "".join([_plural(noun, domain), *clause])
         # Without a comma, two places would run together into one.
         comma = previous > HEAD or previous == slot == COLOR or words.startswith("not ")
         text += f", {words}" if comma else f" {words}"
@@ -139,9 +143,20 @@ def _plural(noun: str, domain: Domain) -> str:
     irregular = {singular: plural for plural, singular in domain.vocabulary.plurals.items()}
     if noun in irregular:
         return irregular[noun]
+    if is_plural(noun):
+        return noun
     if re.search("(s|x|ch|sh)$", noun):
         return f"{noun}es"
     return re.sub("(?<![aeiou])y$", "ie", noun) + "s"
+
+
+def is_plural(noun: str) -> bool:
+    """Of a label that names one thing.
+
+    >>> is_plural("scissors"), is_plural("wine glass"), is_plural("bus")
+    (True, False, False)
+    """
+    return bool(re.search("(?<![sua])s$", noun))
 
 
 def cardinal(number: int) -> str:
@@ -250,7 +265,8 @@ def _clause(part: x.Expression, domain: Domain) -> str:
             words = _RELATIONS.get(name, name.replace("-", " ").replace("_", " "))
             if inverse:
                 return f"with {_noun_phrase(landmark, domain, 'a')} {words} it"
-            return f"{words} {other(landmark)}"
+            is_sideways = domain.has_things and name in ("left of", "right of")
+            return f"{'to the ' * is_sideways}{words} {other(landmark)}"
         case x.Closest(landmark, farthest, rank):
             words = f"{'farthest from' if farthest else 'closest to'} {other(landmark)}"
             return words if rank == 1 else f"{ordinal(rank)} {words}"
@@ -258,7 +274,7 @@ def _clause(part: x.Expression, domain: Domain) -> str:
             times = {0.5: "half", 2: "twice"}.get(factor, f"{factor:g} times")
             return f"{times} as {name} as {other(than)}"
         case x.Having((x.Relation(_, landmark), *_)):
-            return f"with {_noun_phrase(landmark, domain, 'a')}"
+            return f"with {_noun_phrase(landmark, domain, 'the' if domain.has_things else 'a')}"
         case x.Arranged(inner):
             return bare((inner,), domain)
         case x.Member(phrase):

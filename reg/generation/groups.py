@@ -15,11 +15,15 @@ MOST_OPTIONS = 14
 ARRANGEMENTS = ("together", "in a line")
 
 
-def group_phrases(speaker: Speaker, group: Group, avoid: frozenset[str]) -> Iterator[x.Phrase]:
+def group_phrases(
+    speaker: Speaker, group: Group, avoid: frozenset[str], noun: str | None = None
+) -> Iterator[x.Phrase]:
     """Phrases that may mean `group`, cheapest first: what its members share, and then a list."""
     evaluator, vocabulary = speaker.evaluator, speaker.evaluator.domain.vocabulary
     shared = _shared(speaker, group, avoid)
     always = (x.Count(len(group)), *(option.part for option in shared if option.cost < 0))
+    if noun and evaluator.read((x.Noun(noun),)).degrees[list(group)].min() >= GOOD_FIT:
+        always = (*(part for part in always if not x.is_noun(part)), x.Noun(noun))
     optional = sorted((o for o in shared if o.cost >= 0), key=lambda o: o.cost)[:MOST_OPTIONS]
     choices = (c for n in range(MOST_WORDS + 1) for c in itertools.combinations(optional, n))
     for chosen in sorted(choices, key=lambda options: sum(option.cost for option in options)):
@@ -40,7 +44,9 @@ def _shared(speaker: Speaker, group: Group, avoid: frozenset[str]) -> list[Optio
     domain, root = evaluator.domain, evaluator.read(())
     found = []
     for slot in speaker.slots(avoid)[0]:
-        if slot.kind not in ("size", "position") and not speaker.options.spares(slot, group):
+        if slot.kind not in ("size", "position", "look") and not speaker.options.spares(
+            slot, group
+        ):
             fits = ((o, evaluator.read((o.part,)).degrees) for o in slot.options(root, group[0]))
             true = [option for option, degrees in fits if degrees[list(group)].min() >= GOOD_FIT]
             found += sorted(true, key=lambda option: option.cost)[:1]

@@ -10,6 +10,7 @@ import numpy as np
 
 from singleout.fuzzy.membership import Floats
 from singleout.reg import expression as x
+from singleout.reg.generation.costs import Costs
 from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.meaning.reading import Reading
 
@@ -35,9 +36,10 @@ class Rank(NamedTuple):
 
 
 class Ranks:
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: Evaluator, costs: Costs) -> None:
         self._evaluator, domain = evaluator, evaluator.domain
-        self.terms = {n: t for n, t in domain.vocabulary.sayable.items() if domain.can_check(n)}
+        sayable = filter(domain.can_check, filter(costs.can_say, domain.vocabulary.terms))
+        self.terms = {name: domain.term(name) for name in sayable}
         self._ladders: dict[tuple[str, Reading], list[Ladder]] = {}
 
     def colors(self, target: int, least: float) -> Iterator[tuple[str, float]]:

@@ -8,21 +8,24 @@ import heapq
 import itertools
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import lru_cache, partial, reduce
+from dataclasses import replace
+from functools import cache, lru_cache, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from singleout.reg import expression as x
-from singleout.reg.generation.options import AWKWARD_COST, COSTS, Option, Options, Slot
+from singleout.reg.generation.costs import AWKWARD_COST, COSTS
+from singleout.reg.generation.landmarks import Landmarks
+from singleout.reg.generation.options import Option, Options, Slot
 from singleout.reg.listener import Listener
 from singleout.reg.meaning.comparison import FRINGE
-from singleout.reg.meaning.pairs import Pairs
+from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.meaning.reading import Reading
 from singleout.reg.verdict import GOOD_FIT
 
 # Nobody says more than this much; it also bounds the search where nothing works.
-MAX_COST = 3.0
+MAX_COST, MAX_FOR_THINGS = 3.0, 1.0
 # A word earns its place only by lowering some rival's fit by this much.
 HELPS = 0.1
 CLEAR_CUT = 0.85
@@ -33,10 +36,6 @@ RELIANCE = 0.8
 # Stated attributes combine in too many ways. After this many steps, they are chosen greedily.
 MOST_STEPS = 3000
 REMEMBERED = 128
-LANDMARKS = 3
-EXTRA_WORD = 0.03
-SIMPLE_LANDMARK = 0.13
-PLAIN_RELATIONS = ("left of", "right of", "above", "below", "inside")
 Enough = Callable[[Reading, int], bool]
 # A step tries a phrase, fills one of its slots, fills one with a place that has been paid for, or
 # reports a finished phrase. It is (bound, tie-breaker, kind of step, cost, phrase, slot).
@@ -60,14 +59,15 @@ class Speaker:
         )
         self._slots = lru_cache(REMEMBERED)(self._allowed)
         self._plan = lru_cache(REMEMBERED)(self._open)
-        self._landmarks: dict[tuple[int, frozenset[str]], Found | None] = {}
+        self._nudged = lru_cache(1)(self._listeners)
+        self._landmarks = Landmarks(self.evaluator, self.options.costs, cache(self._landmark))
 
     def slots(self, avoid: Collection[str]) -> tuple[list[Slot], list[Slot]]:
         """The slots that may follow one another, and those that close a phrase."""
         return self._slots(frozenset(avoid))
 
     def _allowed(self, avoid: frozenset[str]) -> tuple[list[Slot], list[Slot]]:
-        relations = partial(self._relations, avoid)
+        relations = partial(self._landmarks.options, avoid)
         closing = [
             *self.options.selectors,
             Slot("relation", self.options.costs["relation"], relations),
@@ -97,6 +97,7 @@ class Speaker:
     ) -> Iterator[Found]:
         """Phrases that work, best first; if none does, the nearest miss. Each includes `keep`."""
         enough = enough or self.listener.singles_out
+        max_cost = min(max_cost, MAX_FOR_THINGS) if self.evaluator.domain.has_things else max_cost
         start = self.opening(target, self.slots(avoid)[0], keep)
         slots, closing = self._plan(frozenset(avoid), start)
         heap: list[Step] = [(0.0, 0, TRY, 0.0, start, 0)]
@@ -136,7 +137,7 @@ class Speaker:
             reading, works = judgement
             if misses is not None and not works:
                 misses.setdefault(reading, cost)
-            if step == TRY and works:
+            if step == TRY and works and self.is_visible(reading, target):
                 push(self.loss(cost, reading, target), REPORT, cost, phrase, slot)
             elif step == TRY:
                 push_fills(cost, phrase, slot)
@@ -150,8 +151,14 @@ class Speaker:
                         push(cost + price, TRY, cost + price, self.extend(phrase, part), after)
                     else:
                         push_fills(cost + price, self.extend(phrase, part), after)
-        if misses:
-            odds = {r: self._beliefs(r).item(target) / math.exp(cost) for r, cost in misses.items()}
+        if misses is not None:
+            misses = misses or {self.evaluator.read(start): 0.0}
+            # Where every phrase fails, a plain one is better than a strained one.
+            strain = MAX_COST / min(max_cost or MAX_COST, MAX_COST)
+            odds = {
+                reading: self._beliefs(reading).item(target) / math.exp(strain * cost)
+                for reading, cost in misses.items()
+            }
             nearest = max(odds, key=odds.__getitem__)
             phrase = x.conjoin(nearest.phrase, self.evaluator.domain.vocabulary)
             yield Found(self.loss(misses[nearest], nearest, target), phrase, False)
@@ -242,38 +249,23 @@ class Speaker:
         """What it costs to leave the rest of the work to places, which change with the view."""
         lined = any(isinstance(part, x.Line) for part in reading.phrase)
         placed = lined or "position" in self.options.said(reading).values()
-        if placed or self.evaluator.domain.layout is None:
+        if placed or self.evaluator.domain.layout is None or not self.evaluator.domain.has_shapes:
             return AWKWARD_COST * (placed and slot.kind == "relation")
         return RELIANCE * (1 - self._beliefs(reading).item(target))
 
-    def _relations(self, avoid: frozenset[str], reading: Reading, target: int) -> Iterator[Option]:
-        domain, price = self.evaluator.domain, self.options.costs["relation"]
-        for name, links in domain.links.items():
-            for other in np.flatnonzero(links[target] >= GOOD_FIT).tolist():
-                found = self._landmark(other, avoid, unique=False)
-                if found and other != target:
-                    yield Option(x.Relation(name, found.phrase), price + found.loss)
-        if domain.layout is None:
-            return
-        pairs = Pairs(domain, (np.arange(domain.count) == target) * 1.0, inverse=True)
-        names = [name for name in PLAIN_RELATIONS if name in domain.vocabulary.terms]
-        holds = {name: pairs.judge(domain.term(name))[0][:, 0] for name in names}
-        nearest = [i for i in np.argsort(pairs.distance[:, 0]).tolist() if i != target]
-        for other in nearest[:LANDMARKS]:
-            if found := self._landmark(other, avoid, unique=True):
-                cost = price + found.loss
-                for name in names:
-                    if holds[name][other] >= GOOD_FIT:
-                        relation = x.Relation(name, found.phrase)
-                        yield Option(relation, cost)
-                        if "directly" in domain.vocabulary.hedges:
-                            yield Option(x.Hedged("directly", relation), cost + EXTRA_WORD)
-                yield Option(x.Closest(found.phrase), cost + EXTRA_WORD)
+    def is_visible(self, reading: Reading, target: int) -> bool:
+        """Whether it would still lead a listener to the target, were that seen a little amiss."""
+        if not self.evaluator.domain.has_things:
+            return True
+        heard = (
+            each.evidence(each.evaluator.read(reading.phrase)) for each in self._nudged(target)
+        )
+        return all(np.count_nonzero(each >= each[target]) == 1 for each in heard)
 
-    def _landmark(self, index: int, avoid: frozenset[str], *, unique: bool) -> Found | None:
+    def _listeners(self, target: int) -> list[Listener]:
+        domain = replace(self.evaluator.domain, judge=self.evaluator.judge)
+        return [Listener(Evaluator(each)) for each in domain.nudged(domain, target)]
+
+    def _landmark(self, index: int, avoid: frozenset[str], limit: float) -> Found:
         """A short description of a landmark, with no landmark of its own."""
-        if (index, avoid) not in self._landmarks:
-            limit = SIMPLE_LANDMARK if unique else MAX_COST
-            found = next(self.search(index, avoid={*avoid, "position"}, max_cost=limit))
-            self._landmarks[index, avoid] = found if found.works or not unique else None
-        return self._landmarks[index, avoid]
+        return next(self.search(index, avoid={*avoid, "position"}, max_cost=min(limit, MAX_COST)))

@@ -145,6 +145,8 @@ def _general(vocabulary: Vocabulary) -> Lexicon:
         (key(word), term.kind == "arrangement"): Sense(_kind_of(name, term), name)
         for name, term in vocabulary.terms.items()
         for word in (*term.words, name)
+        # As one token, "in a square" could only be how a group lies. The grammar reads both ways.
+        if term.kind != "arrangement" or word.removeprefix("in a ") not in vocabulary.shapes
     }
     senses: dict[str, dict[str, Sense]] = defaultdict(dict)
     for (word, _), sense in terms.items():

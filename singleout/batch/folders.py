@@ -1,12 +1,14 @@
 """The pictures in a folder and below it."""
 
 import os
+import sys
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from singleout.scene.text import printable
 from singleout.vision.suffixes import PICTURE_SUFFIXES
 
 # Known by their content, whatever their name. Not TIFF, since cameras' raw files start as it does.
@@ -47,6 +49,21 @@ def pictures_in(root: Path, skipped: Callable[[Skipped], object]) -> Iterator[Pa
                     yield path
                 else:
                     skipped(Skipped(path, _why_not(path)))
+
+
+def listed_pictures(paths: Sequence[Path]) -> list[Path]:
+    """Each file, and the pictures of each folder, which must have some."""
+    listed = []
+    for path in paths:
+        skipped: list[Skipped] = []
+        found = list(pictures_in(path, skipped.append)) if path.is_dir() else [path]
+        if not found:
+            raise ValueError(f"{path} has no pictures")
+        if skipped:
+            note = skipped_note([each.path.relative_to(path).as_posix() for each in skipped])
+            print(printable(f"singleout: {note}"), file=sys.stderr)
+        listed += found
+    return listed
 
 
 def _why_not(path: Path) -> str:

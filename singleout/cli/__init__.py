@@ -26,7 +26,10 @@ COMMANDS = {
     "batch": "batch",
     "report": "report",
     "watch": "watch",
+    "table": "data",
+    "expressions": "data",
     "calibrate": "calibrate",
+    "fit": "fit",
     "evaluate": "evaluate",
     "study": "study",
 }

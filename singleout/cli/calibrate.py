@@ -1,6 +1,5 @@
 """calibrate: fit the photo judge's few numbers to a user's own cases and models."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import click
 
 from singleout.cli import options
+from singleout.cli.progress import progress
 from singleout.scene.settings import Settings
 from singleout.scene.text import aligned
 
@@ -43,8 +43,6 @@ def calibrate(cases: Path, output: Path, **given: Any) -> None:
     CASES is a table as for batch. Each row has a target, best as a box, or expects no_match.
     """
     import msgspec
-    from rich.console import Console
-    from rich.progress import track
 
     from singleout import calibration
     from singleout.files.inputs import settings_files
@@ -54,11 +52,10 @@ def calibrate(cases: Path, output: Path, **given: Any) -> None:
     check_outputs([output], [cases, *settings_files(settings)])
     check_markup(output, "a calibration", f"# {OPENING}".encode())
     count, pictures = calibration.read_labelled(cases, settings)
-    models, console = settings.options().models, Console(stderr=True)
+    models = settings.options().models
     names = {name: _absolute(getattr(models, name)) for name in ("model", "judge")}
     start = msgspec.structs.replace(models.calibration, **names)
-    shown = track(pictures, "Looking", count, console=console, disable=not sys.stderr.isatty())
-    fit = calibration.calibrate(shown, start)
+    fit = calibration.calibrate(progress(pictures, "Looking", count), start)
     about = f"{OPENING}, from {fit.lessons} descriptions in {count} pictures."
     with replacing(output) as file:
         file.write(fit.calibration.as_toml(about).encode())

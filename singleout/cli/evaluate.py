@@ -3,21 +3,20 @@
 import json
 import random
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from singleout.cli import options
+from singleout.cli.progress import progress
 from singleout.scene.text import printable
 
 if TYPE_CHECKING:
     from singleout.evaluate.corpus import Entry
     from singleout.evaluate.costs import Fitted, FittedByCondition
     from singleout.evaluate.generation import Algorithm, System
-
-Item = TypeVar("Item")
 
 
 def _shared(command: options.Command) -> options.Command:
@@ -28,7 +27,7 @@ def _shared(command: options.Command) -> options.Command:
     limit = click.option(
         "--limit", type=click.IntRange(1), metavar="N", help="Use a fixed sample of N scenes."
     )
-    common = options.measure, options.vocabulary, options.plot, options.as_json
+    common = options.measure, options.with_judging, options.plot, options.as_json
     for add in reversed((corpus, conditions, limit, *common)):
         command = add(command)
     return command
@@ -36,7 +35,7 @@ def _shared(command: options.Command) -> options.Command:
 
 @click.group()
 def evaluate() -> None:
-    """Compare with the people in a corpus."""
+    """Compare systems with each other, and with people."""
 
 
 @evaluate.command()
@@ -57,9 +56,9 @@ def listeners(
     from singleout.evaluate.report import validation_text
 
     entries = read_corpus(corpus)
-    _check_plot(plot, entries, corpus, Path(settings["vocabulary"]))
+    _check_outputs(plot, None, entries, settings)
     entries = _selected(entries, conditions, limit)
-    result = validate(_progress(entries, "Listening"), **settings)
+    result = validate(progress(entries, "Listening"), **settings)
     click.echo(_json(result) if as_json else validation_text(result))
     if plot is not None:
         from singleout.evaluate.figures import draw_validation
@@ -73,7 +72,7 @@ def listeners(
     "algorithms",
     multiple=True,
     metavar="NAME",
-    help="search, full_brevity, greedy or incremental. By default, all.",
+    help="search, full_brevity, greedy, incremental or specificity. By default, the first four.",
 )
 @click.option(
     "--phrases",
@@ -86,6 +85,12 @@ def listeners(
 @click.option("--folds", type=click.IntRange(2), default=5, metavar="N", help="By default, 5.")
 @click.option("--costs", metavar="JSON", help="Attribute costs, as --fit prints them.")
 @click.option("--threshold", type=float, metavar="X", help="Stop when the measure reaches this.")
+@click.option(
+    "--listener", metavar="FILE.py:NAME", help="Your own function of a line, a scene and a phrase."
+)
+@click.option(
+    "-o", "--output", type=options.PATH, metavar="FILE", help="A row for each item: CSV or JSONL."
+)
 @_shared
 def generation(
     corpus: Path,
@@ -95,25 +100,29 @@ def generation(
     folds: int,
     costs: str | None,
     threshold: float | None,
+    listener: str | None,
+    output: Path | None,
     conditions: Sequence[str],
     limit: int | None,
     measure: str,
-    vocabulary: str,
     plot: Path | None,
     as_json: bool,
+    **judging: Any,
 ) -> None:
-    """Compare algorithms, or other systems' phrases, with people's.
+    """Compare algorithms and other systems' phrases, with each other and with people's.
 
-    CORPUS is a JSON Lines file, or a folder that holds scenes.jsonl. --algorithm, --phrases and
-    --condition may be repeated.
+    CORPUS is a JSON Lines file, a folder that holds scenes.jsonl, or a folder of pictures.
+    --algorithm, --phrases and --condition may be repeated. The first algorithm is the baseline.
     """
     from singleout.evaluate import Algorithm, compare, covered, read_corpus, read_phrases
     from singleout.evaluate.costs import parse_costs
     from singleout.evaluate.generation import ALGORITHMS, PRICED
-    from singleout.evaluate.report import comparison_text
+    from singleout.evaluate.report import comparison_text, item_rows
+    from singleout.files.rows import write_rows
 
     entries = read_corpus(corpus)
-    _check_plot(plot, entries, corpus, Path(vocabulary), *phrases)
+    _check_outputs(plot, output, entries, judging, *phrases)
+    own_listener = None if listener is None else _function(listener)
     prices = None if costs is None else parse_costs(costs, entries)
     ours = {name: Algorithm(name, measure, threshold, prices) for name in algorithms or ALGORITHMS}
     theirs = {str(path): read_phrases(path, entries) for path in phrases}
@@ -121,16 +130,18 @@ def generation(
         raise ValueError(f"the file {min(clash)} has the name of an algorithm; rename it")
     entries = _selected(entries, conditions, limit)
     if theirs:
-        wanted = sum(len(entry.targets) for entry in entries)
+        wanted = _count(entries)
         entries = covered(entries, theirs.values())
-        if missing := wanted - sum(len(entry.targets) for entry in entries):
+        if (missing := wanted - _count(entries)) > 0:
             note = f"{missing:,} of {wanted:,} targets lack a phrase; no system is scored on them"
             click.echo(f"singleout: {note}", err=True)
     learners = [ours[name] for name in algorithms or PRICED] if fit else []
-    fitted = _fitted(entries, learners, folds=folds, vocabulary=vocabulary)
+    fitted = _fitted(entries, learners, folds=folds, **judging)
     systems: dict[str, System] = {**ours, **fitted, **theirs}
-    in_turn = _progress(entries, "Describing")
-    result = compare(in_turn, systems, measure=measure, vocabulary=vocabulary)
+    in_turn = progress(entries, "Describing")
+    result = compare(in_turn, systems, measure=measure, listener=own_listener, **judging)
+    if output is not None:
+        write_rows(list(item_rows(result)), output)
     learned = {name: system.costs for name, system in fitted.items()}
     click.echo(_json(result, costs=learned) if as_json else comparison_text(result))
     if learned and not as_json:
@@ -143,13 +154,41 @@ def generation(
         draw_comparison(result, plot)
 
 
-def _check_plot(plot: Path | None, entries: Sequence["Entry"], *inputs: Path) -> None:
+def _count(entries: Sequence["Entry"]) -> int:
+    return sum(len(e.targets if e.references else e.asked or e.objects) for e in entries)
+
+
+def _check_outputs(
+    plot: Path | None,
+    table: Path | None,
+    entries: Sequence["Entry"],
+    judging: dict[str, Any],
+    *more: Path,
+) -> None:
+    from singleout.evaluate.corpus import files_of
+    from singleout.files.rows import check_table
+
+    named = filter(None, [judging["vocabulary"], judging["calibration"]])
+    inputs = [*files_of(entries), *map(Path, named), *more]
+    check_table(table, inputs)
     if plot is not None:
         from singleout.files.figures import check_plot
 
-        lists = (folder / "scenes.jsonl" for folder in inputs if folder.is_dir())
-        pictures = (Path(entry.image) for entry in entries if entry.image)
-        check_plot(plot, [*inputs, *lists, *pictures])
+        check_plot(plot, inputs)
+
+
+def _function(place: str) -> Any:
+    from runpy import run_path
+
+    file, _, name = place.rpartition(":")
+    if not file:
+        raise ValueError(
+            f"--listener must be a file and a function, as in mine.py:hear; got {place}"
+        )
+    sys.path.insert(0, str(Path(file).absolute().parent))  # as if it were run
+    if not callable(function := run_path(file).get(name)):
+        raise ValueError(f"{file} has no function {name!r}")
+    return function
 
 
 def _fitted(
@@ -158,7 +197,7 @@ def _fitted(
     from singleout.evaluate.costs import fit, fit_by_condition
 
     fitted: dict[str, Fitted | FittedByCondition] = {}
-    for algorithm in _progress(algorithms, "Fitting"):
+    for algorithm in progress(algorithms, "Fitting"):
         fitted[f"{algorithm.name}, fitted"] = fit(entries, algorithm, **settings)
         if apart := fit_by_condition(entries, algorithm, **settings):
             fitted[f"{algorithm.name}, fitted by condition"] = apart
@@ -175,18 +214,10 @@ def _selected(
     return random.Random(0).sample(entries, limit) if limit and limit < len(entries) else entries
 
 
-def _progress(items: Sequence[Item], doing: str) -> Iterable[Item]:
-    from rich.console import Console
-    from rich.progress import track
-
-    if not sys.stderr.isatty():
-        return items
-    return track(items, doing, console=Console(stderr=True), transient=True)
-
-
 def _json(result: object, **more: Any) -> str:
     """In ASCII, with null for NaN."""
     import msgspec
 
-    encoded = msgspec.json.encode({"version": 1, **msgspec.to_builtins(result), **more})
+    fields = {name: value for name, value in vars(result).items() if name != "items"}
+    encoded = msgspec.json.encode({"version": 1, **fields, **more})
     return json.dumps(json.loads(encoded), indent=2)

@@ -28,7 +28,7 @@ def _numbers(text: str) -> tuple[float, ...]:
     return tuple(map(float, text.split(",")))
 
 
-def _listed(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+def listed(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
     """An option's items, whether it was repeated or given a list with commas."""
     items = tuple(filter(None, map(str.strip, ",".join(values).split(","))))
     if values and not items:
@@ -56,7 +56,7 @@ at = option(
 nouns = option(
     "--nouns",
     multiple=True,
-    callback=_listed,
+    callback=listed,
     metavar="NOUN,...",
     help="Find these things with the detector.",
 )
@@ -102,9 +102,9 @@ measure = option(
 avoid = option(
     "--avoid",
     multiple=True,
-    callback=_listed,
+    callback=listed,
     metavar="KIND,...",
-    help="Keep out of new phrases: color, size, position, relation, type or text.",
+    help="Keep out of new phrases: color, size, position, relation, type, text or look.",
 )
 cvd = option(
     "--cvd", is_flag=True, help="Check under colour-vision deficiencies too, and give WCAG advice."
@@ -134,6 +134,14 @@ scale = option(
 
 def with_depth(command: Command) -> Command:
     return depth(intrinsics(depth_unit(command)))
+
+
+def with_judging(command: Command) -> Command:
+    """The options that fix what a corpus's phrases mean."""
+    always = option("--detect", is_flag=True, help="Let the pretrained models judge the words.")
+    for add in reversed((vocabulary, always, model, judge, device, calibration, text)):
+        command = add(command)
+    return command
 
 
 def with_settings(command: Command) -> Command:

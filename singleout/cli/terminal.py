@@ -63,7 +63,7 @@ def answer(answer: Answer) -> Iterator[str]:
         yield (
             f"Target: {_objects(score.targets)}, degree {score.degree:.2f},"
             f" success {score.success:.2f} ({answer.settings.measure}),"
-            f" probability {score.probability:.2f}"
+            f" probability {score.probability:.2f}, reward {score.reward:.2f}"
         )
     yield from (f"Fails with {finding}" for finding in answer.findings)
     yield from map(str, answer.advice)

@@ -5,10 +5,11 @@ from singleout.evaluate.costs import fit
 from singleout.evaluate.generation import Algorithm, compare
 from singleout.evaluate.listeners import validate
 from singleout.evaluate.phrases import covered, read_phrases
-from singleout.evaluate.scenes import scene_of
+from singleout.evaluate.scenes import Judging, scene_of
 
 __all__ = [
     "Algorithm",
+    "Judging",
     "compare",
     "covered",
     "fit",

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from singleout.batch.folders import listed_pictures
 from singleout.scene.text import cause
 
 VERSION = 1
@@ -74,10 +75,14 @@ class Reference(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True):
-    """One line of a corpus. The reader sets `place`, the file and line, for messages."""
+    """One line of a corpus. The reader sets `place`, the file and line, for messages.
 
-    objects: list[Thing]
+    A line with no references is described at the objects that are `asked`, or else at all.
+    """
+
+    objects: list[Thing] = []
     references: list[Reference] = []
+    asked: list[Index] | None = msgspec.field(default=None, name="targets")
     id: Name | None = None
     image: str | None = None
     width: Annotated[int, Meta(gt=0)] | None = None
@@ -93,6 +98,10 @@ class Entry(Struct, frozen=True):
         for reference in self.references:
             numbers += [reference.target or 0, *(reference.matches or ()), *reference.listeners]
             numbers += reference.group or ()
+        is_found = bool(self.image) and not self.objects
+        numbers += [] if is_found else self.asked or ()
+        if not (self.objects or is_found):
+            raise ValueError("a scene needs `objects`, or an `image` in which to find them")
         if numbers and max(numbers) >= len(self.objects):
             raise ValueError(
                 f"there is no object {max(numbers)}: the {len(self.objects)} objects count from 0"
@@ -122,8 +131,11 @@ class Entry(Struct, frozen=True):
 
 
 def read_corpus(path: str | PathLike[str]) -> list[Entry]:
-    """Every line of a corpus file, or of the scenes.jsonl in a folder."""
+    """Every line of a corpus file or of a folder's scenes.jsonl; or else a folder's pictures."""
     file = Path(path, "scenes.jsonl") if Path(path).is_dir() else Path(path)
+    if Path(path).is_dir() and not file.exists():
+        names = {each: each.relative_to(path).as_posix() for each in listed_pictures([Path(path)])}
+        return [Entry(id=name, image=str(each), place=str(each)) for each, name in names.items()]
     entries = []
     with file.open(encoding="utf-8-sig", errors="surrogateescape") as lines:
         for number, line in enumerate(lines, 1):
@@ -135,6 +147,12 @@ def read_corpus(path: str | PathLike[str]) -> list[Entry]:
     if not entries:
         raise ValueError(f"{file} is empty")
     return entries
+
+
+def files_of(corpus: Sequence[Entry]) -> set[Path]:
+    """Those that it was read from, and its pictures."""
+    lists = {entry.place.rpartition(", line ")[0] for entry in corpus}
+    return set(map(Path, filter(None, [*lists, *(entry.image for entry in corpus)])))
 
 
 def in_conditions(corpus: Sequence[Entry], conditions: Collection[str]) -> list[Entry]:

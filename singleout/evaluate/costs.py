@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -13,15 +13,13 @@ import numpy as np
 from singleout.evaluate.corpus import Entry, located
 from singleout.evaluate.generation import Algorithm, people_by_target
 from singleout.evaluate.judging import Said
-from singleout.evaluate.scenes import scene_of
-from singleout.fuzzy import load_vocabulary
+from singleout.evaluate.scenes import Judging
 from singleout.fuzzy.membership import Floats
 from singleout.reg.discourse import KINDS
-from singleout.reg.generation.options import COSTS
+from singleout.reg.generation.costs import COSTS
 from singleout.reg.metrics import dice
 from singleout.reg.parsing.lexicon import key, normal
 from singleout.scene.scene import Scene
-from singleout.scene.vocabularies import VocabularySource
 
 ALWAYS = -1.0
 # From "always said", through "said if it helps at all", to "a last resort".
@@ -45,9 +43,11 @@ class Fitted:
 
     costs: Mapping[str, float]
     held_out: Mapping[str, Algorithm]
+    algorithm: Algorithm
 
     def __call__(self, entry: Entry, scene: Scene, target: int) -> Said:
-        return self.held_out[entry.place](entry, scene, target)
+        system = self.held_out.get(entry.place) or replace(self.algorithm, costs=self.costs)
+        return system(entry, scene, target)
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def fit(
     algorithm: Algorithm,
     *,
     folds: int = 5,
-    vocabulary: VocabularySource = "english",
+    **options: Any,
 ) -> Fitted:
     """The costs with which `algorithm` comes closest to people, by Dice.
 
@@ -95,7 +95,7 @@ def fit(
     random.Random(0).shuffle(entries)
     fold_of = {entry.place: number % folds for number, entry in enumerate(entries)}
     pictures = any(entry.kind != "attributes" for entry in entries)
-    examples = _examples(entries[: MAX_PICTURES if pictures else MAX_SCENES], vocabulary)
+    examples = _examples(entries[: MAX_PICTURES if pictures else MAX_SCENES], Judging(**options))
     names, defaults = zip(*sorted(_default_costs(examples).items()), strict=True)
     spatial = [level for level in LEVELS if level >= MIN_SPATIAL]
     levels = [spatial if pictures and name in SPATIAL else LEVELS for name in names]
@@ -124,7 +124,7 @@ def fit(
         return dict(zip(names, costs, strict=True))
 
     learned = [replace(algorithm, costs=learn(fold)) for fold in range(folds)]
-    return Fitted(learn(None), {place: learned[fold] for place, fold in fold_of.items()})
+    return Fitted(learn(None), {p: learned[fold] for p, fold in fold_of.items()}, algorithm)
 
 
 def fit_by_condition(
@@ -132,21 +132,21 @@ def fit_by_condition(
     algorithm: Algorithm,
     *,
     folds: int = 5,
-    vocabulary: VocabularySource = "english",
+    **options: Any,
 ) -> FittedByCondition | None:
     """Costs for each condition, since speakers with other instructions prefer other attributes.
 
     None unless the corpus is symbolic and its lines fall into two or more sizeable conditions.
     """
     groups = defaultdict(list)
-    for entry in (entry for entry in corpus if entry.targets):
-        condition, *others = {reference.condition for reference in entry.references}
+    for entry in (entry for entry in corpus if entry.targets or not entry.references):
+        condition, *others = {reference.condition for reference in entry.references} or {None}
         if others or condition is None or entry.kind != "attributes":
             return None
         groups[str(condition)].append(entry)
     if len(groups) < 2 or min(map(len, groups.values())) < max(MIN_CONDITION, folds):
         return None
-    fits = (fit(group, algorithm, folds=folds, vocabulary=vocabulary) for group in groups.values())
+    fits = (fit(group, algorithm, folds=folds, **options) for group in groups.values())
     return FittedByCondition(dict(zip(groups, fits, strict=True)))
 
 
@@ -165,14 +165,14 @@ def parse_costs(text: str, corpus: Sequence[Entry]) -> dict[str, float]:
     return costs
 
 
-def _examples(entries: Sequence[Entry], vocabulary: VocabularySource) -> list[_Example]:
-    words, examples = load_vocabulary(vocabulary), []
+def _examples(entries: Sequence[Entry], judging: Judging) -> list[_Example]:
+    examples = []
     for entry in entries:
-        scene = scene_of(entry, vocabulary=words)
+        scene = judging.scene_of(entry)
         with located(entry.place):
             people = people_by_target(entry, scene)
         # Describing needs only the measurements, and hundreds of pictures would fill the memory.
-        light = replace(scene, image=None)
+        light = scene if scene.discourse.domain.has_things else replace(scene, image=None)
         for target, said in people.items():
             examples.append(_Example(entry, light, target, Counter(s.attributes for s in said)))
     return examples
@@ -184,8 +184,9 @@ def _default_costs(examples: Sequence[_Example]) -> dict[str, float]:
     for example in examples:
         domain, options = example.scene.discourse.domain, example.scene.discourse.speaker.options
         if domain.layout is not None:
-            costs |= {kind: COSTS[kind] for kind in KINDS if kind != "text" or domain.texts}
-        costs |= {normal(name): options.attribute_cost(name) for name, _ in domain.attributes}
+            unused = {"text": not domain.texts, "look": not domain.has_things}
+            costs |= {kind: options.costs[kind] for kind in KINDS if not unused.get(kind)}
+        costs |= {normal(name): options.costs.of_attribute(name) for name, _ in domain.attributes}
         costs |= {"relation": COSTS["relation"]} if domain.links else {}
     return costs
 

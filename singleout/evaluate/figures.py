@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from singleout.evaluate.generation import PEOPLE, Comparison
 from singleout.evaluate.listeners import Validation
-from singleout.evaluate.report import GROUPS
+from singleout.evaluate.report import metrics_of
 from singleout.evaluate.statistics import Estimate
 from singleout.files.figures import Destination, saved
 from singleout.scene.drawing import CHOSEN, DPI, LINE_INCHES, PLAIN, RIVAL
@@ -24,11 +24,14 @@ def draw_comparison(comparison: Comparison, path: Destination | None = None) -> 
     """A panel for each metric, with each system's mean and interval."""
     lines = max(len(_label(name).splitlines()) for name in comparison.systems)
     panel_inches = (lines * LINE_INCHES + ROW_GAP_INCHES) * len(comparison.systems)
+    metrics = metrics_of(comparison)
     size = 12, FRAME_INCHES + 2 * panel_inches
     figure = Figure(figsize=size, dpi=DPI, layout="constrained")
-    metrics = [metric for group in GROUPS for metric in group]
-    panels = figure.subplots(2, 5, sharey=True, gridspec_kw={"wspace": 0.12, "hspace": 0.06})
-    for axes, metric in zip(panels.flat, metrics, strict=True):
+    spacing = {"wspace": 0.12, "hspace": 0.06}
+    panels = figure.subplots(2, (len(metrics) + 1) // 2, sharey=True, gridspec_kw=spacing)
+    for axes in panels.flat[len(metrics) :]:
+        axes.remove()
+    for axes, metric in zip(panels.flat, metrics, strict=False):
         _intervals(axes, {name: row[metric] for name, row in comparison.systems.items()}, PEOPLE)
         axes.set_title(metric)
         axes.locator_params("x", nbins=3)

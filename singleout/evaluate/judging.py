@@ -1,5 +1,6 @@
 """What one description uses, and how well it works."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ from singleout.evaluate.corpus import Reference
 from singleout.fuzzy import Measure, success
 from singleout.fuzzy.specificity import as_measure
 from singleout.reg import expression as x
+from singleout.reg.discourse import Discourse
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.lexicon import key, normal
 from singleout.scene.scene import Scene
@@ -18,15 +20,22 @@ LANDMARK = "landmark-"
 
 @dataclass(frozen=True)
 class Said:
-    """A description, from a person or a system. `attributes` holds names, without values."""
+    """A description, from a person or a system. `attributes` holds names, without values.
+
+    If it `is_annotation`, its meaning is the corpus's and not that of its text.
+    """
 
     text: str
     expression: x.Phrase
     attributes: frozenset[str]
     understood: bool = True
+    is_annotation: bool = False
 
     @classmethod
     def generated(cls, description: Description) -> "Said":
+        if description.scene.discourse.domain.is_open:  # as a judge hears it, like any other's
+            heard = description.score.resolution
+            return cls(heard.phrase, heard.expression, _names(heard.attributes))
         return cls(description.text, description.expression, _names(description.attributes))
 
     @classmethod
@@ -41,38 +50,42 @@ class Said:
             return cls.typed(scene, reference.words)
         names = _names(reference.attributes)
         if scene.stated is not None:
-            return cls(reference.words, _expression(reference.attributes, scene.stated), names)
+            meant = _expression(reference.attributes, scene.stated)
+            return cls(reference.words, meant, names, is_annotation=True)
         typed = cls.typed(scene, reference.words)
         return cls(typed.text, typed.expression, names, typed.understood)
 
     def works(self, scene: Scene, target: int) -> bool:
-        return self.understood and _works(self.expression, scene, target)
+        if self.is_annotation or not scene.discourse.domain.is_open:
+            return self.understood and _works(self.expression, scene.discourse, target)
+        return bool(scene.score(self.text, target))
 
 
 def judge(
     said: Said, scene: Scene, target: int, *, measure: str | Measure, fewest: float
 ) -> dict[str, float]:
     """The metrics that need no other description. `fewest` parts are known to be enough."""
-    reading = scene.discourse.evaluator.read(said.expression)
-    listener = scene.discourse.listener
+    score = None if said.is_annotation else scene.score(said.text, target)
+    discourse = scene.discourse if score is None else score.resolution.whole
+    reading, listener = discourse.evaluator.read(said.expression), discourse.listener
     unique, parts = said.works(scene, target), said.expression
     shorter = (parts[:index] + parts[index + 1 :] for index in range(len(parts)))
     brief = sum(1 for _ in x.walk(parts)) <= fewest
+    chances = listener.probabilities(listener.evidence(reading), reading.degrees)
     return {
         "unique": unique,
-        "minimal": unique and brief and not any(_works(less, scene, target) for less in shorter),
+        "minimal": unique and brief and not any(_works(p, discourse, target) for p in shorter),
         "words": len(said.text.split()),
         "attributes": len(said.attributes),
         "specificity": float(as_measure(measure)(reading.degrees)),  # type: ignore[arg-type]
         "success": success(reading.degrees, target, measure) if said.understood else 0.0,
-        "probability": listener.probabilities(listener.evidence(reading), reading.degrees).item(
-            target
-        ),
+        "probability": chances.item(target),
+        "reward": math.nan if score is None else score.reward,
     }
 
 
-def _works(phrase: x.Phrase, scene: Scene, target: int) -> bool:
-    return scene.discourse.listener.singles_out(scene.discourse.evaluator.read(phrase), target)
+def _works(phrase: x.Phrase, discourse: Discourse, target: int) -> bool:
+    return discourse.listener.singles_out(discourse.evaluator.read(phrase), target)
 
 
 def _names(attributes: Iterable[str]) -> frozenset[str]:

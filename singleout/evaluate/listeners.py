@@ -4,16 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from singleout.evaluate.corpus import Entry, located
-from singleout.evaluate.scenes import scene_of
+from singleout.evaluate.scenes import Judging
 from singleout.evaluate.statistics import Estimate, Flags, Ints, auc, correlations, mean
-from singleout.fuzzy import Measure, load_vocabulary
+from singleout.fuzzy import Measure
 from singleout.fuzzy.membership import Floats
 from singleout.fuzzy.specificity import as_measure
-from singleout.scene.vocabularies import VocabularySource
 
 CALIBRATION_BINS = 10
 
@@ -62,16 +62,17 @@ class Validation:
     predictors: dict[str, Predictor]
     calibration: list[Bin]
     ece: float
+    judge: str
 
 
 def validate(
-    corpus: Iterable[Entry],
-    *,
-    measure: str | Measure = "m2",
-    vocabulary: VocabularySource = "english",
+    corpus: Iterable[Entry], *, measure: str | Measure = "m2", **options: Any
 ) -> Validation:
-    """Set m1 to m8, `success` (by `measure`) and `probability` against listeners' choices."""
-    measure, words = as_measure(measure), load_vocabulary(vocabulary)
+    """Set m1 to m8, `success` (by `measure`) and `probability` against listeners' choices.
+
+    The `options` are those of `Judging`.
+    """
+    measure, judging = as_measure(measure), Judging(**options)
     predicted: dict[str, list[float]] = defaultdict(list)
     trials: list[tuple[float, ...]] = []
     chances: list[float] = []
@@ -82,7 +83,7 @@ def validate(
         ]
         if not heard:
             continue
-        scene = scene_of(entry, vocabulary=words)
+        scene = judging.scene_of(entry)
         for reference, target in heard:
             with located(entry.place):
                 score = scene.score(reference.words, target, measure=measure)
@@ -115,6 +116,7 @@ def validate(
         },
         calibration=bins,
         ece=sum(abs(b.predicted - b.observed) * b.count for b in bins) / len(chances),
+        judge=str(judging),
     )
 
 

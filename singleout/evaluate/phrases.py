@@ -5,10 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 
+from msgspec.structs import replace
+
 from singleout.evaluate.corpus import Entry, keeping, located
 from singleout.evaluate.judging import Said
 from singleout.files.tables import number, read_rows
 from singleout.scene.scene import Scene
+from singleout.vision.region import MAX_OBJECTS
 
 ALIASES = {"phrase": "text", "description": "text", "scene": "id", "scene_id": "id"}
 
@@ -47,18 +50,28 @@ def read_phrases(path: str | PathLike[str], corpus: Sequence[Entry]) -> Phrases:
 
 
 def covered(corpus: Sequence[Entry], systems: Collection[Phrases]) -> list[Entry]:
-    """The corpus with only the references whose target has a phrase from every system."""
-    entries = keeping(corpus, lambda e, r: all((e.place, r.referent) in s.said for s in systems))
+    """The corpus with only the targets that have a phrase from every system."""
+    shared = defaultdict(list)
+    for place, target in sorted(set.intersection(*({*each.said} for each in systems))):
+        shared[place].append(target)
+    entries = keeping(corpus, lambda entry, said: said.referent in shared[entry.place])
+    entries += [
+        replace(entry, asked=asked)
+        for entry in corpus
+        if not entry.references
+        and (asked := [t for t in shared[entry.place] if entry.asked is None or t in entry.asked])
+    ]
     if not entries:
-        raise ValueError("no target that people described has a phrase in every file")
+        raise ValueError("no target of the corpus has a phrase in every file")
     return entries
 
 
 def _target(cell: str | None, entry: Entry) -> int:
     if cell is None:
-        if len(entry.targets) != 1:
-            raise ValueError(f"this scene has {len(entry.targets)} targets, so give `target`")
-        return entry.targets[0]
-    if (target := number(cell)) not in range(len(entry.objects)):
-        raise ValueError(f"target must be from 0 to {len(entry.objects) - 1}, got {cell}")
+        if len(targets := entry.targets or entry.asked or []) != 1:
+            raise ValueError(f"this scene has {len(targets)} targets, so give `target`")
+        return targets[0]
+    count = len(entry.objects) or MAX_OBJECTS
+    if (target := number(cell)) not in range(count):
+        raise ValueError(f"target must be from 0 to {count - 1}, got {cell}")
     return int(target)

@@ -1,13 +1,16 @@
 """From a line of a corpus to a Scene whose objects keep the line's order."""
 
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import PIL.Image
 from PIL import ImageDraw
 
+from singleout import __version__
 from singleout.evaluate.corpus import Entry, Thing, located
-from singleout.fuzzy import load_vocabulary
+from singleout.fuzzy import Vocabulary, load_vocabulary
 from singleout.scene.entry import analyze, from_attributes, from_boxes
 from singleout.scene.lazy import LazyScene
 from singleout.scene.options import Options
@@ -25,36 +28,76 @@ MAX_DRAWING_PX = 4096 * 4096
 POINT_RADIUS_PX = 4
 
 
-def scene_of(
-    entry: Entry, *, vocabulary: VocabularySource = "english", detect: bool | None = None
-) -> Scene:
-    """The scene of an image, a drawing, bare boxes or attributes. Errors name the line.
+@dataclass(frozen=True, kw_only=True)
+class Judging:
+    """The options of `analyze` that decide what phrases mean. No phrase changes them."""
 
-    With `detect` None, the pretrained models look at a photograph if its phrases need them.
-    """
-    words = load_vocabulary(vocabulary)
-    labels = [thing.label for thing in entry.objects]
-    with located(entry.place):
-        if entry.kind == "attributes":
-            relations = [
-                (index, name, landmark)
-                for index, thing in enumerate(entry.objects)
-                for name, landmarks in thing.relations.items()
-                for landmark in landmarks
-            ]
-            stated = [thing.attributes or {} for thing in entry.objects]
-            return from_attributes(stated, relations=relations, vocabulary=words)
-        if entry.kind == "image":
-            boxes, masks = _boxes_and_masks(entry)
-            own = Options(boxes=boxes, masks=masks, labels=labels, vocabulary=words, detect=detect)
-            phrases = (each.phrase or each.text for each in entry.references)
-            scene = LazyScene(entry.image, own).scene_for(phrases)
+    vocabulary: VocabularySource = "english"
+    detect: bool = False
+    model: str | None = None
+    judge: Any = None
+    device: str | None = None
+    calibration: str | None = None
+    text: bool | None = None
+
+    def __post_init__(self) -> None:
+        _ = self._options
+
+    def __str__(self) -> str:
+        """The judge, as a paper's methods would name it."""
+        words = "one's own" if isinstance(self.vocabulary, Vocabulary) else self.vocabulary
+        named = [f"singleout {__version__}", f"vocabulary {words}"]
+        if self.detect:
+            models = self._options.models
+            named += [f"model {models.model}", f"judge {models.judge}"]
+            named += [f"calibration {self.calibration}"] * bool(self.calibration)
         else:
+            named.append("no pretrained models")
+        named += [f"judge {getattr(self.judge, '__name__', 'of your own')}"] * callable(self.judge)
+        named += {None: [], True: ["text read"], False: ["no text read"]}[self.text]
+        return ", ".join(named)
+
+    @cached_property
+    def words(self) -> Vocabulary:
+        return load_vocabulary(self.vocabulary)
+
+    @cached_property
+    def _options(self) -> Options:
+        given = {each.name: getattr(self, each.name) for each in fields(self)}
+        return replace(Options(**given), vocabulary=self.words)
+
+    def scene_of(self, entry: Entry) -> Scene:
+        """The scene of an image, a drawing, bare boxes or attributes. Errors name the line."""
+        labels = [thing.label for thing in entry.objects]
+        with located(entry.place):
+            if entry.kind == "attributes":
+                return self._stated(entry)
+            if entry.kind == "image" and not entry.objects:
+                return LazyScene(entry.image, self._options).scene
+            if entry.kind == "image":
+                boxes, masks = _boxes_and_masks(entry)
+                own = replace(self._options, boxes=boxes, masks=masks, labels=labels)
+                return _with_texts(LazyScene(entry.image, own).scene, entry)
             assert entry.width is not None and entry.height is not None
-            boxes = [_corners(thing) for thing in entry.objects]
-            size = entry.width, entry.height
-            scene = from_boxes(boxes, size=size, labels=labels, vocabulary=words)
-        return _with_texts(_drawn(entry, scene) if entry.kind == "drawing" else scene, entry)
+            corners, size = list(map(_corners, entry.objects)), (entry.width, entry.height)
+            scene = from_boxes(corners, size=size, labels=labels, vocabulary=self.words)
+            scene = _drawn(entry, scene) if entry.kind == "drawing" else scene
+            return replace(_with_texts(scene, entry), judge=self._options.own_judge)
+
+    def _stated(self, entry: Entry) -> Scene:
+        relations = [
+            (index, name, landmark)
+            for index, thing in enumerate(entry.objects)
+            for name, landmarks in thing.relations.items()
+            for landmark in landmarks
+        ]
+        stated = [thing.attributes or {} for thing in entry.objects]
+        return from_attributes(stated, relations=relations, vocabulary=self.words)
+
+
+def scene_of(entry: Entry, **judging: Any) -> Scene:
+    """A line's scene, with the options of `Judging`."""
+    return Judging(**judging).scene_of(entry)
 
 
 def _corners(thing: Thing) -> tuple[float, ...]:

@@ -95,7 +95,7 @@ def _outcome(answer: Answer) -> dict[str, Any]:
 
 
 def _score(answer: Answer) -> dict[str, Any]:
-    names = "target", "degree", "success", "probability", "rivals"
+    names = "target", "degree", "success", "probability", "reward", "rivals"
     values = {name: getattr(answer.score, name, None) for name in names}
     return values | {"measure": answer.settings.measure}
 

@@ -47,7 +47,11 @@ class Labels:
         """The labels that show an object to be a `noun`."""
         if not self.known:
             return self.known
-        own = self._named([noun, *self.vocabulary.kinds.get(noun, ())])
+        kinds = self.vocabulary.kinds.get(noun, ())
+        # Grapes are food, by way of fruit.
+        own = self._named(
+            [noun, *kinds, *(k for kind in kinds for k in self.vocabulary.kinds.get(kind, ()))]
+        )
         return own or self._named(self.vocabulary.kin(noun))
 
     def allowing(self, noun: str) -> frozenset[str]:

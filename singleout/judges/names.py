@@ -1,5 +1,6 @@
 """What things with text or roles may be called, in words that their judges take."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,6 +14,10 @@ LONGEST_CAPTION = 60
 TITLES_TRIED = 3
 # A control's role is named only if it has this degree: a label that may be a link is just text.
 SURE_ROLE = 0.65
+# A listener who is told of the wrong icon finds nothing.
+SURE_ICON = 0.7
+_CATALOGUED = re.compile(r"(arrow|chevron) (up|down|left|right)")
+SPOKEN = {"radio": "radio button"}
 VAGUE_ROLES = ("text", "icon", "shape")
 
 
@@ -37,23 +42,30 @@ def names_of(measured: Measurements, vocabulary: Words, index: int) -> Iterator[
     if not measured.roles:
         yield from [_quoted(caption)] if caption else []
         return
-    role, icon = _role(measured, index), measured.icon(index)
+    role, icon = _role(measured, index), measured.icon(index, SURE_ICON)
     if role in CONTAINERS:
         yield from (f"{title} {role}" for title in _titles(measured, index, index))
         return
     if icon and len(caption or "") <= 1:  # a lone "x" or "+" is an icon
-        name = f"{vocabulary.icons.get(icon, (icon,))[0]} icon"
+        name = f"{_spoken(vocabulary.icons.get(icon, (icon,)))} icon"
+    elif caption and role == "text":
+        name = f"text {_quoted(caption)}"
     elif caption:
-        name = f"{_quoted(caption)} {role}"
+        name = f"{_quoted(caption)} {SPOKEN.get(role, role)}"
     elif role in VAGUE_ROLES:
         return
     else:
-        name = role
-    yield from [name] * (name != role)
+        name = SPOKEN.get(role, role)
+    yield from [name] * bool(icon or caption)
     for holder in _holders(measured, index):
         kind = measured.role(holder)
         titles = _titles(measured, holder, index) if kind in ("row", "card") else [""]
         yield from (" ".join(f"{name} in the {title} {kind}".split()) for title in titles)
+
+
+def _spoken(names: tuple[str, ...]) -> str:
+    """An icon's first name, unless that is a catalogue's: "chevron left" is a "left arrow"."""
+    return next((name for name in names if not _CATALOGUED.search(name)), names[0])
 
 
 def _role(measured: Measurements, index: int) -> str:

@@ -17,6 +17,7 @@ from singleout.reg.expression import TYPE
 from singleout.reg.parsing.lexicon import normal
 from singleout.reg.viewpoint import Viewpoints
 from singleout.scene.columns import Columns, color_columns, has_views
+from singleout.scene.nudges import nudged
 from singleout.scene.vocabularies import STATES
 from singleout.vision import details
 from singleout.vision.boxes import shared_area
@@ -71,10 +72,26 @@ def measured_domain(
         texts=None if measured.texts is None else shown_words(measured, vocabulary),
         inscriptions=_inscriptions(measured),
         names=partial(names_of, measured, vocabulary),
+        proposals=partial(_proposals, measured, vocabulary),
+        nudged=partial(nudged, measured, added),
         viewpoints=viewpoints,
         palette=None if image is None else palette,
         holes=holes if holes is not None and holes.any() else None,
     )
+
+
+def _proposals(
+    measured: Measurements,
+    vocabulary: Vocabulary,
+    index: int,
+    kind: str,
+    rivals: Sequence[int] = (),
+) -> list[str]:
+    from singleout.judges.photo import looks
+
+    if kind == "noun":
+        return looks.nouns_for(measured, vocabulary, index)
+    return looks.looks_of(measured, kind, index, rivals)
 
 
 def _inscriptions(measured: Measurements) -> list[Inscription]:

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from singleout.reg import expression as x
-from singleout.reg.generation import english
 from singleout.reg.generation.attributes import attributes
 from singleout.reg.verdict import candidates
 from singleout.scene.objects import Contents
@@ -68,7 +67,7 @@ def color_vision(
         for each, rivals in _failing(found, deficiency):
             subject = repr(phrase) if each is found else f"the destination {each.phrase!r}"
             message = f"{subject} fails, since {_lookalikes(each, rivals)}"
-            suggestion = _without(each, ["color"]) if found.destination is None else None
+            suggestion = _without(found, ["color"]) if each is found else None
             findings.append(Finding(deficiency, message, rivals, suggestion))
     return findings
 
@@ -182,13 +181,10 @@ def _lookalikes(found: Resolution, rivals: tuple[int, ...]) -> str:
 
 def _without(found: Resolution, avoid: Collection[str]) -> str | None:
     """The nearest phrase that works with no word of these kinds."""
-    if found.index is None:
-        return Score(found, found.indices, avoid=tuple(avoid)).rewording()
-    discourse = found.scene.discourse
-    kept = tuple(
-        part
-        for part in found.expression
-        if not any(kind.endswith(tuple(avoid)) for kind in attributes((part,), discourse.domain))
-    )
-    phrase = discourse.repair(kept, found.index, avoid=avoid)
-    return None if phrase is None else english.say(phrase, discourse.domain)
+    domain = found.whole.domain
+
+    def is_barred(part: x.Expression) -> bool:
+        return any(kind.endswith(tuple(avoid)) for kind in attributes((part,), domain))
+
+    target = found.scene.target_of(found.indices)
+    return Score(found, target, avoid=tuple(avoid)).rewording(is_barred)

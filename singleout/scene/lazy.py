@@ -81,12 +81,6 @@ class LazyScene:
         """Whether `resolve` would turn to the pretrained models for any of `phrases`."""
         return self._may_use_models and any(_is_beyond(self.scene.resolve(p)) for p in phrases)
 
-    def scene_for(self, phrases: Iterable[str]) -> Scene:
-        """One scene for all of `phrases`: with the models, if any of them needs those."""
-        if self.needs_models(phrases):
-            return self._scene(text=self._reads_text, detect=True)
-        return self.scene
-
     @property
     def lacks_models(self) -> bool:
         """Whether this is a photograph whose objects nothing has named."""

@@ -23,6 +23,7 @@ from singleout.vision.click import click_point
 from singleout.vision.detections import Detections, as_detections
 from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.region import Floats, Image, Mask
+from singleout.vision.roles import CONTROLS
 
 # One object, or a group of them in order.
 Target = int | tuple[int, ...]
@@ -311,6 +312,17 @@ class Contents:
         """Every object: in reading order or in yours, and then any that phrases have added."""
         count = len(self.measured) if self.stated is None else self.stated.count
         return tuple(SceneObject(self, index) for index in range(count))
+
+    @property
+    def listed(self) -> list[int]:
+        """Those that are worth a phrase: each whole or, on a screen, its controls by role."""
+        if self.measurements is None:
+            return list(range(len(self.objects)))
+        wholes = [each for each in self.objects if not each.is_part]
+        if self.measurements.roles:
+            controls = [e for e in wholes if e.role in CONTROLS and not self.is_doubtful(e.index)]
+            wholes = sorted(controls, key=lambda each: CONTROLS.index(each.role or "")) or wholes
+        return [each.index for each in wholes]
 
     def object_at(self, x: float, y: float) -> SceneObject | None:
         """The object at a point of the picture.

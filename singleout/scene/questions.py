@@ -84,14 +84,13 @@ class Questions:
         return replace(answer, score=score)
 
     def describe_all(self) -> dict[int, Answer]:
-        """Each object's description, but for those that are only parts of widgets."""
-        if (count := len(self.scene.objects)) > MAX_DESCRIBED:
+        """Each object's description, but on a screen only each control's."""
+        if (count := len(listed := self.scene.listed)) > MAX_DESCRIBED:
             raise ValueError(
                 f"the picture has {count:,} objects, and at most {MAX_DESCRIBED:,} are described at"
                 " once; choose some with --roi, or one with describe --target or --at"
             )
-        wholes = (each.index for each in self.scene.objects if not each.is_part)
-        answers = {index: self.describe(index) for index in wholes}
+        answers = {index: self.describe(index) for index in listed}
         if self._lazy.lacks_models:
             failing = {at: each for at, each in answers.items() if not each.passes()}
             answers |= {at: replace(e, notes=(NEEDS_MODELS,)) for at, e in failing.items()}

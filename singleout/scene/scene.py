@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from itertools import chain, islice
+from typing import Any, Self, TypeVar
 
 from singleout.fuzzy import Measure
 from singleout.fuzzy.specificity import as_measure
@@ -11,6 +12,11 @@ from singleout.scene.growth import Growth
 from singleout.scene.objects import Contents
 from singleout.scene.resolution import Resolution
 from singleout.scene.score import Description, Score
+from singleout.scene.table import table_of
+
+Said = TypeVar("Said", bound=Description[Any])
+# So many phrases in a row may fail when they are read back, before the search is given up.
+PATIENCE = 6
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,6 +113,8 @@ class Scene(Contents):
                 raise ValueError("algorithm, threshold and costs are for one object, not a group")
             best = discourse.group_phrase(target, avoid=avoid)
             return iter([Description(english.say(best, domain), target, best, self, measure)])
+        if algorithm == "specificity":
+            return iter(self.expressions(target, measure=measure, avoid=avoid))
         phrases = discourse.phrases(
             target,
             avoid=avoid,
@@ -115,7 +123,57 @@ class Scene(Contents):
             threshold=threshold,
             costs=costs,
         )
-        return (Description(english.say(p, domain), target, p, self, measure) for p in phrases)
+        said = (Description(english.say(p, domain), target, p, self, measure) for p in phrases)
+        return _borne_out(said) if domain.is_open and threshold is None else said
+
+    def expressions(
+        self, target: int, *, measure: str | Measure = "m2", avoid: Collection[str] = ()
+    ) -> list[Description[Self]]:
+        """List every candidate phrase for an object, those that fail too.
+
+        A candidate has the noun and up to three properties of the object. A rank or a landmark
+        counts as two.
+
+        Args:
+            target: The number of the object.
+            measure: The specificity measure that ranks them, as for `score`.
+            avoid: Kinds of word to leave out, as for `describe`.
+
+        Returns:
+            Each `Description`, with its `degrees` and `specificity`. The most specific is first,
+            and of equals the shortest.
+
+        >>> import singleout
+        >>> scene = singleout.from_attributes([{"color": "red"}, {"color": "blue"}])
+        >>> [(each.text, each.specificity["m2"]) for each in scene.expressions(0)]
+        [('the red one', 1.0), ('the object', 0.0)]
+        """
+        target, rank_by = self.checked_index(target), as_measure(measure)
+        discourse = self.discourse_about([target])
+        phrases = {
+            english.say(p, discourse.domain): p for p in discourse.candidates(target, avoid=avoid)
+        }
+        said = [Description(text, target, p, self, measure) for text, p in phrases.items()]
+        return sorted(said, key=lambda d: (-d.score.specificity_by(rank_by), len(d.text.split())))
+
+    def table(self, terms: Iterable[str] | None = None) -> list[dict[str, Any]]:
+        """Give what was measured of each object, and each term's degree for it.
+
+        Args:
+            terms: The terms and shapes to list. By default, all that the scene can check.
+
+        Returns:
+            A dict for each object, as `pandas.DataFrame` and `csv.DictWriter` take them. It has the
+            `object`'s number, its `hue` in degrees, its `saturation` and `brightness` from 0 to 1,
+            its `area` and its centroid's `x` and `y` in pixels, its `label`, `caption` and `role`,
+            and then the degrees. What was not measured is None.
+
+        >>> import singleout
+        >>> scene = singleout.from_boxes([(0, 0, 10, 10), (90, 0, 100, 10)], size=(100, 10))
+        >>> [(row["x"], round(row["left"])) for row in scene.table()]
+        [(5.0, 1), (95.0, 0)]
+        """
+        return table_of(self, terms)
 
     def describe(
         self,
@@ -132,8 +190,9 @@ class Scene(Contents):
         Args:
             target: The number of the object, or a list of them for a group.
             avoid: Kinds of word to leave out: "color", "size", "position", "relation", "type",
-                "text", a stated attribute or a kind that the vocabulary adds.
-            algorithm: "search", "full_brevity", "greedy" or "incremental".
+                "text", "look", a stated attribute or a kind that the vocabulary adds.
+            algorithm: "search", "full_brevity", "greedy" or "incremental"; or "specificity", for
+                the first of `expressions`.
             measure: The specificity measure, as for `score`.
             threshold: If given, a phrase is enough once `measure` reaches this, unique or not.
             costs: How unwilling the speaker is to use each kind of word.
@@ -166,3 +225,15 @@ class Scene(Contents):
         rgb = simulate(self.measurements.rgb, deficiency)
         growth = replace(self.growth, cvd=deficiency) if isinstance(self.growth, Growth) else None
         return replace(self, measurements=replace(self.measurements, rgb=rgb), growth=growth)
+
+
+def _borne_out(descriptions: Iterator[Said]) -> Iterator[Said]:
+    """A judge hears a whole phrase otherwise than its parts, so each is read back."""
+    tried = [next(descriptions)]
+    rest = chain(tried, descriptions)
+    has_worked = False
+    while working := next((each for each in islice(rest, PATIENCE) if each.score), None):
+        has_worked = True
+        yield working
+    if not has_worked:
+        yield tried[0]

@@ -1,14 +1,18 @@
 """How well a phrase works for its target, and the phrases that a scene offers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import filterfalse
 from typing import Generic, Literal
 
 from singleout import fuzzy
-from singleout.fuzzy import Measure
-from singleout.reg.expression import Phrase
+from singleout.fuzzy import Degrees, Measure
+from singleout.fuzzy.specificity import specificity_for
+from singleout.reg.expression import Expression, Phrase, head_of
 from singleout.reg.generation import english
 from singleout.reg.generation.attributes import attributes
+from singleout.reg.reward import reward
 from singleout.reg.verdict import SURE, Verdict
 from singleout.scene.objects import Target
 from singleout.scene.resolution import Resolution, SceneT
@@ -73,6 +77,11 @@ class Score(Generic[SceneT]):
         """The measures "m1" to "m8", whichever object leads."""
         return self.resolution.specificity
 
+    def specificity_by(self, measure: str | Measure) -> float:
+        """A measure's value for the target: 0 unless that leads every other object."""
+        degrees = self.resolution.meaning.referent_degrees
+        return 0.0 if self._referent is None else specificity_for(degrees, self._referent, measure)
+
     @property
     def success(self) -> float:
         """The lesser of the chosen measure and `degree`.
@@ -89,6 +98,13 @@ class Score(Generic[SceneT]):
         chances = self.resolution.meaning.chances
         return 0.0 if self._referent is None else chances.item(self._referent)
 
+    @cached_property
+    def reward(self) -> float:
+        """From 0 to 1: how far it is true, understood, specific and no longer than it need be."""
+        if self._referent is None:
+            return 0.0
+        return reward(self.resolution.meaning, self.resolution.whole.listener, self._referent)
+
     @property
     def rivals(self) -> list[int]:
         """The other objects that the phrase could mean."""
@@ -99,16 +115,28 @@ class Score(Generic[SceneT]):
         """The smallest repair of a failing phrase; None if it works, or if nothing would."""
         return None if self else self.rewording()
 
-    def rewording(self) -> str | None:
-        """The nearest phrase that works with no kind of word in `avoid`; None if none does."""
-        discourse = self.resolution.scene.discourse_about(self.targets)
+    def rewording(self, without: Callable[[Expression], bool] = lambda _: False) -> str | None:
+        """The nearest phrase that works with no kind of word in `avoid`; None if none does.
+
+        It keeps the speaker's own verb and destination, and no part that is to go `without`.
+        """
+        found = self.resolution
+        discourse, variant = found.scene.discourse_about(self.targets), found.meaning.plainest
+        frame = found.whole.frame(found.phrase, variant.outcome)
+        kept = tuple(filterfalse(without, variant.phrase))
         if isinstance(self.target, tuple):
-            text = english.say(
-                discourse.group_phrase(self.target, avoid=self.avoid), discourse.domain
-            )
-            return text if Score(Resolution.of(self.resolution.scene, text), self.target) else None
-        repaired = discourse.repair(self.resolution.expression, self.target, avoid=self.avoid)
-        return None if repaired is None else english.say(repaired, discourse.domain)
+            noun = head_of(kept)
+            phrases = iter([discourse.group_phrase(self.target, avoid=self.avoid, noun=noun)])
+        else:
+            phrases = discourse.repairs(kept, self.target, frame, avoid=self.avoid)
+        said = (frame.around(english.say(each, discourse.domain)) for each in phrases)
+        return next(filter(self._would_do, said), None)
+
+    def _would_do(self, text: str) -> bool:
+        found = Resolution.of(self.resolution.scene, text)
+        goals = (each.destination for each in (found, self.resolution))
+        new, old = (None if goal is None else goal.phrase for goal in goals)
+        return found.indices == self.targets and (old is None or new == old)
 
 
 @dataclass(frozen=True)
@@ -133,6 +161,16 @@ class Description(Generic[SceneT]):
     def attributes(self) -> dict[str, str]:
         """Each attribute that the phrase uses, with its value."""
         return attributes(self.expression, self.scene.discourse.domain)
+
+    @property
+    def degrees(self) -> Degrees:
+        """How well the phrase fits each object."""
+        return self.score.resolution.degrees
+
+    @cached_property
+    def specificity(self) -> dict[str, float]:
+        """The measures "m1" to "m8", which are 0 unless the target leads every other object."""
+        return {name: self.score.specificity_by(name) for name in fuzzy.MEASURES}
 
     @cached_property
     def score(self) -> Score[SceneT]:

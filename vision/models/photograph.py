@@ -116,7 +116,11 @@ class ObjectView:
     @cached_property
     def survey(self) -> Floats | None:
         """The same for each everyday text, if the model can afford so many."""
-        return self.photograph.models.examiner.survey(self._seen, everyday().texts)
+        return self.surveyed(everyday().texts)
+
+    def surveyed(self, texts: tuple[str, ...]) -> Floats | None:
+        """The same for any other list that never changes."""
+        return self.photograph.models.examiner.survey(self._seen, texts)
 
     @cached_property
     def _seen(self) -> Any:

@@ -16,7 +16,7 @@ PROMPT = "a photo of a {}"
 REMEMBERED = 4096
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def stored_vectors(
     stamp: str, words: tuple[str, ...], embed: Callable[[str], NDArray[Any]]
 ) -> NDArray[np.float32]:

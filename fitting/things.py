@@ -1,0 +1,30 @@
+"""Learn what each kind of word costs in speaking of everyday things, and write things.toml.
+
+    python fitting/things.py CORPUS...
+
+The shipped numbers come from RefCOCO's validation phrases with COCO's boxes and labels, and from
+167 photographs with phrases of RefCOCO, RefCOCO+ and RefCOCOg. It takes a minute.
+"""
+
+import sys
+
+import msgspec
+
+from singleout.adaptation.lessons import Lessons
+from singleout.evaluate import Judging, read_corpus
+from singleout.fuzzy import load_vocabulary
+from singleout.fuzzy.vocabulary import BUILT_IN
+
+HEADING = """\
+# What each kind of word, and each term on top of its kind, costs in a description of an everyday
+# thing. Written by fitting/things.py, from how often people use them in RefCOCO (Kazemzadeh et al.
+# 2014; Yu et al. 2016; Mao et al. 2016).
+"""
+
+if __name__ == "__main__":
+    unpriced = msgspec.structs.replace(load_vocabulary(), thing_costs={})
+    lessons = Lessons(Judging(vocabulary=unpriced))
+    for corpus in sys.argv[1:]:
+        lessons.read(read_corpus(corpus))
+    tables = {"version": 1, "extends": [], "thing_costs": lessons.usage.costs()}
+    (BUILT_IN / "things.toml").write_bytes(HEADING.encode() + msgspec.toml.encode(tables))

@@ -1,0 +1,36 @@
+"""Every short phrase that is true of a target, whether or not it tells it from the rest."""
+
+from collections.abc import Collection, Iterator
+
+from singleout.reg import expression as x
+from singleout.reg.generation.options import Slot
+from singleout.reg.generation.search import Speaker
+
+# Beside what is always said, a candidate has at most so many parts. A rank or a landmark counts as
+# the second number.
+MOST_PARTS, CLOSING = 3, 2
+
+
+def candidates(speaker: Speaker, target: int, avoid: Collection[str]) -> list[x.Phrase]:
+    """Shortest first. What the search would say is always among them."""
+    middle, closing = speaker.slots(avoid)
+    start = speaker.opening(target, [slot for slot in middle if slot.floor < 0])
+    optional = [slot for slot in middle if slot.floor >= 0]
+
+    def longer(phrase: x.Phrase, slot: Slot) -> Iterator[x.Phrase]:
+        for option in slot.options(speaker.evaluator.read(phrase), target):
+            extended = speaker.extend(phrase, option.part)
+            if speaker.evaluator.read(extended).degrees[target] > 0:
+                yield extended
+
+    def grown(phrase: x.Phrase, first: int, room: int) -> Iterator[x.Phrase]:
+        yield phrase
+        for slot in closing if room >= CLOSING else ():
+            yield from longer(phrase, slot)
+        for at in range(first, len(optional)) if room else ():
+            for extended in longer(phrase, optional[at]):
+                yield from grown(extended, at + 1, room - 1)
+
+    vocabulary = speaker.evaluator.domain.vocabulary
+    found = [next(speaker.search(target, avoid=avoid)).phrase, *grown(start, 0, MOST_PARTS)]
+    return sorted(dict.fromkeys(x.conjoin(each, vocabulary) for each in found), key=len)

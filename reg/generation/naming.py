@@ -1,0 +1,113 @@
+"""The nouns, captions and looks that an object can surely be given."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from singleout.reg import expression as x
+from singleout.reg.meaning.comparison import FRINGE
+from singleout.reg.meaning.evaluator import Evaluator
+from singleout.reg.meaning.judged import ANYTHING
+from singleout.reg.meaning.reading import Reading
+from singleout.reg.verdict import GOOD_FIT
+
+# Circles are dots when there are this many, each with less than this share of the picture's side.
+DOTS, DOT_EXTENT = 4, 0.06
+# What a widget is for says more than its outline, unless it is only some text or a picture.
+ROLE_BONUS, VAGUE_ROLES = 0.45, ("text", "icon")
+SURE_ROLE, ICON_SHARE = 0.65, 0.8
+# A word that the models proposed is said if the judge gives it this chance.
+LIKELY = 0.6
+# Light and shade mottle a real thing. It has a colour if the first share of it has that to the
+# degree PLAINLY, and that is worth saying if less than the second share of a rival may have it.
+MOSTLY, HARDLY, PLAINLY = 0.6, 0.2, 0.75
+# The hues that no skin has, which can be put down to clothes. So much of a torso must have one.
+DYES, DRESSED = ("red", "yellow", "green", "blue", "purple"), 0.5
+
+
+class Naming:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator, self._domain = evaluator, evaluator.domain
+
+    def noun(self, target: int) -> x.Noun | None:
+        """A guessed label must be borne out, or else a wider noun is tried."""
+        if not (self._domain.sought and self._domain.takes_names):
+            name = self._best_nouns[target]
+            return None if name is None else x.Noun(name)
+        proposed = self._domain.proposals(target, "noun")
+        return x.Noun(next((n for n in proposed if self._is_likely(n, target)), ANYTHING))
+
+    def caption(self, target: int) -> x.Described | None:
+        """Of the names that are true of it, the first that leaves the fewest rivals."""
+        best: tuple[int, x.Described] | None = None
+        for words in self._domain.names(target):
+            part = x.Described(words, None if words[0] == words[-1] == '"' else ANYTHING)
+            degrees = self._evaluator.read((part,)).degrees
+            rivals = int(np.count_nonzero(degrees >= FRINGE * degrees[target]))
+            if degrees[target] >= GOOD_FIT and (best is None or rivals < best[0]):
+                best = rivals, part
+            if best and best[0] == 1:
+                break
+        return best[1] if best else None
+
+    def looks(self, kind: str, reading: Reading, target: int) -> Iterator[x.Described]:
+        """The phrase's noun with each look that the models propose for it, and deny its rivals."""
+        noun = x.head_of(reading.phrase) or ANYTHING
+        if any(isinstance(part, x.Described) for part in reading.phrase):
+            return
+        for pattern in self._domain.proposals(target, kind, _rivals(reading, target)):
+            if self._is_likely(words := pattern.format(noun), target):
+                yield x.Described(words, noun)
+
+    def is_plainly(self, color: str, reading: Reading, target: int) -> bool:
+        """Whether the pixels alone leave no doubt that it has the colour, and a rival lacks it."""
+        return self._stands_out(color, "whole", MOSTLY, reading, target)
+
+    def clothes(self, reading: Reading, target: int) -> Iterator[x.Wearing]:
+        """The colour of a torso, by its pixels."""
+        for color in filter(self._domain.can_check, DYES):
+            if self._stands_out(color, "upper", DRESSED, reading, target):
+                yield x.Wearing((x.Word(color),))
+
+    def _stands_out(
+        self, color: str, band: str, least: float, reading: Reading, target: int
+    ) -> bool:
+        if self._domain.palette is None:
+            return True
+        columns, shares = self._domain.palette(band)
+        fits = self._domain.term(color).degrees(columns.__getitem__).reshape(shares.shape)
+        others = ((fits >= GOOD_FIT) * shares).sum(axis=1)[_rivals(reading, target)]
+        own = (fits[target] >= PLAINLY) @ shares[target]
+        return bool(own >= least and (not len(others) or others.min() < HARDLY))
+
+    def _is_likely(self, words: str, target: int) -> bool:
+        chances = self._evaluator.judge(words)
+        return chances is not None and bool(chances[target] >= LIKELY)
+
+    @cached_property
+    def _best_nouns(self) -> list[str | None]:
+        """Each object's label or best class; what a widget is for says more than its outline."""
+        names = [name for name in self._domain.fits if name != "shape"]
+        table = np.array([np.zeros(self._domain.count), *(self._domain.fits[n] for n in names)])
+        roles = self._domain.vocabulary.roles.keys() - VAGUE_ROLES
+        bonus = np.array([0.0, *(ROLE_BONUS * (name in roles) for name in names)])[:, None]
+        # A role that only just fits is a fallback for listeners, as "button" is for a bare icon.
+        sure = table >= np.where(bonus > 0, SURE_ROLE, GOOD_FIT)
+        if "badge" in names and self._domain.texts:  # one with no words is an icon
+            sure[1 + names.index("badge")] &= np.array(list(map(bool, self._domain.texts)))
+        if "icon" in names:
+            bonus[1 + names.index("icon")] = ROLE_BONUS * ICON_SHARE
+        best = np.where(sure, table + bonus, 0.0).argmax(axis=0).tolist()
+        labels = self._domain.labels or [None] * self._domain.count
+        if "dot" in self._domain.vocabulary.shapes.get("circle", ()) and "circle" in names:
+            extents = self._domain.columns["extent"][self._domain.fits["circle"] >= GOOD_FIT]
+            if len(extents) >= DOTS and extents.max() < DOT_EXTENT:
+                names[names.index("circle")] = "dot"
+        return [
+            label or (names[i - 1] if i else None) for label, i in zip(labels, best, strict=True)
+        ]
+
+
+def _rivals(reading: Reading, target: int) -> list[int]:
+    return [index for index in reading.rivals.core.tolist() if index != target]

@@ -1,0 +1,96 @@
+"""fit: adapt a vocabulary to a user's own corpus."""
+
+import math
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from singleout.cli import options
+from singleout.cli.progress import progress
+from singleout.scene.text import aligned, printable
+
+if TYPE_CHECKING:
+    from singleout.adaptation.lessons import Lessons
+
+FIGURES = {
+    "picks": "best guesses that are right",
+    "sure": "phrases that are called unique",
+    "sure_right": "unique verdicts that are right",
+    "log_chance": "mean log of the chance given to the choice; 0 is best",
+}
+MOST_LISTED = 12
+
+
+@click.command()
+@click.argument("corpora", type=options.PATH, nargs=-1, required=True, metavar="CORPUS...")
+@click.option(
+    "-o",
+    "--output",
+    type=options.PATH,
+    default="fitted.toml",
+    metavar="FILE",
+    help="What --vocabulary then takes. By default, fitted.toml.",
+)
+@click.option("--rounds", type=click.IntRange(1), default=4, metavar="N", help="By default, 4.")
+@options.with_judging
+def fit(corpora: Sequence[Path], output: Path, rounds: int, **given: Any) -> None:
+    """Adapt a vocabulary to what people said and chose, as a new file.
+
+    CORPUS is as for evaluate. Words that it has too seldom keep their meanings.
+    """
+    from singleout.adaptation.lessons import Lessons
+    from singleout.adaptation.writing import OPENING, as_toml, differences
+    from singleout.evaluate.corpus import files_of, read_corpus
+    from singleout.evaluate.scenes import Judging
+    from singleout.files.writing import check_markup, check_outputs, replacing
+    from singleout.fuzzy.vocabulary import files_behind
+
+    judging, entries = Judging(**given), list(map(read_corpus, corpora))
+    inputs = [file for each in entries for file in files_of(each)]
+    check_outputs([output], [*inputs, *files_behind(given["vocabulary"])])
+    check_markup(output, "a fitted vocabulary", OPENING.encode())
+    lessons = Lessons(judging)
+    for each in entries:
+        lessons.read(each, lambda described: progress(described, "Reading"))
+    fitted = lessons.adapted(progress(range(rounds), "Fitting"))
+    tables = differences(fitted, judging.words)
+    with replacing(output) as file:
+        file.write(as_toml(tables, _as_seen_from(output, given["vocabulary"])))
+    click.echo("\n".join(map(printable, _report(lessons, fitted, [*tables.get("terms", ())]))))
+    click.echo(f"Wrote {output}. Use it with --vocabulary {output}.")
+
+
+def _as_seen_from(output: Path, vocabulary: str) -> str:
+    if vocabulary in ("english", "paper"):
+        return vocabulary
+    relative = os.path.relpath(Path(vocabulary).absolute(), output.absolute().parent)
+    return Path(relative).as_posix()
+
+
+def _report(lessons: "Lessons", fitted: Any, terms: list[str]) -> Iterator[str]:
+    from singleout.adaptation.lessons import figures
+
+    before, after = (figures(each, lessons.held_out) for each in (lessons.judging.words, fitted))
+    yield (
+        f"Fitted to {len(lessons.fitted):,} phrases. On the {len(lessons.held_out):,} of the last"
+        " quarter of the scenes, which were not fitted:"
+    )
+    rows = [
+        [name, *("-" if math.isnan(value) else f"{value:.3f}" for value in pair), meaning]
+        for (name, meaning), *pair in zip(FIGURES.items(), before, after, strict=True)
+    ]
+    yield from aligned([["", "before", "after", ""], *rows], left={0, 3})
+    if after.log_chance <= before.log_chance:
+        yield "The fit is no better there, so keep the vocabulary that you had."
+    yield f"Terms that changed: {_some(terms)}."
+    if lessons.unknown:
+        commonest = [word for word, _ in lessons.unknown.most_common()]
+        yield f"Not understood, and so not learned: {_some(commonest)}."
+
+
+def _some(words: list[str]) -> str:
+    more = f" and {len(words) - MOST_LISTED:,} more" if len(words) > MOST_LISTED else ""
+    return (", ".join(words[:MOST_LISTED]) or "none") + more

@@ -1,0 +1,48 @@
+"""How far a viewer's sense of an everyday thing's place and size may be from its box."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from singleout.reg.domain import Domain
+from singleout.scene.columns import Columns
+from singleout.vision.boxes import areas, shared_area
+from singleout.vision.measurements import Measurements
+from singleout.vision.region import Floats
+
+# A thing's middle is known to this share of its side, since limbs stick out and parts are hidden.
+SHIFT, SIDEWAYS = 0.2, [(-1, 0), (1, 0), (0, -1), (0, 1)]
+# People allow for distance, so one thing is the larger only by more than this factor in its side.
+GROWTH = 1.35
+# A box that lies in a larger one may show only a part of its thing, but at least this share.
+LEAST_SHOWN = 0.15
+
+
+def nudged(
+    measured: Measurements, added: Mapping[str, Callable[[], Floats]], domain: Domain, index: int
+) -> Iterator[Domain]:
+    """The domain, with one object moved each way in turn, and then taken for smaller and larger."""
+    assert domain.layout is not None
+    is_own = np.arange(len(measured)) == index
+    sides = measured.xyxy[index, 2:] - measured.xyxy[index, :2]
+    shifts = [(SHIFT * right, SHIFT * down, 1.0) for right, down in SIDEWAYS]
+    larger = GROWTH / _shown(measured.xyxy, index) ** 0.5
+    for right, down, factor in [*shifts, (0, 0, 1 / GROWTH), (0, 0, larger)]:
+        shift = is_own[:, None] * sides * (right, down)
+        scale = np.where(is_own, factor, 1.0)
+        moved = replace(
+            measured,
+            xyxy=measured.xyxy + np.tile(shift, 2),
+            centroid_xy=measured.centroid_xy + shift,
+            area_px=measured.area_px * scale**2,
+            extent_m=None if measured.extent_m is None else measured.extent_m * scale,
+        )
+        layout = replace(domain.layout, xyxy=moved.xyxy, centers=moved.centroid_xy, separation=None)
+        yield replace(domain, columns=Columns(moved, added), layout=layout)
+
+
+def _shown(xyxy: Floats, index: int) -> float:
+    own = areas(xyxy[index])
+    hidden = shared_area(xyxy[areas(xyxy) > own], xyxy[index]).max(initial=0) / max(own, 1)
+    return max(1 - float(hidden), LEAST_SHOWN)
