@@ -13,7 +13,7 @@ from matplotlib.patches import Rectangle
 from PIL import Image
 
 import singleout
-from singleout.plots import draw_resolution
+from singleout.plots import draw_resolution, draw_terms
 from singleout.scene.drawing import CHOSEN
 from singleout.testing import assert_singles_out
 
@@ -73,6 +73,13 @@ def robot():
     figure.savefig(DOCS / "guides/robot.jpg", pil_kwargs={"quality": 90})
 
 
+def research():
+    scene = singleout.analyze(FIXTURES / "scenes/first.png", vocabulary="paper")
+    draw_terms(["red", "blue", "small", "large"], scene=scene).savefig(
+        DOCS / "guides/terms.png", dpi=80
+    )
+
+
 if __name__ == "__main__":
-    for draw in opening, photos, app, robot:
+    for draw in opening, photos, app, robot, research:
         draw()

@@ -22,6 +22,7 @@ AS_GOOD = 0.9
 # A judge's words cannot be dropped one by one. So many of them are taken to be needed.
 JUDGED_WORDS = 3
 SLIGHTEST = 1e-9
+_REPEATED = re.compile(r"\b(\w+)(?=\W+\1\b)", re.IGNORECASE)
 _WORD = re.compile(r"[^\s_/-]+")
 
 
@@ -31,7 +32,8 @@ def reward(meaning: Interpretation, listener: Listener, referent: int) -> float:
         return 0.0
     goal = meaning.destination
     words = _count(meaning.parse.text) - (0 if goal is None else _count(goal.text))
-    needless = _needless_words(words, meaning, listener, referent)
+    stammered = len(_REPEATED.findall(meaning.parse.text))
+    needless = max(_needless_words(words, meaning, listener, referent), stammered)
     worth = _worth(meaning.referent_degrees, meaning.grounds.beliefs, referent)
     return float(worth * NEEDED ** (words - needless) * NEEDLESS**needless)
 

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 
 import singleout
 from singleout.testing import assert_singles_out
+from singleout.vision.roles import CONTROLS
 
 SCREENS = Path(__file__).parent.parent / "fixtures" / "screens"
 CANVAS = SCREENS / "canvas.png"
@@ -188,3 +189,13 @@ def test_a_sign_is_part_of_a_caption():
     scene = singleout.analyze(image, text=True)
     assert scene.resolve("tap Zoom +").verdict == "unique"
     assert scene.resolve("tap Zoom -").verdict == "no_match"
+
+
+def test_a_screen_lists_its_controls_by_role_and_a_repair_keeps_the_speakers_words():
+    pytest.importorskip("rapidocr")
+    scene = singleout.analyze(CANVAS.with_name("app.png"), text=True)
+    roles = [scene.objects[index].role for index in scene.listed]
+    assert {"button", "checkbox", "field"} <= {*roles} <= {*CONTROLS}
+    assert roles == sorted(roles, key=CONTROLS.index)
+    target = scene.resolve("Click the bin in the Desk row").index
+    assert scene.score("Click the bin", target).suggestion == 'Click the bin in the "Desk" row'

@@ -9,6 +9,8 @@ from singleout.reg.generation.search import Speaker
 # Beside what is always said, a candidate has at most so many parts. A rank or a landmark counts as
 # the second number.
 MOST_PARTS, CLOSING = 3, 2
+# The paper's weakest expressions fit their targets this well. So many of each kind are listed.
+FAINT, OF_A_KIND = 0.2, 2
 
 
 def candidates(speaker: Speaker, target: int, avoid: Collection[str]) -> list[x.Phrase]:
@@ -18,8 +20,11 @@ def candidates(speaker: Speaker, target: int, avoid: Collection[str]) -> list[x.
     optional = [slot for slot in middle if slot.floor >= 0]
 
     def longer(phrase: x.Phrase, slot: Slot) -> Iterator[x.Phrase]:
-        for option in slot.options(speaker.evaluator.read(phrase), target):
-            extended = speaker.extend(phrase, option.part)
+        parts = [option.part for option in slot.options(speaker.evaluator.read(phrase), target)]
+        if slot in optional:
+            parts += _faint_words(speaker, phrase, slot, target)
+        for part in parts:
+            extended = speaker.extend(phrase, part)
             if speaker.evaluator.read(extended).degrees[target] > 0:
                 yield extended
 
@@ -34,3 +39,20 @@ def candidates(speaker: Speaker, target: int, avoid: Collection[str]) -> list[x.
     vocabulary = speaker.evaluator.domain.vocabulary
     found = [next(speaker.search(target, avoid=avoid)).phrase, *grown(start, 0, MOST_PARTS)]
     return sorted(dict.fromkeys(x.conjoin(each, vocabulary) for each in found), key=len)
+
+
+def _faint_words(speaker: Speaker, phrase: x.Phrase, slot: Slot, target: int) -> list[x.Word]:
+    """The truest plain terms of the slot's kind, which a careful speaker may not think true enough."""
+    options, read = speaker.options, speaker.evaluator.read
+    if (
+        not speaker.evaluator.domain.has_shapes
+        or slot.scales in options.said(read(phrase)).values()
+    ):
+        return []
+    terms = options.ranks.terms.items()
+    words = [
+        x.Word(n) for n, t in terms if t.kind == slot.scales and not (t.cost and t.kind == "color")
+    ]
+    fits = {word: read(speaker.extend(phrase, word)).fits[-1].item(target) for word in words}
+    truest = sorted(words, key=fits.__getitem__, reverse=True)[:OF_A_KIND]
+    return [word for word in truest if fits[word] >= FAINT]

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
 from singleout.reg.meaning.comparison import FRINGE
 from singleout.reg.meaning.evaluator import Evaluator
@@ -17,11 +18,14 @@ DOTS, DOT_EXTENT = 4, 0.06
 # What a widget is for says more than its outline, unless it is only some text or a picture.
 ROLE_BONUS, VAGUE_ROLES = 0.45, ("text", "icon")
 SURE_ROLE, ICON_SHARE = 0.65, 0.8
-# A word that the models proposed is said if the judge gives it this chance.
-LIKELY = 0.6
+# A look that the models proposed is said if the judge gives it the first chance. A noun needs less,
+# since the judge spreads its belief over a crowd.
+LIKELY_LOOK, LIKELY_NOUN = 0.6, 0.3
 # Light and shade mottle a real thing. It has a colour if the first share of it has that to the
-# degree PLAINLY, and that is worth saying if less than the second share of a rival may have it.
-MOSTLY, HARDLY, PLAINLY = 0.6, 0.2, 0.75
+# degree PLAINLY. That is worth saying if less than the second share of a rival has it even FAINTLY.
+MOSTLY, HARDLY, PLAINLY, FAINTLY = 0.6, 0.25, 0.75, 0.25
+# A rival may only be in other light, which scales these columns by these factors.
+LIT, LIGHTS = ("lightness", "brightness", "chroma", "red", "green", "blue"), (0.75, 1.0, 1.25)
 # The hues that no skin has, which can be put down to clothes. So much of a torso must have one.
 DYES, DRESSED = ("red", "yellow", "green", "blue", "purple"), 0.5
 
@@ -31,12 +35,13 @@ class Naming:
         self._evaluator, self._domain = evaluator, evaluator.domain
 
     def noun(self, target: int) -> x.Noun | None:
-        """A guessed label must be borne out, or else a wider noun is tried."""
+        """Of the nouns that the models propose, the first that the judge bears out, if any is."""
         if not (self._domain.sought and self._domain.takes_names):
             name = self._best_nouns[target]
             return None if name is None else x.Noun(name)
-        proposed = self._domain.proposals(target, "noun")
-        return x.Noun(next((n for n in proposed if self._is_likely(n, target)), ANYTHING))
+        proposed = [*self._domain.proposals(target, "noun")]
+        likely = (noun for noun in proposed if self._chance(noun, target) >= LIKELY_NOUN)
+        return x.Noun(next(likely, None) or next(iter(proposed), ANYTHING))
 
     def caption(self, target: int) -> x.Described | None:
         """Of the names that are true of it, the first that leaves the fewest rivals."""
@@ -57,7 +62,7 @@ class Naming:
         if any(isinstance(part, x.Described) for part in reading.phrase):
             return
         for pattern in self._domain.proposals(target, kind, _rivals(reading, target)):
-            if self._is_likely(words := pattern.format(noun), target):
+            if self._chance(words := pattern.format(noun), target) >= LIKELY_LOOK:
                 yield x.Described(words, noun)
 
     def is_plainly(self, color: str, reading: Reading, target: int) -> bool:
@@ -76,14 +81,21 @@ class Naming:
         if self._domain.palette is None:
             return True
         columns, shares = self._domain.palette(band)
-        fits = self._domain.term(color).degrees(columns.__getitem__).reshape(shares.shape)
-        others = ((fits >= GOOD_FIT) * shares).sum(axis=1)[_rivals(reading, target)]
-        own = (fits[target] >= PLAINLY) @ shares[target]
+
+        def fits(light: float) -> Degrees:
+            lit = self._domain.term(color).degrees(
+                lambda n: columns[n] * (light if n in LIT else 1)
+            )
+            return lit.reshape(shares.shape)
+
+        may_have = np.max([fits(light) for light in LIGHTS], axis=0) >= FAINTLY
+        others = (may_have * shares).sum(axis=1)[_rivals(reading, target)]
+        own = (fits(1)[target] >= PLAINLY) @ shares[target]
         return bool(own >= least and (not len(others) or others.min() < HARDLY))
 
-    def _is_likely(self, words: str, target: int) -> bool:
+    def _chance(self, words: str, target: int) -> float:
         chances = self._evaluator.judge(words)
-        return chances is not None and bool(chances[target] >= LIKELY)
+        return 0.0 if chances is None else chances.item(target)
 
     @cached_property
     def _best_nouns(self) -> list[str | None]:

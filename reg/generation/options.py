@@ -29,8 +29,8 @@ A_LITTLE = 0.15
 # "On the left" is first sought on the picture's left, so a thing must fit it this well alone.
 THEREABOUTS = 0.25
 SIDES = ("left", "right", "top", "bottom")
-# Rows and columns are easy to count only in a grid with few gaps.
-GRID_FILL = 0.7
+# Rows and columns are easy to count only in a grid with few gaps. Real things need a large one.
+GRID_FILL, SMALLEST_GRID = 0.7, 9
 # A colour costs this much more for each unit by which its degree falls short of typical.
 COST_OF_ATYPICAL, TYPICAL_DEGREE = 0.1, 0.9
 # Counting further than this is no harder.
@@ -233,7 +233,8 @@ class Options:
         number, count = int(numbers[target]), int(numbers.max())
         cells = rows.max() * columns.max()
         filled = upright and level and np.count_nonzero(numbers) >= GRID_FILL * cells
-        if number and count > 1 and (filled or not self._domain.has_things):
+        is_grid = filled and cells >= SMALLEST_GRID
+        if number and count > 1 and (is_grid or not self._domain.has_things):
             line = x.Line(last, 1) if number == count else x.Line(first, number)
             yield Option(line, self.costs["line"] + (0 if filled else AWKWARD_COST / 2))
 

@@ -27,21 +27,28 @@ FAMILIES = {
 }
 # The share of its family's odds that a look needs, and that some rival must have less than.
 LEADING, TRAILING = 0.55, 0.15
-# The share of all the nouns' odds that a noun needs, with its kinds.
-NAMEABLE = 0.3
+# The share of all the nouns' odds that a noun needs, with its kinds; less if it is the label too.
+NAMEABLE, AGREED = 0.3, 0.1
+# The examiner names a crop by whatever is in it, such as a person's kite, so it counts this little.
+EXAMINER_WEIGHT = 0.25
 
 
 def nouns_for(measured: Measurements, vocabulary: Words, index: int) -> list[str]:
-    """Its label and the examiner's best noun, as far as that believes them; then wider nouns."""
+    """The noun that both models like best, then its label and wider nouns, if they are likely."""
     label, names = measured.labels[index] if measured.labels else None, everyday().names
     view = cast(Sequence[ObjectView], measured.features)[index]
     if view.survey is None or measured.sought != everyday().vague[:1]:  # the nouns are a user's
         return [label] if label else []
-    odds = softmax(view.survey[: len(names)])
-    own = [*filter(None, [label]), names[odds.argmax()]]
+    log_odds = view.survey[: len(names)]
+    (detected,) = view.photograph.survey.on(np.array([view.box], float))
+    if len(detected) > 1:
+        log_odds = detected[: len(names)] + EXAMINER_WEIGHT * log_odds
+    odds = softmax(log_odds)
+    own = [names[odds.argmax()], *filter(None, [label])]
     wider = [kind for noun in own for kind in vocabulary.wider.get(noun, ())]
     nouns = dict.fromkeys([*own, *(kind for kind in wider if kind in everyday().words)])
-    return [n for n in nouns if odds @ np.isin(names, [*vocabulary.counting_as(n)]) >= NAMEABLE]
+    shares = {noun: odds @ np.isin(names, [*vocabulary.counting_as(noun)]) for noun in nouns}
+    return [n for n in nouns if shares[n] >= (AGREED if n == label == own[0] else NAMEABLE)]
 
 
 def looks_of(measured: Measurements, kind: str, index: int, rivals: Sequence[int]) -> list[str]:
