@@ -42,7 +42,7 @@ def candidates(speaker: Speaker, target: int, avoid: Collection[str]) -> list[x.
 
 
 def _faint_words(speaker: Speaker, phrase: x.Phrase, slot: Slot, target: int) -> list[x.Word]:
-    """The truest plain terms of the slot's kind, which a careful speaker may not think true enough."""
+    """The truest plain terms of the slot's kind, though a careful speaker may shun them."""
     options, read = speaker.options, speaker.evaluator.read
     if (
         not speaker.evaluator.domain.has_shapes
