@@ -113,7 +113,7 @@ class Products:
     """
 
     def __init__(self, tables: Sequence[Mapping[str, Ramp | Trapezoid | Circular]]) -> None:
-        self._names: list[str] = []
+        names: list[str] = []
         starts: list[int] = []
         rows: list[tuple[float, ...]] = []
         for table in tables:
@@ -121,16 +121,17 @@ class Products:
             for name, membership in table.items():
                 shape = membership.shape if isinstance(membership, Circular) else membership
                 for edge in [shape] if isinstance(shape, Ramp) else [shape.rise, shape.fall]:
-                    self._names.append(name)
+                    names.append(name)
                     self._curve = edge.curve
                     rows.append((edge.middle, edge.slope, shape.middle, shape is not membership))
-        self._starts = np.array(starts)
+        self._starts, self._names = np.array(starts), list(dict.fromkeys(names))
+        self._rows = np.array(list(map(self._names.index, names)))
         self._middle, self._slope, self._center, circular = np.array(rows).T[..., None]
         self._period = TURN * circular if circular.any() else None
 
     def __call__(self, columns: Callable[[str], Floats]) -> Degrees:
         """One row for each table. The columns must be flat, and the edges all of one kind."""
-        x = np.array(list(map(columns, self._names)))
+        x = np.array(list(map(columns, self._names)))[self._rows]
         if self._period is not None:
             x -= self._period * _turns(x, self._center)
         return np.multiply.reduceat(self._curve((x - self._middle) * self._slope), self._starts)

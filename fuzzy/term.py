@@ -1,8 +1,9 @@
 """A term: one word's meaning, as membership functions over named columns."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property, reduce
+from itertools import islice
 from typing import Annotated, Literal
 
 import numpy as np
@@ -32,6 +33,7 @@ ANGLES = frozenset({"hue", "bearing", "direction"})
 # The eye is keenest on green and least keen on blue.
 SWATCH_CHANNELS = {"red": 0.3, "green": 0.5, "blue": 0.2}
 HEX_CODE = re.compile(r"#(?:[0-9a-f]{6}|[0-9a-f]{3})", re.IGNORECASE)
+_WHOLLY = np.ones(1)
 
 
 class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
@@ -83,14 +85,17 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         return any(column.endswith("_among") for column in self.scale or self.when)
 
     @cached_property
-    def products(self) -> Products | None:
+    def tables(self) -> list[dict[str, Ramp | Trapezoid | Circular]]:
         """The functions that `when`, each `unless` and `alone` describe, in that order."""
         edge = SoftRamp if self.edges == "soft" else Ramp
-        tables = [
+        return [
             {column: _membership(column, corners, edge) for column, corners in table.items()}
             for table in filter(None, (self.when, *self.unless, self.alone))
         ]
-        return Products(tables) if tables else None
+
+    @cached_property
+    def products(self) -> Products | None:
+        return Products(self.tables) if self.tables else None
 
     def degrees(self, columns: Columns) -> Degrees:
         """How well each object fits in absolute terms."""
@@ -98,9 +103,12 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
 
     def judge(self, columns: Columns) -> tuple[Degrees, Degrees]:
         """The degrees, and how far each object is from being plainly the opposite."""
-        rows = [] if self.products is None else list(self.products(columns))
-        plausible = rows.pop() if self.alone else np.ones(1)
-        fit = rows.pop(0) if self.when else np.ones(1)
+        return self.combined([] if self.products is None else [*self.products(columns)], columns)
+
+    def combined(self, rows: list[Degrees], columns: Columns) -> tuple[Degrees, Degrees]:
+        """The same, given the product of each of its `tables`."""
+        plausible = rows.pop() if self.alone else _WHOLLY
+        fit = rows.pop(0) if self.when else _WHOLLY
         for exception in rows:
             fit = fit * negate(exception)
         if self.swatch is not None:
@@ -123,6 +131,25 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         channels = zip(SWATCH_CHANNELS.items(), bytes.fromhex(digits), strict=True)
         squared = sum(share * (columns(name) - byte / 255) ** 2 for (name, share), byte in channels)
         return np.asarray(1 / (1 + (squared / self.spread**2) ** 2))
+
+
+class Terms:
+    """Several terms, whose edges are all worked out in one array."""
+
+    def __init__(self, terms: Mapping[str, Term]) -> None:
+        self._groups = []
+        for edges in "soft", "straight":
+            own = {name: term for name, term in terms.items() if term.edges == edges}
+            tables = [table for term in own.values() for table in term.tables]
+            self._groups.append((own, Products(tables) if tables else None))
+
+    def degrees(self, columns: Columns) -> dict[str, Degrees]:
+        found = {}
+        for terms, products in self._groups:
+            rows = iter(() if products is None else products(columns))
+            for name, term in terms.items():
+                found[name] = term.combined([*islice(rows, len(term.tables))], columns)[0]
+        return found
 
 
 def _kind_meant(kind: str) -> str | None:

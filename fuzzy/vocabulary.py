@@ -9,11 +9,13 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from singleout.fuzzy.term import KINDS, Positive, Share, Term
+from singleout.fuzzy.term import KINDS, Positive, Share, Term, Terms
 
 VERSION = 1
 # Tables that version 1 allows, but whose work the screen matcher has taken over.
 RETIRED = ("passes_for", "edges", "verbs")
+# The most that a plain colour name costs.
+PLAIN_COST = 0.03
 BUILT_IN = Path(__file__).with_name("vocabularies")
 
 
@@ -142,6 +144,12 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
     def sayable(self) -> dict[str, Term]:
         """The terms that descriptions may use."""
         return {name: term for name, term in self.terms.items() if term.cost is not None}
+
+    @cached_property
+    def plain_colors(self) -> Terms:
+        """The colour names that come to mind at once."""
+        colors = ((n, t) for n, t in self.sayable.items() if t.kind == "color" and not t.metric)
+        return Terms({name: term for name, term in colors if (term.cost or 0.0) <= PLAIN_COST})
 
     def kin(self, noun: str) -> list[str]:
         """The other names that an object called `noun` might go by."""

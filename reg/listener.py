@@ -37,8 +37,6 @@ JUDGED_WEIGHT, JUDGED_DOUBT = 7.0, 0.01
 UNOBTRUSIVE = 0.01
 # How well a speaker can always do by saying more than one plain colour word.
 LONGER_PHRASES = 0.3
-# The colour names that come to mind at once cost no more than this.
-PLAIN_COST = 0.03
 
 
 # The parts that say nothing about any one object.
@@ -145,13 +143,9 @@ class Listener:
     @cached_property
     def _nameability(self) -> Floats:
         """The log of how well plain colour names pick out each object, summed over the names."""
-        fits = np.array(
-            [
-                self.evaluator.absolute(name)
-                for name, term in self._vocabulary.sayable.items()
-                if term.kind == "color" and (term.cost or 0.0) <= PLAIN_COST
-            ]
-        ).reshape(-1, self.evaluator.domain.count or 1)
+        fits = np.array([*self.evaluator.plain_colors.values()]).reshape(
+            -1, len(self._is_there) or 1
+        )
         fits = fits * self._is_there
         picks = fits / (fits.sum(axis=1, keepdims=True) + 1e-9)
         return np.asarray(np.log((fits * picks).sum(axis=0) + LONGER_PHRASES))

@@ -31,7 +31,10 @@ def test_a_description_gives_a_person_no_colour(label, algorithm):
 
 def test_other_things_keep_their_colours():
     white = 240, 240, 240
-    assert row_of(*["dog"] * 4, tones=[white, TONES[1], white, white]).describe(1).text == "the brown dog"
+    assert (
+        row_of(*["dog"] * 4, tones=[white, TONES[1], white, white]).describe(1).text
+        == "the brown dog"
+    )
 
 
 def test_a_group_with_a_person_in_it_has_no_colour():

@@ -40,6 +40,8 @@ class Ranks:
         self._evaluator, domain = evaluator, evaluator.domain
         sayable = filter(domain.can_check, filter(costs.can_say, domain.vocabulary.terms))
         self.terms = {name: domain.term(name) for name in sayable}
+        if "hue" in domain.columns:
+            _ = evaluator.plain_colors
         self._ladders: dict[tuple[str, Reading], list[Ladder]] = {}
 
     def colors(self, target: int, least: float) -> Iterator[tuple[str, float]]:

@@ -136,6 +136,13 @@ class Evaluator:
             self._absolute[name] = self.domain.term(name).degrees(self._column)
         return self._absolute[name]
 
+    @cached_property
+    def plain_colors(self) -> dict[str, Degrees]:
+        """`absolute` for each plain colour name, which is quicker all at once."""
+        degrees = self.domain.vocabulary.plain_colors.degrees(self._column)
+        self._absolute |= degrees
+        return degrees
+
     def levels(self, name: str, within: Reading | None = None) -> Floats:
         """Each object's place on a term's scale, in just-noticeable steps."""
         term = self.domain.term(name)

@@ -13,8 +13,10 @@ from singleout.vision.region import Floats
 
 # A thing's middle is known to this share of its side, since limbs stick out and parts are hidden.
 SHIFT, SIDEWAYS = 0.2, [(-1, 0), (1, 0), (0, -1), (0, 1)]
+# Where it lies wholly over another of its kind, the two are that much harder to part.
+TANGLED = 0.25
 # People allow for distance, so one thing is the larger only by more than this factor in its side.
-GROWTH = 1.35
+GROWTH = 1.6
 # A box that lies in a larger one may show only a part of its thing, but at least this share.
 LEAST_SHOWN = 0.15
 
@@ -26,7 +28,8 @@ def nudged(
     assert domain.layout is not None
     is_own = np.arange(len(measured)) == index
     sides = measured.xyxy[index, 2:] - measured.xyxy[index, :2]
-    shifts = [(SHIFT * right, SHIFT * down, 1.0) for right, down in SIDEWAYS]
+    step = SHIFT + TANGLED * _tangle(measured, index)
+    shifts = [(step * right, step * down, 1.0) for right, down in SIDEWAYS]
     larger = GROWTH / _shown(measured.xyxy, index) ** 0.5
     for right, down, factor in [*shifts, (0, 0, 1 / GROWTH), (0, 0, larger)]:
         shift = is_own[:, None] * sides * (right, down)
@@ -46,3 +49,11 @@ def _shown(xyxy: Floats, index: int) -> float:
     own = areas(xyxy[index])
     hidden = shared_area(xyxy[areas(xyxy) > own], xyxy[index]).max(initial=0) / max(own, 1)
     return max(1 - float(hidden), LEAST_SHOWN)
+
+
+def _tangle(measured: Measurements, index: int) -> float:
+    """The most that it overlaps another of its label, as a share of the smaller box."""
+    xyxy, labels = measured.xyxy, np.array(measured.labels or [None] * len(measured))
+    kin = xyxy[(labels == labels[index]) & (np.arange(len(xyxy)) != index)]
+    smaller = np.minimum(areas(kin), areas(xyxy[index])).clip(min=1)
+    return float((shared_area(kin, xyxy[index]) / smaller).max(initial=0))

@@ -18,8 +18,9 @@ from singleout.vision.region import MAX_OBJECTS, Image
 from singleout.vision.shapes import ShapeFits, Silhouettes
 from singleout.vision.shapes.matching import SQUARE_AS_RECTANGLE
 
-_BAND_PX = 1 << 20  # traced at a time, so that they stay in the cache
-_MOST_RUNS = 500_000  # of ink along the rows of a band
+_WORTH_SKIPPING_PX = 3000  # fewer blank pixels take less time to trace than one more call does
+_LARGE_BAND_PX = 1 << 21
+_MOST_RUNS = 500_000  # of ink along the rows of such a band
 _AMPLE_POINTS = 200  # of a longer outline, every other point is enough
 _SAMPLE_STEP = 6  # the smallest object still gets a sample
 _FRINGE = np.ones((5, 5), np.uint8)  # eroding by this leaves only fully covered pixels
@@ -100,24 +101,31 @@ def _are_pieces(found: Measurements) -> bool:
 
 
 def _trace(ink: Image) -> list[NDArray[Any]]:
-    """The contours of the ink, whose last row is empty, a band of rows at a time.
-
-    A fine pattern, or any picture with too many, gets none.
-    """
+    """The contours of the ink, whose edges are empty. A fine pattern, or too many, gives none."""
     contours: list[NDArray[Any]] = []
-    top, rows = 0, max(1, _BAND_PX // ink.shape[1])
-    while top < len(ink):
-        end = min(top + rows, len(ink) - 1)
-        while cv2.hasNonZero(ink[end]):
-            end += 1
-        band, mode = ink[top : end + 1], cv2.RETR_LIST
-        if band.size > 2 * _BAND_PX and _runs(band) > _MOST_RUNS:
+    for top, bottom in _inked(ink.max(axis=1)):
+        band = ink[top:bottom]
+        if band.size > _LARGE_BAND_PX and _runs(band) > _MOST_RUNS:
             return []
-        contours += cv2.findContours(band, mode, cv2.CHAIN_APPROX_NONE, offset=(0, top))[0]
+        for left, right in _inked(band.max(axis=0), _WORTH_SKIPPING_PX // len(band)):
+            cell, corner = band[:, left:right], (left, top)
+            contours += cv2.findContours(cell, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE, offset=corner)[
+                0
+            ]
         if len(contours) > 2 * MAX_OBJECTS:  # some may be holes
             return []
-        top = end + 1
     return contours
+
+
+def _inked(profile: Image, least_gap: int = 0) -> list[tuple[int, int]]:
+    """The stretches that are not 0, joined across any gap of up to `least_gap`."""
+    at = profile.nonzero()[0]
+    breaks = (at[1:] - at[:-1] > least_gap + 1).nonzero()[0]
+    starts, ends = (
+        [*at[:1].tolist(), *at[breaks + 1].tolist()],
+        [*at[breaks].tolist(), *at[-1:].tolist()],
+    )
+    return [(start, end + 1) for start, end in zip(starts, ends, strict=True)]
 
 
 def _runs(ink: Image) -> int:
