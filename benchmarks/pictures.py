@@ -30,6 +30,17 @@ def photo(rng, size, count=8):
     return cv2.add(image, rng.integers(0, 6, image.shape, np.uint8))
 
 
+def table(rng, size, pitch=(120, 24)):
+    """A dense table of words and figures, no two cells alike."""
+    image = Image.new("RGB", size, "white")
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(13)
+    for y in range(4, size[1] - pitch[1], pitch[1]):
+        pen.line((0, y, size[0], y), "#dddddd")
+        for x in range(8, size[0] - pitch[0], pitch[0]):
+            pen.text((x, y + 5), f"{rng.choice(CAPTIONS)} {rng.integers(9999)}", "#222222", font)
+    return np.array(image)
+
+
 def screen(rng, size, count):
     """A column of captioned buttons, of which one says Save."""
     image = Image.new("RGB", size, "white")

@@ -203,7 +203,8 @@ def test_a_blank_screen_has_no_objects(shape):
 def test_reading_is_silent_and_needs_no_network(monkeypatch, capfd):
     from singleout.vision.screen import ocr
 
-    ocr._engine.cache_clear()
+    for remembered in ocr._engine, ocr._line_reader, ocr._read:
+        remembered.cache_clear()
     monkeypatch.delattr(socket, "getaddrinfo")
     image, pen = page()
     assert texts(image) == []

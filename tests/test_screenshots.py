@@ -7,8 +7,9 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 import singleout
 from singleout.testing import assert_singles_out
@@ -199,3 +200,28 @@ def test_a_screen_lists_its_controls_by_role_and_a_repair_keeps_the_speakers_wor
     assert roles == sorted(roles, key=CONTROLS.index)
     target = scene.resolve("Click the bin in the Desk row").index
     assert scene.score("Click the bin", target).suggestion == 'Click the bin in the "Desk" row'
+
+
+def test_an_unchanged_screen_is_read_once_and_a_changed_one_again():
+    image = np.full((100, 300, 3), 255, np.uint8)
+    image[30:70, 30:70], image[30:70, 200:240] = (220, 30, 30), (30, 60, 220)
+    red, blue = (assert_singles_out(image, f"the {c} square", text=False) for c in ("red", "blue"))
+    assert red.scene is blue.scene
+    image[30:70, 30:70], image[30:70, 200:240] = (30, 60, 220), (220, 30, 30)
+    assert assert_singles_out(image, "the red square", text=False).index == 1
+
+
+@pytest.mark.parametrize(
+    ("whole", "width", "phrase"),
+    [("Delete all", 372, "Tap Delete"), ("Download", 376, "Tap Download")],
+)
+def test_a_caption_that_runs_off_the_side_promises_nothing(whole, width, phrase):
+    pytest.importorskip("rapidocr")
+    picture, font = Image.new("RGB", (480, 200), "white"), ImageFont.load_default(22)
+    pen = ImageDraw.Draw(picture)
+    for x, caption in (20, "Cancel"), (160, "Help"), (290, whole):
+        pen.rounded_rectangle((x, 70, x + font.getlength(caption) + 32, 120), 6, "#2858c8")
+        pen.text((x + 16, 82), caption, "white", font)
+    scene = singleout.analyze(picture.crop((0, 0, width, 200)), text=True)
+    assert scene.resolve(phrase).verdict == "unsure"
+    assert scene.resolve("Tap Help").verdict == "unique"

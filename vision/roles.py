@@ -13,6 +13,8 @@ OTHERS = "slider", "icon", "text", "letter", "digit", "shape", "event", "picture
 CONTROLS = "button", "link", "tab", "menu item", *ENTRIES, *TOGGLES, "slider", "icon"
 ROLES = *CAPTIONED, *TOGGLES, *ENTRIES, *OTHERS, *CONTAINERS, *CHART_MARKS
 STATES = "checked", "selected", "disabled", "invalid", "blank", "heading"
+# The further state of a caption that runs off the side of the picture.
+CUT = "cut"
 
 # WAI-ARIA's names, where ours differ.
 _ARIA = {

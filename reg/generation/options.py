@@ -1,5 +1,6 @@
 """What a speaker could truthfully add to a phrase, slot by slot, and what each addition costs."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from singleout.reg.expression import TYPE
 from singleout.reg.generation.costs import AWKWARD_COST, Costs
 from singleout.reg.generation.naming import Naming
 from singleout.reg.generation.people import colorless, is_color_kind
-from singleout.reg.generation.ranks import Ranks
+from singleout.reg.generation.ranks import Rank, Ranks
 from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.meaning.reading import Reading
 from singleout.reg.parsing.lexicon import normal
@@ -33,6 +34,10 @@ SIDES = ("left", "right", "top", "bottom")
 GRID_FILL, SMALLEST_GRID = 0.7, 9
 # A colour costs this much more for each unit by which its degree falls short of typical.
 COST_OF_ATYPICAL, TYPICAL_DEGREE = 0.1, 0.9
+# People count this far along real things.
+COUNTED = 5
+# In just-noticeable steps: about twice the side, or a fifth of the picture nearer.
+FAR_AHEAD = 18.0
 # Counting further than this is no harder.
 HARDEST_RANK = 10
 
@@ -68,7 +73,9 @@ class Options:
         self._evaluator, self._domain = evaluator, evaluator.domain
         self.costs, self._naming = Costs(self._domain, costs), Naming(evaluator)
         self.ranks = Ranks(evaluator, self.costs)
-        self._terms = self.ranks.terms
+        self._terms, self._of_kind = self.ranks.terms, defaultdict[str, list[str]](list)
+        for name, term in self._terms.items():
+            self._of_kind[term.kind].append(name)
 
     @cached_property
     def plain(self) -> list[Slot]:
@@ -185,8 +192,8 @@ class Options:
 
     def _qualities(self, kind: str, _: Reading, target: int) -> Iterator[Option]:
         """The words of a kind that the vocabulary has added."""
-        for name, term in self._terms.items():
-            if term.kind == kind and self._evaluator.absolute(name)[target] >= CLEARLY_TRUE:
+        for name in self._of_kind[kind]:
+            if self._evaluator.absolute(name).item(target) >= CLEARLY_TRUE:
                 yield Option(x.Word(name), self.costs[kind] + self.costs.of_term(name))
 
     def _words(self, kind: str, reading: Reading, target: int) -> Iterator[Option]:
@@ -208,12 +215,22 @@ class Options:
         if kind == "position" and self._domain.has_things:  # some things may have no box
             ranks = [s for s in ranks if self._evaluator.absolute(s.name)[target] >= THEREABOUTS]
         ranks.sort(key=lambda s: -s.margin)
+        if self._domain.has_things:
+            ranks = [each for each in ranks if self._is_evident(each)]
         for rank, (name, ahead, level, _, _) in enumerate(ranks):
             cost = self._price(self.costs[kind], name, said, target)
             cost += AWKWARD_COST * (
                 rank > 0 and self._domain.has_shapes
             )  # others' costs are learned
             yield Option(x.Word(name), cost, decisive=not (ahead or level))
+
+    def _is_evident(self, rank: Rank) -> bool:
+        """A box only hints at a thing's size and distance, so it must lead the rest by far."""
+        term = self._terms[rank.name]
+        is_guessed = "depth" not in self._domain.columns and not {"size", "base"}.isdisjoint(
+            term.scale
+        )
+        return not is_guessed or rank.margin >= FAR_AHEAD
 
     def _price(self, base: float, name: str, said: Mapping[str, str], target: int) -> float:
         term, columns = self._terms[name], self._domain.columns
@@ -245,15 +262,7 @@ class Options:
         if kind in kinds & {"size", "tone"} or (kind == "color" and "tone" in kinds):
             return
         for name, ahead, level, behind, _ in self.ranks.of(kind, reading, target):
-            term = self._terms[name]
-            if level or ahead > behind or " " in name or name in said or term.scaled_by_class:
-                continue
-            if not (term.scale or kind == "color") or (ahead and not self._domain.can_order):
-                continue
-            if not (self._domain.has_shapes or self._ranks_things(name, ahead, said)):
-                continue
-            least = A_LITTLE if "color" in kinds else GOOD_FIT
-            if kind == "color" and self._evaluator.absolute(name)[target] < least:
+            if level or ahead > behind or not self._can_rank(name, ahead, said, target):
                 continue
             if ahead == 0:
                 nested = "position" in kinds or self._is_outdone(kind, name, reading, target)
@@ -266,11 +275,30 @@ class Options:
                 cost += AWKWARD_COST * bool(kinds - {"color"})
                 yield Option(x.Extreme(name, ahead + 1), cost)
 
+    def _can_rank(self, name: str, ahead: int, said: Mapping[str, str], target: int) -> bool:
+        term, domain = self._terms[name], self._domain
+        if " " in name or name in said or term.scaled_by_class or (ahead and not domain.can_order):
+            return False
+        if not domain.has_shapes:
+            return bool(term.scale) and self._ranks_things(name, ahead, said)
+        if term.kind != "color":
+            return bool(term.scale)
+        least = A_LITTLE if "color" in said.values() else GOOD_FIT
+        return bool(self._evaluator.absolute(name)[target] >= least)
+
     def _ranks_things(self, name: str, ahead: int, said: Mapping[str, str]) -> bool:
         """They are ranked by size or place, counted from a side, and placed once in each way."""
-        is_new = not any(name in word.split() for word in said)
-        is_measured = self._terms[name].kind in ("size", "position")
-        return is_measured and is_new and (not ahead or name in SIDES)
+        term, words = self._terms[name], {word for each in said for word in each.split()}
+        if term.kind == "size":
+            return not ahead
+        is_guessed = "base" in term.scale  # "farthest" by the foot of a box, with no depth
+        is_counted = name in SIDES and (ahead < COUNTED or not self._domain.has_things)
+        return (
+            term.kind == "position"
+            and not is_guessed
+            and name not in words
+            and (not ahead or is_counted)
+        )
 
     def _is_outdone(self, kind: str, name: str, reading: Reading, target: int) -> bool:
         """Whether another object that the noun admits has more of a quality."""

@@ -8,7 +8,7 @@ import heapq
 import itertools
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial, reduce
 from typing import NamedTuple
 
@@ -54,7 +54,7 @@ class Speaker:
         self.listener, self.evaluator = listener, listener.evaluator
         self.options = Options(self.evaluator, costs)
         # A careful speaker allows for a listener who does not share every word.
-        self._beliefs = lru_cache(REMEMBERED)(
+        self.beliefs = lru_cache(REMEMBERED)(
             lambda reading: listener.beliefs(listener.evidence(reading), whole=False)
         )
         self._slots = lru_cache(REMEMBERED)(self._allowed)
@@ -96,74 +96,15 @@ class Speaker:
         max_cost: float = MAX_COST,
     ) -> Iterator[Found]:
         """Phrases that work, best first; if none does, the nearest miss. Each includes `keep`."""
-        enough = enough or self.listener.singles_out
-        max_cost = min(max_cost, MAX_FOR_THINGS) if self.evaluator.domain.has_things else max_cost
+        if self.evaluator.domain.has_things:
+            max_cost = min(max_cost, MAX_FOR_THINGS)
         start = self.opening(target, self.slots(avoid)[0], keep)
-        slots, closing = self._plan(frozenset(avoid), start)
-        heap: list[Step] = [(0.0, 0, TRY, 0.0, start, 0)]
-        tick = itertools.count(1)
+        plan = self._plan(frozenset(avoid), start)
+        return _Search(
+            self, target, start, *plan, enough or self.listener.singles_out, max_cost
+        ).run()
 
-        def push(bound: float, step: str, cost: float, phrase: x.Phrase, slot: int) -> None:
-            if bound <= max_cost or step == REPORT:
-                heapq.heappush(heap, (bound, next(tick), step, cost, phrase, slot))
-
-        def push_fills(cost: float, phrase: x.Phrase, first: int) -> None:
-            for slot in range(first, len(slots)):
-                push(cost + slots[slot].floor, FILL, cost, phrase, slot)
-
-        judged: dict[x.Phrase, tuple[Reading, bool] | None] = {}
-        misses: dict[Reading, float] | None = {}
-        steps, is_stated = itertools.count(), self.evaluator.domain.layout is None
-        while heap:
-            bound, _, step, cost, phrase, slot = heapq.heappop(heap)
-            if step == REPORT:
-                misses = None
-                yield Found(bound, x.conjoin(phrase, self.evaluator.domain.vocabulary), True)
-                continue
-            if is_stated and next(steps) > MOST_STEPS:
-                reports = sorted(each for each in heap if each[2] == REPORT)
-                if reports or misses is None:
-                    heap = reports
-                    continue
-                yield self._greedy(target, start, slots, enough)
-                return
-            if phrase not in judged:
-                reading = self.evaluator.read(phrase)
-                judged[phrase] = None
-                if self.worth_saying(reading, target, start):
-                    judged[phrase] = reading, enough(reading, target)
-            if (judgement := judged[phrase]) is None:
-                continue
-            reading, works = judgement
-            if misses is not None and not works:
-                misses.setdefault(reading, cost)
-            if step == TRY and works and self.is_visible(reading, target):
-                push(self.loss(cost, reading, target), REPORT, cost, phrase, slot)
-            elif step == TRY:
-                push_fills(cost, phrase, slot)
-            elif step == FILL and slots[slot].is_place:
-                cost += self.surcharge(slots[slot], reading, target)
-                push(cost + slots[slot].floor, PLACE, cost, phrase, slot)
-            else:
-                after = slot + 1 if slot < closing else len(slots)
-                for part, price, decisive in slots[slot].options(reading, target):
-                    if decisive:
-                        push(cost + price, TRY, cost + price, self.extend(phrase, part), after)
-                    else:
-                        push_fills(cost + price, self.extend(phrase, part), after)
-        if misses is not None:
-            misses = misses or {self.evaluator.read(start): 0.0}
-            # Where every phrase fails, a plain one is better than a strained one.
-            strain = MAX_COST / min(max_cost or MAX_COST, MAX_COST)
-            odds = {
-                reading: self._beliefs(reading).item(target) / math.exp(strain * cost)
-                for reading, cost in misses.items()
-            }
-            nearest = max(odds, key=odds.__getitem__)
-            phrase = x.conjoin(nearest.phrase, self.evaluator.domain.vocabulary)
-            yield Found(self.loss(misses[nearest], nearest, target), phrase, False)
-
-    def _greedy(self, target: int, start: x.Phrase, slots: list[Slot], enough: Enough) -> Found:
+    def greedy(self, target: int, start: x.Phrase, slots: list[Slot], enough: Enough) -> Found:
         """Add whatever rules out the most, then drop what later words have made needless."""
         read = self.evaluator.read
 
@@ -242,7 +183,7 @@ class Speaker:
         return True
 
     def loss(self, cost: float, reading: Reading, target: int) -> float:
-        chance, degree = self._beliefs(reading).item(target), reading.degrees.item(target)
+        chance, degree = self.beliefs(reading).item(target), reading.degrees.item(target)
         return float(cost + 1 - chance * degree**TRUTH_WEIGHT)
 
     def surcharge(self, slot: Slot, reading: Reading, target: int) -> float:
@@ -251,7 +192,7 @@ class Speaker:
         placed = lined or "position" in self.options.said(reading).values()
         if placed or self.evaluator.domain.layout is None or not self.evaluator.domain.has_shapes:
             return AWKWARD_COST * (placed and slot.kind == "relation")
-        return RELIANCE * (1 - self._beliefs(reading).item(target))
+        return RELIANCE * (1 - self.beliefs(reading).item(target))
 
     def is_visible(self, reading: Reading, target: int) -> bool:
         """Whether it would still lead a listener to the target, were that seen a little amiss."""
@@ -269,3 +210,90 @@ class Speaker:
     def _landmark(self, index: int, avoid: frozenset[str], limit: float) -> Found:
         """A short description of a landmark, with no landmark of its own."""
         return next(self.search(index, avoid={*avoid, "position"}, max_cost=min(limit, MAX_COST)))
+
+
+@dataclass
+class _Search:
+    """One search's state. The `slots` from `closing` on end a phrase."""
+
+    speaker: Speaker
+    target: int
+    start: x.Phrase
+    slots: list[Slot]
+    closing: int
+    enough: Enough
+    max_cost: float
+
+    def __post_init__(self) -> None:
+        self._heap: list[Step] = [(0.0, 0, TRY, 0.0, self.start, 0)]
+        self._tick = itertools.count(1)
+        self._judged: dict[x.Phrase, tuple[Reading, bool] | None] = {}
+        self._misses: dict[Reading, float] = {}
+
+    def run(self) -> Iterator[Found]:
+        domain, has_found = self.speaker.evaluator.domain, False
+        steps = MOST_STEPS if domain.layout is None else math.inf
+        while self._heap:
+            bound, _, step, cost, phrase, slot = heapq.heappop(self._heap)
+            if step == REPORT:
+                has_found = True
+                yield Found(bound, x.conjoin(phrase, domain.vocabulary), True)
+            elif steps >= 0:
+                steps -= 1
+                self._take(step, cost, phrase, slot)
+        if not has_found and steps < 0:
+            yield self.speaker.greedy(self.target, self.start, self.slots, self.enough)
+        elif not has_found:
+            yield self._nearest_miss()
+
+    def _take(self, step: str, cost: float, phrase: x.Phrase, slot: int) -> None:
+        speaker, target = self.speaker, self.target
+        if (judgement := self._judge(phrase)) is None:
+            return
+        reading, works = judgement
+        if not works:
+            self._misses.setdefault(reading, cost)
+        if step == TRY and works and speaker.is_visible(reading, target):
+            self._push(speaker.loss(cost, reading, target), REPORT, cost, phrase, slot)
+        elif step == TRY:
+            self._push_fills(cost, phrase, slot)
+        elif step == FILL and self.slots[slot].is_place:
+            cost += speaker.surcharge(self.slots[slot], reading, target)
+            self._push(cost + self.slots[slot].floor, PLACE, cost, phrase, slot)
+        else:
+            after = slot + 1 if slot < self.closing else len(self.slots)
+            for part, price, decisive in self.slots[slot].options(reading, target):
+                if decisive:
+                    self._push(cost + price, TRY, cost + price, speaker.extend(phrase, part), after)
+                else:
+                    self._push_fills(cost + price, speaker.extend(phrase, part), after)
+
+    def _judge(self, phrase: x.Phrase) -> tuple[Reading, bool] | None:
+        """Its reading, and whether that is enough; None if it is not worth saying."""
+        if phrase not in self._judged:
+            reading = self.speaker.evaluator.read(phrase)
+            is_worth = self.speaker.worth_saying(reading, self.target, self.start)
+            self._judged[phrase] = (
+                (reading, self.enough(reading, self.target)) if is_worth else None
+            )
+        return self._judged[phrase]
+
+    def _push(self, bound: float, step: str, cost: float, phrase: x.Phrase, slot: int) -> None:
+        if bound <= self.max_cost or step == REPORT:
+            heapq.heappush(self._heap, (bound, next(self._tick), step, cost, phrase, slot))
+
+    def _push_fills(self, cost: float, phrase: x.Phrase, first: int) -> None:
+        for slot in range(first, len(self.slots)):
+            self._push(cost + self.slots[slot].floor, FILL, cost, phrase, slot)
+
+    def _nearest_miss(self) -> Found:
+        """Where every phrase fails, a plain one is better than a strained one."""
+        speaker, target = self.speaker, self.target
+        misses = self._misses or {speaker.evaluator.read(self.start): 0.0}
+        strain = MAX_COST / (self.max_cost or MAX_COST)
+        odds = {
+            r: speaker.beliefs(r).item(target) / math.exp(strain * c) for r, c in misses.items()
+        }
+        nearest = max(odds, key=odds.__getitem__)
+        phrase = x.conjoin(nearest.phrase, speaker.evaluator.domain.vocabulary)
+        return Found(speaker.loss(misses[nearest], nearest, target), phrase, False)

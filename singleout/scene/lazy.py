@@ -42,6 +42,8 @@ def opened(image: Any, options: Options) -> tuple[Picture, Kind]:
 
 
 def read_picture(image: Any, options: Options) -> Picture:
+    if isinstance(image, Picture):
+        return image
     if options.channels == "bgr" and not isinstance(image, np.ndarray):
         raise ValueError('channels="bgr" is for arrays; a file or a message knows its own order')
     return read_frame(image, channels=options.channels)

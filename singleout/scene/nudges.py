@@ -13,6 +13,8 @@ from singleout.vision.region import Floats
 
 # A thing's middle is known to this share of its side, since limbs stick out and parts are hidden.
 SHIFT, SIDEWAYS = 0.2, [(-1, 0), (1, 0), (0, -1), (0, 1)]
+# However small it is, that is at least this share of the picture.
+LEAST_SHIFT = 0.03
 # Where it lies wholly over another of its kind, the two are that much harder to part.
 TANGLED = 0.25
 # People allow for distance, so one thing is the larger only by more than this factor in its side.
@@ -28,11 +30,13 @@ def nudged(
     assert domain.layout is not None
     is_own = np.arange(len(measured)) == index
     sides = measured.xyxy[index, 2:] - measured.xyxy[index, :2]
-    step = SHIFT + TANGLED * _tangle(measured, index)
-    shifts = [(step * right, step * down, 1.0) for right, down in SIDEWAYS]
-    larger = GROWTH / _shown(measured.xyxy, index) ** 0.5
-    for right, down, factor in [*shifts, (0, 0, 1 / GROWTH), (0, 0, larger)]:
-        shift = is_own[:, None] * sides * (right, down)
+    tangle = _tangle(measured, index)
+    step = np.maximum((SHIFT + TANGLED * tangle) * sides, LEAST_SHIFT * np.array(measured.size))
+    nudges = [(step * way, 1.0) for way in SIDEWAYS]
+    growth = GROWTH * (1 + tangle)
+    nudges += [(0 * step, 1 / growth), (0 * step, growth / _shown(measured.xyxy, index) ** 0.5)]
+    for offset, factor in nudges:
+        shift = is_own[:, None] * offset
         scale = np.where(is_own, factor, 1.0)
         moved = replace(
             measured,

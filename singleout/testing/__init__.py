@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from singleout.accessibility import color_vision
-from singleout.scene.entry import find
+from singleout.scene.resolution import Resolution
 from singleout.scene.scene import Scene
 from singleout.scene.targets import boxes_of, locate, locate_boxes, spelled, with_members
 from singleout.scene.text import printable
 from singleout.testing.failures import UnsureError, explanation, listing, save_picture
+from singleout.testing.memory import Memory
 from singleout.vision.boxes import areas
 from singleout.vision.page import browsers
 from singleout.vision.page.dom import LOOP
@@ -23,6 +24,7 @@ __all__ = ["UnsureError", "assert_singles_out", "assert_singles_out_async"]
 
 # None cannot say that no target was given: it is what a search for a missing element returns.
 ANYWHERE = object()
+_MEMORY = Memory()
 
 
 def assert_singles_out(
@@ -74,12 +76,7 @@ def assert_singles_out(
         scale, boxes = screenshot.scale, screenshot.targets
     elif elements:
         raise ValueError("at is an element, so pass its page or driver in place of a screenshot")
-    if not isinstance(screenshot, Scene):
-        found = find(screenshot, phrase, **options)
-    elif options:
-        raise ValueError(f"{min(options)} says how to look at a picture, but this is a Scene")
-    else:
-        found = screenshot.resolve(phrase)
+    found = _resolved(screenshot, phrase, options)
     aimed = [
         *((locate_boxes(found, each * scale), each * scale) for each in boxes),
         *((locate(found, point, scale=scale), boxes_of(point, scale)) for point in points),
@@ -87,24 +84,44 @@ def assert_singles_out(
     located = [with_members(found, index, held) for index, held in aimed if index is not None]
     targets = tuple(sorted(set().union(*located))) if aimed else found.indices
     places = [*(tuple(each[areas(each).argmax()].round()) for each in boxes), *points]
-    at = ", ".join(map(spelled, places)) or None
-    findings, goal = color_vision(found.scene, phrase, cvd), found.destination
-    confused = sorted({index for finding in findings for index in finding.rivals})
     is_right = bool(targets) and len(located) == len(aimed) and found.indices == targets
+    _check(found, targets, is_right, ", ".join(map(spelled, places)), cvd, Path(failures))
+    meant = tuple(found.scene.objects[index] for index in targets)
+    return meant[0] if found else meant
+
+
+def _resolved(screenshot: Any, phrase: str, options: dict[str, Any]) -> Resolution[Scene]:
+    if not isinstance(screenshot, Scene):
+        return _MEMORY.scene_of(screenshot, options).resolve(phrase)
+    if options:
+        raise ValueError(f"{min(options)} says how to look at a picture, but this is a Scene")
+    return screenshot.resolve(phrase)
+
+
+def _check(
+    found: Resolution[Scene],
+    targets: tuple[int, ...],
+    is_right: bool,
+    at: str,
+    cvd: bool | str | Collection[str],
+    folder: Path,
+) -> None:
+    """Raise, with a picture saved, unless the phrase and its destination work for everyone."""
+    __tracebackhide__ = True
+    findings, goal = color_vision(found.scene, found.phrase, cvd), found.destination
+    confused = sorted({index for finding in findings for index in finding.rivals})
+    failing = found
     if not is_right:
-        lines = explanation(found, targets, at, avoid=("color",) if cvd else ())
+        lines = explanation(found, targets, at or None, avoid=("color",) if cvd else ())
     elif goal is not None and not goal.indices:
-        lines = ["The destination fails:", *explanation(goal, (), None, avoid=())]
+        failing, lines = goal, ["The destination fails:", *explanation(goal, (), None, avoid=())]
     elif findings:
         lines = [*map(str, findings), *listing(found, confused, targets)]
     else:
-        meant = tuple(found.scene.objects[index] for index in targets)
-        return meant[0] if found else meant
-    lines.append(save_picture(found, targets, confused, Path(failures)))
-    is_unsure = "unsure" in (found.verdict, goal.verdict if is_right and goal is not None else None)
-    raise (UnsureError if is_unsure else AssertionError)(
-        "\n".join(map(printable, filter(None, lines)))
-    )
+        return
+    lines.append(save_picture(found, targets, confused, folder))
+    error = UnsureError if failing.verdict == "unsure" else AssertionError
+    raise error("\n".join(map(printable, filter(None, lines))))
 
 
 async def assert_singles_out_async(page: Any, phrase: str, **arguments: Any) -> Any:

@@ -14,7 +14,7 @@ from singleout.vision.flat.severed import UNSEEN_CUT
 from singleout.vision.masks import fill, trim_all
 from singleout.vision.measure import reading_order, tabulate
 from singleout.vision.measurements import NAMED, Measurements
-from singleout.vision.region import MAX_OBJECTS, Image
+from singleout.vision.region import MAX_OBJECTS, Image, Ints
 from singleout.vision.shapes import ShapeFits, Silhouettes
 from singleout.vision.shapes.matching import SQUARE_AS_RECTANGLE
 
@@ -29,19 +29,8 @@ _FRINGE = np.ones((5, 5), np.uint8)  # eroding by this leaves only fully covered
 def find_plain(image: Image) -> Measurements | None:
     """The objects, or None as soon as anything shows that the picture is not so simple."""
     height, width = image.shape[:2]
-    if min(height, width) <= SMALLEST_SIDE_PX:
-        return None
-    ground = image[0, 0].tobytes() * width
-    if image[0].tobytes() != ground or image[-1].tobytes() != ground:
-        return None
-    # How far each pixel's grey is from the ground's grows in step with how much of it is covered.
-    ink: Any = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
-    gray: Any = (ink.item(0), 0, 0, 0)
-    cv2.absdiff(ink, gray, ink)
-    if np.count_nonzero(ink[:, :: width - 1]) or _hides_an_edge(image, ink):
-        return None
-    rims = _trace(ink)
-    if not rims:
+    ink = _ink_of(image)
+    if ink is None or not (rims := _trace(ink)):
         return None
     boxes = []
     for x0, y0, across, down in map(cv2.boundingRect, rims):
@@ -63,13 +52,31 @@ def find_plain(image: Image) -> Measurements | None:
             return None  # of several colours, a line, a speck, or the rim of a hole
         cores += level, x0, y0, x0 + x, y0 + y
     check_count(len(covers))
+    return _measured(image, covers, rims, np.array(cores, np.intp).reshape(-1, 5))
 
-    core = np.array(cores, np.intp).reshape(-1, 5)
-    corner_xy = core[:, 1:3]
+
+def _ink_of(image: Image) -> Image | None:
+    """How far each pixel's grey is from the ground's, in step with how far it is covered."""
+    height, width = image.shape[:2]
+    ground = image[0, 0].tobytes() * width
+    if (
+        min(height, width) <= SMALLEST_SIDE_PX
+        or not image[0].tobytes() == image[-1].tobytes() == ground
+    ):
+        return None
+    ink: Any = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    gray: Any = (ink.item(0), 0, 0, 0)
+    cv2.absdiff(ink, gray, ink)
+    return None if np.count_nonzero(ink[:, :: width - 1]) or _hides_an_edge(image, ink) else ink
+
+
+def _measured(
+    image: Image, covers: list[Image], rims: list[NDArray[Any]], core: Ints
+) -> Measurements | None:
+    """A row of `core` has a shape's level of ink, its corner, and a point well inside it."""
+    corner_xy, size = core[:, 1:3], (image.shape[1], image.shape[0])
     traced = [_thinned(rim) if len(rim) > _AMPLE_POINTS else rim for rim in rims]
-    silhouettes = Silhouettes(
-        (width, height), covers, core[:, 0].astype(float), corner_xy, None, traced
-    )
+    silhouettes = Silhouettes(size, covers, core[:, 0].astype(float), corner_xy, None, traced)
     if silhouettes.outlines.overfull:
         return None
     halves = (core[:, 0] // 2).tolist()

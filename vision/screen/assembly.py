@@ -7,7 +7,7 @@ import numpy as np
 from singleout.vision import masks
 from singleout.vision.boxes import areas, shared_area
 from singleout.vision.region import Floats, Image, Region
-from singleout.vision.roles import ENTRIES, STATES, TOGGLES
+from singleout.vision.roles import CUT, ENTRIES, STATES, TOGGLES
 from singleout.vision.screen import regions
 from singleout.vision.screen.elements import LABELLED, SHAPE_SLACK, Element, only
 from singleout.vision.screen.layers import OWNERS
@@ -28,6 +28,8 @@ ALSO = {
 # So readily a control that shows one character is called a letter or a digit.
 KEY_CHARACTER = 0.7
 UNREAD_LENGTH = 2
+# In heights of a line: a space between words, after which more may have been cut off.
+LAST_GAP = 0.3
 # Marks that say a field is required, or that its value follows.
 LABEL_ENDINGS = " *:\uff1a"
 # A state's chance below the first of these is no, and above the second yes.
@@ -50,19 +52,29 @@ def widgets_of(image_rgb: Image, element: Element, runs: list[Run], slack_px: in
     role, words = element.role, _words(runs)
     if not (words or element.icons or _is_something(face, region, is_drawn)):
         return []
-    widget = Widget(region, role, role_degrees(element.roles), words, (), states, element.icons)
-    widget.drawn = is_drawn
-    if face == "cell":
-        widget.kind = face
-    if element.icons and element.texts in ([], [region.xyxy]) and role not in LABELLED:
-        widget.roles["icon"] = SURE
-    if words and len(words) == 1 and words.isalnum():
-        is_bare = role == "text" and not face
-        widget.roles["digit" if words.isdigit() else "letter"] = 1.0 if is_bare else KEY_CHARACTER
+    kind, roles = "cell" if face == "cell" else role, _roles(element, region, words)
+    states |= {CUT: 1.0} if _is_cut(runs, image_rgb.shape[1]) else {}
+    widget = Widget(region, kind, roles, words, (), states, element.icons, drawn=is_drawn)
     if face and role in LABELLED:
         return [widget, *_label(widget, runs), *_end_buttons(image_rgb, widget, slack_px)]
     links = [link for run in runs if role in ("text", "link") for link in links_in(image_rgb, run)]
     return [widget, *(_written([link], "link", role_degrees(only("link"))) for link in links)]
+
+
+def _roles(element: Element, region: Region, words: str | None) -> dict[str, float]:
+    roles = role_degrees(element.roles)
+    if element.icons and element.texts in ([], [region.xyxy]) and element.role not in LABELLED:
+        roles["icon"] = SURE
+    if words and len(words) == 1 and words.isalnum():
+        is_bare = element.role == "text" and not element.face
+        roles["digit" if words.isdigit() else "letter"] = 1.0 if is_bare else KEY_CHARACTER
+    return roles
+
+
+def _is_cut(runs: Sequence[Run], width: int) -> bool:
+    """Whether a line ends so near a side of the picture that it may go on beyond it."""
+    boxes = (run.box for run in runs if run.words)
+    return any(x0 <= 0 or width - x1 < LAST_GAP * (y1 - y0) for x0, y0, x1, y1 in boxes)
 
 
 def _is_something(face: str | None, region: Region, is_drawn: bool) -> bool:

@@ -60,7 +60,8 @@ PLUS_WEIGHT, EQUALS_HEIGHT = 0.25, 0.25
 def read_characters(marks: Sequence[Ink]) -> list[str | None]:
     """The character that each mark is, if it is one."""
     likely = range(len(marks))
-    glyphs = {index: _believed(*ocr.read(_card(mark)), mark) for index, mark in enumerate(marks)}
+    readings = ocr.read(list(map(_card, marks)))
+    glyphs = {index: _believed(*readings[index], marks[index]) for index in likely}
     bars = [index for index in likely if _upright_bar(marks[index].region.mask)]
     # Among letters a bar is one too; among shapes it is a shape.
     lettered = any((glyphs[index] or "").isalnum() for index in likely if index not in bars)
@@ -127,22 +128,16 @@ def _upright_bar(mask: Mask) -> bool:
 def _bar_letter(mark: Ink, lettered: bool) -> str | None:
     if len(masks.contours(mark.region.mask)) == 2:
         return "i"
-    return (
-        None
-        if not lettered
-        else "l"
-        if _weight(mark) < REGULAR_CAPITAL * LOWER_CASE_WEIGHT
-        else "I"
-    )
+    if not lettered:
+        return None
+    return "l" if _weight(mark) < REGULAR_CAPITAL * LOWER_CASE_WEIGHT else "I"
 
 
 def _cased(glyphs: dict[int, tuple[str, Ink]]) -> dict[int, str]:
     """The letters that look the same in both cases, in the case that their weight suggests."""
     capitals = [_weight(mark) for glyph, mark in glyphs.values() if glyph in PLAIN_CAPITALS]
     usual = float(np.median(capitals)) if capitals else REGULAR_CAPITAL
-    if (
-        abs(usual / REGULAR_CAPITAL - 1) < WEIGHT_SPREAD
-    ):  # Letters differ by this much within one face.
+    if abs(usual / REGULAR_CAPITAL - 1) < WEIGHT_SPREAD:
         usual = REGULAR_CAPITAL
     cased = {}
     for index, (glyph, mark) in glyphs.items():

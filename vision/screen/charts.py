@@ -62,20 +62,27 @@ def _place(
     mark: Widget, kin: Sequence[Widget], texts: Sequence[Widget], unit: float
 ) -> Widget | None:
     """The label on the axis at a bar's foot or under a point, or the one beside a pin."""
-    if mark.kind in ("pin", "slice"):
-        gaps = {text: -overlap_sides(text.box, mark.box).min() for text in texts}
-        limit = PIN_GAP * unit * (mark.kind == "pin")
-        return min(
-            (text for text in texts if gaps[text] < limit), key=gaps.__getitem__, default=None
-        )
-    if mark.kind == "bar" and _is_lying(mark, kin):
-        before = [
-            t
-            for t in texts
-            if t.box[2] <= mark.box[0] and abs(t.y - mark.y) < LABEL_REACH * mark.height
-        ]
-        axis = [text for text in before if text.box[2] > max(t.box[2] for t in before) - unit]
-        return min(axis, key=lambda text: abs(text.y - mark.y), default=None)
+    if mark.kind == "slice":
+        return _beside(mark, texts, 0)
+    if mark.kind == "pin":
+        return _beside(mark, texts, PIN_GAP * unit)
+    is_lying = mark.kind == "bar" and _is_lying(mark, kin)
+    return _before(mark, texts, unit) if is_lying else _below(mark, texts, unit)
+
+
+def _beside(mark: Widget, texts: Sequence[Widget], limit: float) -> Widget | None:
+    gaps = {text: -overlap_sides(text.box, mark.box).min() for text in texts}
+    return min((text for text in texts if gaps[text] < limit), key=gaps.__getitem__, default=None)
+
+
+def _before(bar: Widget, texts: Sequence[Widget], unit: float) -> Widget | None:
+    reach = LABEL_REACH * bar.height
+    before = [text for text in texts if text.box[2] <= bar.box[0] and abs(text.y - bar.y) < reach]
+    axis = [text for text in before if text.box[2] > max(t.box[2] for t in before) - unit]
+    return min(axis, key=lambda text: abs(text.y - bar.y), default=None)
+
+
+def _below(mark: Widget, texts: Sequence[Widget], unit: float) -> Widget | None:
     reach = max(2 * mark.width, 2 * unit)
     below = [text for text in texts if text.y > mark.box[3] and abs(text.x - mark.x) < reach]
     worded = [text for text in below if any(map(str.isalpha, text.text or ""))] or below

@@ -109,13 +109,18 @@ def _parted(element: Element) -> list[Element]:
     rest = replace(element, faces=[face for face in element.faces if face not in figures])
     if figures and rest.role in FIGURES:
         rest.roles = only("text" if rest.texts else "icon")
+    return parted + _by_ink(rest)
+
+
+def _by_ink(rest: Element) -> list[Element]:
+    """Bare icons are one element each, and a face that lies beside its text is not that text's."""
     rest.icons = [box for _, box in _joined([("icon", box) for box in rest.icons], 0)]
     if len(rest.icons) > 1 and not rest.texts:
-        return parted + [replace(rest, faces=[], icons=[box]) for box in rest.icons]
+        return [replace(rest, faces=[], icons=[box]) for box in rest.icons]
     if rest.face and rest.texts and rest.role not in LABELLED:
         written = enclosing(rest.texts)
         rest.faces = rest.faces if shared_area(rest.face[1], written) > areas(written) / 2 else []
-    return parted + [rest] * bool(rest.faces or inks)
+    return [rest] * bool(rest.faces or rest.texts or rest.icons)
 
 
 def _joined(figures: list[tuple[str, Box]], gap_px: int) -> list[tuple[str, Box]]:

@@ -47,10 +47,14 @@ def read_runs(image_rgb: Image, texts: Sequence[Sequence[Box]], slack_px: int) -
     inks = [ink_in(image_rgb, box, slack_px) for _, box in lines]
     lone = [at for at, each in enumerate(inks) if may_be_character(each)]
     characters = dict(zip(lone, read_characters([inks[at] for at in lone]), strict=True))
+    unread = [at for at in range(len(lines)) if not characters.get(at)]
+    boxes = [enclosing([lines[at][1], inks[at].region.xyxy]) for at in unread]
+    words = characters | dict(
+        zip(unread, _words(image_rgb, boxes, [inks[at] for at in unread]), strict=True)
+    )
     runs: list[list[Run]] = [[] for _ in texts]
-    for at, ((owner, box), ink) in enumerate(zip(lines, inks, strict=True)):
-        words = characters.get(at) or _words(image_rgb, enclosing([box, ink.region.xyxy]), ink)
-        runs[owner].append(Run(ink, words))
+    for at, (owner, _) in enumerate(lines):
+        runs[owner].append(Run(inks[at], words[at]))
     return runs
 
 
@@ -71,12 +75,12 @@ def links_in(image_rgb: Image, run: Run) -> list[Run]:
     words = SEPARATOR.sub(" | ", run.words or "").split()
     if "|" in words and len(words) == len(spans):
         is_link = np.not_equal(words, "|")
-    links = []
-    for is_set_off, stretch in groupby(range(len(spans)), is_link.__getitem__):
-        if is_set_off:
-            own = [spans[at] for at in stretch]
-            ink = ink_in(image_rgb, (x0 + own[0][0], y0, x0 + own[-1][1], y1), 0)
-            links.append(Run(ink, _words(image_rgb, ink.region.xyxy, ink)))
+    stretches = (
+        [*own] for is_set_off, own in groupby(range(len(spans)), is_link.__getitem__) if is_set_off
+    )
+    boxes = [(x0 + spans[own[0]][0], y0, x0 + spans[own[-1]][1], y1) for own in stretches]
+    inks = [ink_in(image_rgb, box, 0) for box in boxes]
+    links = map(Run, inks, _words(image_rgb, [ink.region.xyxy for ink in inks], inks))
     return [each for each in links if len(each.words or "") > 1]
 
 
@@ -104,14 +108,19 @@ def paragraphs(runs: Sequence[Run]) -> list[list[Run]]:
     return found
 
 
-def _words(image_rgb: Image, box: Box, ink: Ink) -> str | None:
-    """A clean margin of its own ground keeps its neighbours out.
+def _words(image_rgb: Image, boxes: list[Box], inks: list[Ink]) -> list[str | None]:
+    cards = [_card(image_rgb, box, ink) for box, ink in zip(boxes, inks, strict=True)]
+    return [words if _is_believed(words, chance) else None for words, chance in ocr.read(cards)]
 
-    The reader takes an alphabet that it lacks for a jumble of the letters that it has.
-    """
+
+def _card(image_rgb: Image, box: Box, ink: Ink) -> Image:
+    """A clean margin of its own ground keeps its neighbours out."""
     crop = image_rgb[window(grown(box, 1, image_rgb.shape))]
     margins, ground = (len(crop) // 3,) * 4, tuple(ink.ground_rgb)
-    card = cv2.copyMakeBorder(crop, *margins, cv2.BORDER_CONSTANT, value=ground)
-    words, confidence = ocr.read(np.asarray(card))
+    return np.asarray(cv2.copyMakeBorder(crop, *margins, cv2.BORDER_CONSTANT, value=ground))
+
+
+def _is_believed(words: str, confidence: float) -> bool:
+    """The reader takes an alphabet that it lacks for a jumble of the letters that it has."""
     needed = JUMBLE_CONFIDENCE if len(words) == 1 or JUMBLE.search(words) else MIN_CONFIDENCE
-    return words if confidence >= needed and any(map(str.isalnum, words)) else None
+    return confidence >= needed and any(map(str.isalnum, words))

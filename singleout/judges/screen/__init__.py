@@ -5,28 +5,38 @@ icon and what lies around it account for the phrase's words, and how well those 
 `fitting/matcher/train.py` trains both.
 """
 
+import math
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from singleout.judges.scene import Judged
 from singleout.judges.screen.elements import Singles, elements_of
-from singleout.judges.screen.exactness import contradicts, is_just, misquotes
-from singleout.judges.screen.inputs import Page, Words, pieces_of, quotes_in
+from singleout.judges.screen.exactness import contradicts, is_just, may_go_on, misquotes
+from singleout.judges.screen.inputs import Page, Words, length_of, pieces_of, quotes_in
 from singleout.judges.spelling import is_unreadable, words_of
+from singleout.vision.measurements import Measurements
 from singleout.vision.networks import session
 from singleout.vision.region import Floats
+from singleout.vision.roles import CUT
 from singleout.vision.scorecard import chance
 
 __all__ = ["judge_screen"]
 
 # Texts are encoded this many at a time, which bounds memory.
 BATCH = 128
+# Texts share a batch if their lengths differ by less than about one part in this many.
+LENGTH_STEPS = 2.5
+# Every screen has the names of roles and icons, and an app's screens share their captions.
+REMEMBERED = 2000
 NEGLIGIBLE = 0.001
 # The share of the doubt in the best guess that is left, if the words are just its caption.
 DOUBT_IF_EXACT = 0.3
+# The least and the greatest chance of a caption that is cut off, and may be what is said.
+MAY_BE_CUT = 0.45, 0.7
+_known: dict[Words, Singles] = {}
 _pages: WeakKeyDictionary[Judged, tuple[Page, dict[str, np.ndarray]]] = WeakKeyDictionary()
 
 
@@ -57,6 +67,15 @@ def judge_screen(scene: Judged, description: str) -> Floats | None:
     best = int(chances.argmax())
     if scene.measured.texts and is_just(words, words_of(scene.measured.texts[best] or "")):
         chances[best] = 1 - (1 - chances[best]) * DOUBT_IF_EXACT
+    return _with_cut_captions(chances, words, scene.measured)
+
+
+def _with_cut_captions(chances: Floats, words: Words, measured: Measurements) -> Floats:
+    """What runs off the picture is never sure, and may be any longer caption."""
+    for index in np.flatnonzero(measured.columns.get(CUT, np.zeros(0))).tolist():
+        caption = words_of((measured.texts[index] if measured.texts else None) or "")
+        least = MAY_BE_CUT[0] * may_go_on(words, caption)
+        chances[index] = np.clip(chances[index], least, MAY_BE_CUT[1])
     return chances
 
 
@@ -76,17 +95,21 @@ def _read(scene: Judged) -> tuple[Page, dict[str, np.ndarray]]:
 
 def _vectors(texts: Sequence[Words]) -> list[Singles]:
     """For each text, its own vector and then each of its words'. Like lengths go together."""
-    vectors: dict[Words, Singles] = {}
-    for _, group in groupby(sorted({*texts}, key=_size), lambda words: len(words).bit_length()):
+    vectors = {words: own for words in texts if (own := _known.get(words)) is not None}
+    new = sorted({*texts} - {*vectors}, key=_size)
+    for _, group in groupby(new, lambda words: round(LENGTH_STEPS * math.log(_size(words)[0]))):
         alike = list(group)
         for start in range(0, len(alike), BATCH):
             batch = alike[start : start + BATCH]
             (rows,) = session(__name__, "words").run(None, pieces_of(batch)._asdict())
             vectors |= {
-                words: row[: 1 + len(words)] for words, row in zip(batch, rows, strict=True)
+                words: row[: 1 + len(words)].copy() for words, row in zip(batch, rows, strict=True)
             }
+    if len(_known) + len(vectors) > REMEMBERED:
+        _known.clear()
+    _known.update(islice(vectors.items(), REMEMBERED))
     return [vectors[words] for words in texts]
 
 
 def _size(words: Words) -> tuple[int, Words]:
-    return len(words), words
+    return length_of(words), words

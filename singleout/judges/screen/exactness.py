@@ -6,6 +6,7 @@ from singleout.judges.spelling import letters, outline
 
 _DENIALS = frozenset(map(outline, ["don't", "dont", "not", "never"]))
 _POINTING = frozenset(["tap", "click", "press", "touch", "hit", "select", "choose"])
+_SHORTEST_PIECE = 3
 _DO = outline("do")
 
 
@@ -37,6 +38,21 @@ def is_just(said: Sequence[str], caption: Sequence[str]) -> bool:
     """
     rest = said[1:] if said[0].casefold() in _POINTING else said
     return list(map(letters, caption)) in (list(map(letters, said)), list(map(letters, rest)))
+
+
+def may_go_on(said: Sequence[str], caption: Sequence[str]) -> bool:
+    """Whether a piece of a caption starts or ends some of the words, but for a broken letter.
+
+    >>> may_go_on(["tap", "Download"], ["Downlc"]), may_go_on(["tap", "Save"], ["Downlc"])
+    (True, False)
+    """
+    piece, words = letters("".join(caption)), list(map(letters, said))
+    if len(piece) < _SHORTEST_PIECE:
+        return False
+    stretches = (
+        "".join(words[a:b]) for a in range(len(words)) for b in range(a + 1, len(words) + 1)
+    )
+    return any(each.startswith(piece[:-1]) or each.endswith(piece[1:]) for each in stretches)
 
 
 def misquotes(quoted: Sequence[str], caption: Sequence[str], is_shown: bool = False) -> bool:

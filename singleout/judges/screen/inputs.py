@@ -39,7 +39,7 @@ def tokenizer() -> Any:
 def pieces_of(texts: Sequence[Words]) -> Pieces:
     start, end = map(tokenizer().token_to_id, ("[CLS]", "[SEP]"))
     split = [list(map(_pieces, words)) for words in texts]
-    longest = 2 + max(sum(map(len, words)) for words in split)
+    longest = max(map(length_of, texts))
     ids = np.zeros((len(texts), longest), np.int64)
     pooling = np.zeros((len(texts), 1 + max(map(len, texts)), longest), np.float32)
     for row, words in enumerate(split):
@@ -49,6 +49,11 @@ def pieces_of(texts: Sequence[Words]) -> Pieces:
             own += pieces
         ids[row, : len(own) + 1], pooling[row, 0, : len(own) + 1] = [*own, end], 1 / (len(own) + 1)
     return Pieces(ids, pooling)
+
+
+def length_of(words: Words) -> int:
+    """In pieces, with those that open and close it."""
+    return 2 + sum(len(_pieces(word)) for word in words)
 
 
 @lru_cache(maxsize=65536)
