@@ -57,8 +57,12 @@ def widgets_of(image_rgb: Image, element: Element, runs: list[Run], slack_px: in
     widget = Widget(region, kind, roles, words, (), states, element.icons, drawn=is_drawn)
     if face and role in LABELLED:
         return [widget, *_label(widget, runs), *_end_buttons(image_rgb, widget, slack_px)]
-    links = [link for run in runs if role in ("text", "link") for link in links_in(image_rgb, run)]
-    return [widget, *(_written([link], "link", role_degrees(only("link"))) for link in links)]
+    return [widget, *_links(image_rgb, runs)] if role in ("text", "link") else [widget]
+
+
+def _links(image_rgb: Image, runs: Sequence[Run]) -> list[Widget]:
+    links = (link for run in runs for link in links_in(image_rgb, run))
+    return [_written([link], "link", role_degrees(only("link"))) for link in links]
 
 
 def _roles(element: Element, region: Region, words: str | None) -> dict[str, float]:
