@@ -165,3 +165,17 @@ def test_any_picture_gives_finite_measurements_inside_the_frame(height, width, g
 @pytest.mark.parametrize("shape", [(300, 400, 3), (1, 200_000, 3), (40_000, 9, 3)])
 def test_a_blank_picture_has_no_objects(shape):
     assert len(find_objects(np.zeros(shape, np.uint8))) == 0
+
+
+@pytest.mark.parametrize("offset", [(48, 10), (20, -50), (-60, 25)])
+def test_two_balls_of_one_colour_that_overlap_are_not_promised_as_one(offset):
+    rng = np.random.default_rng(0)
+    image = rng.normal((190, 175, 150), 3, (400, 500, 3))
+    y, x = np.indices(image.shape[:2])
+    for at_x, at_y in (250, 200), (250 + offset[0], 200 + offset[1]):
+        shade = 1 - np.hypot(x - at_x + 12, y - at_y + 12)[..., None] / 140
+        image = np.where(
+            (np.hypot(x - at_x, y - at_y) < 42)[..., None], shade * (215, 35, 35), image
+        )
+    scene = singleout.analyze(image.clip(0, 255).astype(np.uint8), kind="photo")
+    assert len(scene.objects) == 2 and scene.resolve("the red one").verdict != "unique"

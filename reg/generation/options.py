@@ -36,7 +36,7 @@ GRID_FILL, SMALLEST_GRID = 0.7, 9
 COST_OF_ATYPICAL, TYPICAL_DEGREE = 0.1, 0.9
 # People count this far along real things.
 COUNTED = 5
-# In just-noticeable steps: about twice the side, or a fifth of the picture nearer.
+# In just-noticeable steps: twice the side, a fifth of the picture nearer, or an eighth higher.
 FAR_AHEAD = 18.0
 # Counting further than this is no harder.
 HARDEST_RANK = 10
@@ -215,9 +215,7 @@ class Options:
         if kind == "position" and self._domain.has_things:  # some things may have no box
             ranks = [s for s in ranks if self._evaluator.absolute(s.name)[target] >= THEREABOUTS]
         ranks.sort(key=lambda s: -s.margin)
-        if self._domain.has_things:
-            ranks = [each for each in ranks if self._is_evident(each)]
-        for rank, (name, ahead, level, _, _) in enumerate(ranks):
+        for rank, (name, ahead, level, _, _) in enumerate(filter(self._is_evident, ranks)):
             cost = self._price(self.costs[kind], name, said, target)
             cost += AWKWARD_COST * (
                 rank > 0 and self._domain.has_shapes
@@ -225,12 +223,11 @@ class Options:
             yield Option(x.Word(name), cost, decisive=not (ahead or level))
 
     def _is_evident(self, rank: Rank) -> bool:
-        """A box only hints at a thing's size and distance, so it must lead the rest by far."""
-        term = self._terms[rank.name]
-        is_guessed = "depth" not in self._domain.columns and not {"size", "base"}.isdisjoint(
-            term.scale
-        )
-        return not is_guessed or rank.margin >= FAR_AHEAD
+        """A box only hints at a real thing's size, distance and height, so it must lead by far."""
+        if not self._domain.has_things or "depth" in self._domain.columns:
+            return True
+        scale = self._terms[rank.name].scale
+        return "x" in scale or "offset_among" in scale or rank.margin >= FAR_AHEAD
 
     def _price(self, base: float, name: str, said: Mapping[str, str], target: int) -> float:
         term, columns = self._terms[name], self._domain.columns
@@ -261,7 +258,8 @@ class Options:
         # Nobody says "the smallest large one" or "the dullest bright purple".
         if kind in kinds & {"size", "tone"} or (kind == "color" and "tone" in kinds):
             return
-        for name, ahead, level, behind, _ in self.ranks.of(kind, reading, target):
+        ranks = self.ranks.of(kind, reading, target)
+        for name, ahead, level, behind, _ in (r for r in ranks if r.ahead or self._is_evident(r)):
             if level or ahead > behind or not self._can_rank(name, ahead, said, target):
                 continue
             if ahead == 0:

@@ -5,6 +5,7 @@ import numpy as np
 
 from singleout.vision.given import Detections
 from singleout.vision.measure import reading_order
+from singleout.vision.photo.clumps import parted
 from singleout.vision.photo.cues import examine
 from singleout.vision.photo.outlines import as_xy, bounds, normals, resample, smooth, snap
 from singleout.vision.photo.selection import credible, disjoint, judge_alone, rival_cues
@@ -50,6 +51,10 @@ def find_objects(
     if depth_m is not None and rays is not None and min(view.size) >= MIN_SIDE_PX:
         contours, confidence = with_depth(contours, confidence, depth_m, rays, view.size)
     regions = _regions(contours, view, (image_rgb.shape[1], image_rgb.shape[0]))
+    pieces = [parted(image_rgb, region) for region in regions]
+    counts = np.array(list(map(len, pieces)), int)
+    confidence = np.where(counts > 1, np.minimum(confidence, ONE_THING), confidence).repeat(counts)
+    regions = [piece for own in pieces for piece in own]
     order = reading_order([region.xyxy for region in regions])
     return Detections(
         [regions[index].xyxy for index in order],
