@@ -85,11 +85,8 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True, eq=False, dict
 
         "Sofa" may stand for a couch, but "dog" may not stand for any animal.
         """
-        found: dict[str, list[str]] = {}
-        for name, words in (self.classes | self.nouns).items():
-            for word in words if not {*words} <= self.nouns.keys() else ():
-                found.setdefault(word, []).append(name)
-        return found
+        named = (self.classes | self.nouns).items()
+        return _inverted({name: words for name, words in named if {*words} - self.nouns.keys()})
 
     @cached_property
     def narrower(self) -> dict[str, tuple[str, ...]]:

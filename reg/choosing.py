@@ -62,7 +62,7 @@ class Chooser:
         return bool(parse.unknown_words and nouns & {*self._domain.vocabulary.shapes})
 
     def _fits(self, parse: Parse) -> bool:
-        return any(self._best_fit(each.phrase) * each.trust >= GOOD_FIT for each in parse.variants)
+        return any(self._evaluator.best_fit(v.phrase) * v.trust >= GOOD_FIT for v in parse.variants)
 
     def quotation(self, text: str) -> frozenset[str]:
         """The words that a text quotes, if it says nothing else of the thing."""
@@ -96,15 +96,13 @@ class Chooser:
 
     def _settled(self, parse: Parse) -> Parse:
         """Words that a thing shows are its name. Otherwise they are measured."""
+        best_fit = self._evaluator.best_fit
         measured = [each for each in parse.variants if not each.written]
-        fit = max(self._best_fit(each.phrase) for each in measured)
-        least = max(GOOD_FIT, fit - AS_WELL)
-        named = [self._on_its_bearers(each) for each in parse.variants if each.written]
-        named = [each for each in named if each and self._best_fit(each.phrase) >= GOOD_FIT]
-        if better := [each for each in named if each and self._best_fit(each.phrase) >= least]:
-            chosen = better
-        else:
-            chosen = [*measured, *filter(None, named)]
+        fit = max(best_fit(each.phrase) for each in measured)
+        shown = filter(None, (self._on_its_bearers(v) for v in parse.variants if v.written))
+        named = [each for each in shown if best_fit(each.phrase) >= GOOD_FIT]
+        chosen = [each for each in named if best_fit(each.phrase) >= fit - AS_WELL]
+        chosen = chosen or [*measured, *named]
         if not (named or fit >= GOOD_FIT):
             chosen.append(Variant((goals.whole(parse.text),), 1, trust=WITHOUT_MEASURES))
         goal = chosen[0].destination
@@ -132,8 +130,4 @@ class Chooser:
         return self._content(words := goals.words_in(text)) or words
 
     def _content(self, words: frozenset[str]) -> frozenset[str]:
-        slight = {w for w in words if any(s.kind in _SLIGHT for s in self._lexicon.find(w))}
-        return words - slight - {"on"}
-
-    def _best_fit(self, phrase: x.Phrase) -> float:
-        return float(self._evaluator.read(phrase).degrees.max(initial=0))
+        return frozenset(w for w in words - {"on"} if _SLIGHT.isdisjoint(self._lexicon.kinds(w)))

@@ -147,9 +147,8 @@ def _by_scale(evaluator: Evaluator, among: Sequence[int], either_or: bool) -> It
     domain, found = evaluator.domain, []
     scales = THING_SCALES if domain.has_things else SCALES
     if domain.holes is not None and domain.holes[list(among)].any():
-        scales = [
-            each for each in scales if each[0] != "small"
-        ]  # which needs depth, as does "front"
+        # A size needs depth, as does "front".
+        scales = [each for each in scales if each[0] != "small"]
     elif "depth" in domain.columns:
         scales = [*scales, DEPTH_SCALE]
     for name, opposite, visible in scales:

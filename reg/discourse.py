@@ -22,7 +22,6 @@ from singleout.reg.generation.people import colors_a_person
 from singleout.reg.interpretation import Interpretation
 from singleout.reg.listener import Listener
 from singleout.reg.meaning.evaluator import Evaluator
-from singleout.reg.meaning.judged import ANYTHING
 from singleout.reg.meaning.layouts import Group
 from singleout.reg.meaning.reading import Reading
 from singleout.reg.parsing.lexicon import lexicon, normal
@@ -177,7 +176,7 @@ class Discourse:
             return [part]
         if self.domain.roles:  # no word can be added to a goal, but they can to a name within it
             return [whole(frame.name)] if frame.name else []
-        is_named = part.head not in (None, ANYTHING) and not any(map(x.is_noun, before))
+        is_named = part.head not in (None, x.ANYTHING) and not any(map(x.is_noun, before))
         return [part, *([x.Noun(part.head)] if part.head and is_named else [])]
 
     def _survives(self, phrase: x.Phrase, objects: Group) -> bool:

@@ -9,6 +9,8 @@ from singleout.fuzzy import Vocabulary
 
 # The attribute that gives the noun, in a scene made from attributes.
 TYPE = "type"
+# The noun of a description that names no kind of thing.
+ANYTHING = "thing"
 
 
 class Expression(Struct, frozen=True, cache_hash=True):

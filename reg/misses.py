@@ -17,7 +17,7 @@ def near_miss(phrase: x.Phrase, evaluator: Evaluator) -> str | None:
     domain = evaluator.domain
     for part in x.walk(phrase):
         quoted = isinstance(part, x.Described) and _QUOTED.search(part.words)
-        if quoted and domain.texts and not _fits((part,), evaluator):
+        if quoted and domain.texts and evaluator.best_fit((part,)) < GOOD_FIT:
             return _nearest_caption(quoted[1], [text for own in domain.texts for text in own[:1]])
     if x.is_plural(phrase):
         return None
@@ -25,14 +25,11 @@ def near_miss(phrase: x.Phrase, evaluator: Evaluator) -> str | None:
         rest = tuple(each for each in phrase if each is not part)
         is_quality = isinstance(part, x.Word | x.Hedged | x.Blend | x.Relation)
         is_goal = bool(domain.roles) and any(isinstance(each, x.Described) for each in rest)
-        if is_quality and not is_goal and any(map(x.is_noun, rest)) and _fits(rest, evaluator):
+        is_named = any(map(x.is_noun, rest))
+        if is_quality and is_named and not is_goal and evaluator.best_fit(rest) >= GOOD_FIT:
             there = english.say(rest, domain, article="a")
             return f"There is {there}, but it is not {english.bare((part,), domain)}"
     return None
-
-
-def _fits(phrase: x.Phrase, evaluator: Evaluator) -> bool:
-    return bool(evaluator.read(phrase).degrees.max(initial=0) >= GOOD_FIT)
 
 
 def _nearest_caption(caption: str, texts: list[str]) -> str | None:

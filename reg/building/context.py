@@ -48,7 +48,7 @@ class Draft:
         return [part for part in self.parts if x.is_noun(part)]
 
 
-Rule = Callable[["Context", Node, Draft], None]
+Rule = Callable[["Context", Node, Draft], object]
 
 
 @dataclass(slots=True)
@@ -102,6 +102,9 @@ class Context:
         edge = next(self.edges(node, *kinds), None)
         return None if edge is None else self.lattice.senses[edge].value
 
+    def last_value(self, node: Node, kind: str) -> str | None:
+        return self.senses(node, kind)[-1].value if kind in node else None
+
     def span(self, where: Node | int) -> tuple[int, int]:
         place = where if isinstance(where, Node) else self.lattice.edges[where]
         return place.start, place.end
@@ -134,6 +137,10 @@ class Context:
         self.report(where, need)
         return False
 
+    def make_plural(self, noun: Node, draft: Draft) -> None:
+        is_some = draft.article == "any" or "some" in self.lattice.words[: noun.start]
+        draft.count = draft.count or x.Count(some=is_some)
+
     def stated(self, attribute: str, names: list[str]) -> x.Attribute | None:
         """A word as a value of a stated attribute, which perhaps no object has."""
         values = {v: name for name, v in self.domain.attributes if normal(name) == attribute}
@@ -148,6 +155,11 @@ class Context:
             return direction
         self.turns = True
         return OPPOSITES[direction] if self.overhead else direction
+
+    def note_view(self, node: Node) -> None:
+        """Words such as "as you see it" settle the view for the whole text."""
+        if "VIEW" in node:
+            self.stated_stand = self.stand_of(node, "VIEW")
 
     def stand_of(self, node: Node, kind: str) -> str:
         """Whose view the node takes: that of the person it names, or else the reading's own."""

@@ -2,11 +2,12 @@
 
 from singleout.reg import expression as x
 from singleout.reg.building.context import Context, Draft, Role, Rule
+from singleout.reg.expression import ANYTHING
 from singleout.reg.parsing.chart import Node
 from singleout.reg.parsing.lexicon import normal
 from singleout.reg.parsing.spelling import is_english
 
-ANYTHING, PERSON = "thing", "person"
+PERSON = "person"
 
 
 def name(context: Context, node: Node, draft: Draft) -> None:
@@ -15,8 +16,7 @@ def name(context: Context, node: Node, draft: Draft) -> None:
     last = next(edge for _, edge in node.tokens if context.span(edge)[1] == of)
     start, sense = context.span(last)[0], context.lattice.senses[last]
     if node.rule == "names":
-        is_some = draft.article == "any" or "some" in context.lattice.words[: node.start]
-        draft.count = draft.count or x.Count(some=is_some)
+        context.make_plural(node, draft)
     noun = context.said(start, of).lower()
     if draft.count:
         noun = sense.value if sense.kind == "NAMES" else _singular(noun)

@@ -7,8 +7,9 @@ from singleout.reg.parsing.chart import Node
 from singleout.reg.parsing.lexicon import Lexicon
 from singleout.reg.parsing.tokens import Lattice
 
-_ORDERS = ("acting", "moving", "entering", "bidden", "doing_to", "seeking")
-_OBJECTS = ("object", "joined", "alternatives")
+COMMANDS = ("acting", "moving", "entering", "bidden", "doing_to")
+_ORDERS = (*COMMANDS, "seeking")
+OBJECTS = ("object", "joined", "alternatives")
 # Among controls any other verb may be a caption, as in "Delete the row".
 _HANDLING = ("POINT", "DRAG", "ENTER")
 _NAME = re.compile(r"[Tt]he( [\w-]+){1,3}")
@@ -34,11 +35,11 @@ def frame_of(
 ) -> Frame:
     """That of the first order. The words from `outcome` on tell of the act."""
     order = next(utterance.all(*_ORDERS), None)
-    thing = order and next(order.all(*_OBJECTS), None)
+    thing = order and next(order.all(*OBJECTS), None)
     if order is None or thing is None or not order.tokens:
         return Frame(name=_as_name(lattice.pieces[0].string))
-    verb = lexicon.find(lattice.senses[order.tokens[0][1]].value)
-    if among_controls and not any(sense.kind in _HANDLING for sense in verb):
+    verb = lexicon.kinds(lattice.senses[order.tokens[0][1]].value)
+    if among_controls and verb.isdisjoint(_HANDLING):
         return Frame()
     pieces, text = lattice.pieces, lattice.pieces[0].string
     at = utterance.children.index(order)

@@ -17,7 +17,7 @@ from singleout.reg.viewpoint import OPPOSITES, SIDES
 # The types of token that carry a measured stretch's meaning.
 _MEANINGFUL = (
     *("COLOR", "QUALITY", "SIDE", "PLACE", "UPDOWN", "ORDINAL", "LAST", "SUPERLATIVE", "SHAPE"),
-    *("COMPARATIVE", "SEQUEL", "ROW", "COLUMN", "NOT", "EXCEPT", "ALL", "BOTH", "EVERY", "ROLES"),
+    *("COMPARATIVE", "SEQUEL", "ROW", "COLUMN", "NOT", "EXCEPT", "ALL", "BOTH", "EVERY"),
 )
 _ARTICLE = re.compile(r"^(?:the|an?) (?=\S)", re.IGNORECASE)
 _WORD = re.compile(r"\d+|[^\W\d_]+")
@@ -70,7 +70,7 @@ def names_in(text: str) -> frozenset[str]:
 
 
 def whole(text: str) -> x.Described:
-    return x.Described(_ARTICLE.sub("", " ".join(text.split())), "thing")
+    return x.Described(_ARTICLE.sub("", " ".join(text.split())), x.ANYTHING)
 
 
 def _phrase(context: Context, node: Node, measured: Sequence[Node]) -> x.Phrase:
@@ -107,10 +107,6 @@ def _foremost(part: x.Expression, draft: Draft) -> list[x.Expression]:
 
 def outline(context: Context, node: Node, draft: Draft) -> None:
     draft.parts.append(x.Noun(context.value(node, "SHAPE") or ""))
-
-
-def being(context: Context, node: Node, draft: Draft) -> None:
-    context.build_children(node, draft)
 
 
 def switched(context: Context, node: Node, draft: Draft) -> None:
@@ -150,9 +146,10 @@ _STAND_INS = {"outline": "one", "several": "the"}
 _EMPTY = words_in("the a an one that is")
 
 RULES: dict[str, Rule] = {
+    "being": Context.build_children,
     "tinted": qualities.quality,
     "shaded": qualities.compared,
     "outermost": qualities.ranked,
     "spot": places.place,
-    **{rule.__name__: rule for rule in (outline, being, switched, several, barring, mark, by_mark)},
+    **{rule.__name__: rule for rule in (outline, switched, several, barring, mark, by_mark)},
 }

@@ -2,7 +2,7 @@
 
 from singleout.reg import expression as x
 from singleout.reg.building.context import Context, Draft, Rule
-from singleout.reg.building.qualities import wear
+from singleout.reg.building.qualities import stated, wear
 from singleout.reg.domain import Domain
 from singleout.reg.expression import TYPE
 from singleout.reg.parsing.chart import Node
@@ -44,8 +44,7 @@ def head(context: Context, node: Node, draft: Draft) -> None:
     if node.rule == "heads" and (
         plural is None or context.domain.attributes or context.domain.can_name(plural)
     ):
-        is_some = draft.article == "any" or "some" in context.lattice.words[: node.start]
-        draft.count = draft.count or x.Count(some=is_some)
+        context.make_plural(node, draft)
     if denied := node.child("kind"):
         own = context.build(denied, Draft(draft.role))
         draft.parts += [x.Not(tuple(own.parts))] if own.parts else []
@@ -61,8 +60,7 @@ def head(context: Context, node: Node, draft: Draft) -> None:
     elif color := context.value(node, "COLORS"):
         draft.parts += [x.Word(color)] if context.checks(color, node) else []
     elif "ATTRIBUTE" in node:
-        (sense,) = context.senses(node, "ATTRIBUTE")
-        draft.parts.append(x.Attribute(sense.form, sense.value))
+        stated(context, node, draft)
         for edge in context.edges(node, *_NAMES):
             context.report(edge)
     elif edges := list(context.edges(node, *_NAMES)):
@@ -101,10 +99,6 @@ def _description_start(context: Context, node: Node) -> int:
 def _compound(context: Context, node: Node, edges: list[int], draft: Draft) -> None:
     """Each noun of "water bottle" or "can of soup" must hold, unless a judge takes them whole."""
     domain, senses = context.domain, context.lattice.senses
-    if len(edges) == 1 and not domain.is_open and senses[edges[0]].kind != "WORD":
-        draft.head = senses[edges[0]].value
-        _noun(context, edges[0], draft)
-        return
     of = next(context.edges(node, "OF"), None)
     before = [e for e in edges if of is None or context.span(e) < context.span(of)]
     draft.head = senses[before[-1]].value
@@ -131,17 +125,13 @@ def _judged(context: Context, node: Node, draft: Draft) -> None:
     words = [sense.value for sense in names]
     # "The round" is no thing, though "the glass" is. In "the furry one", the noun is "one".
     is_said_of_one = names[-1].kind == "WORD" and context.lattice.words[node.end - 1] == "one"
-    if is_said_of_one or _is_a_look(context, words[-1]):
+    if is_said_of_one or "LOOK" in context.lexicon.kinds(words[-1]):
         draft.head, draft.looks = None, draft.looks + words
         return
     endings = (at for at in range(len(words)) if _is_confirmed(" ".join(words[at:]), domain))
     start = 0 if "OF" in node else next(endings, 0)
     draft.head, draft.looks = " ".join(words[start:]), draft.looks + words[:start]
     draft.parts.append(x.Noun(draft.head))
-
-
-def _is_a_look(context: Context, word: str) -> bool:
-    return any(sense.kind == "LOOK" for sense in context.lexicon.find(word))
 
 
 def _is_confirmed(noun: str, domain: Domain) -> bool:
@@ -152,7 +142,7 @@ def _is_confirmed(noun: str, domain: Domain) -> bool:
 def with_looks(context: Context, draft: Draft, parts: list[x.Expression]) -> list[x.Expression]:
     """The noun and all that waits for it, as one description: "striped mug with a lid"."""
     noun = next((part for part in parts if isinstance(part, x.Noun)), None)
-    head = "thing" if noun is None else noun.name
+    head = x.ANYTHING if noun is None else noun.name
     before = [look for look in draft.looks if " " not in look or look.startswith('"')]
     after = [look for look in draft.looks if look not in before]
     words = " ".join([*before, head, *after])
@@ -182,8 +172,8 @@ def _noun(context: Context, edge: int, draft: Draft) -> None:
     elif domain.guesses_for(name):  # a person may be a baby, so the label ranks but cannot confirm
         draft.parts.append(x.Noun(name))
         context.report(edge, "detector")
-    elif stated := context.stated(TYPE, [name, *vocabulary.kin(name)]):
-        draft.parts.append(stated)
+    elif of_type := context.stated(TYPE, [name, *vocabulary.kin(name)]):
+        draft.parts.append(of_type)
     elif domain.is_role(name) and not vocabulary.is_thing(name):
         context.report(edge, "text")
     else:
@@ -247,8 +237,7 @@ def collective(context: Context, node: Node, draft: Draft) -> None:
 
 RULES: dict[str, Rule] = {
     "heads": head,
-    "kind": kind,
     "likeness": shaped,
     **{rule.__name__: rule for rule in (determiner, count, head, shaped, sided, titled)},
-    **{rule.__name__: rule for rule in (caption, unknown, stray, collective)},
+    **{rule.__name__: rule for rule in (kind, caption, unknown, stray, collective)},
 }

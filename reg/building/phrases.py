@@ -19,8 +19,7 @@ def noun_phrase(context: Context, node: Node, draft: Draft) -> None:
         draft.other = node
     if "OTHERS" in node:
         draft.count, draft.head = x.Count(), ""
-    if "VIEW" in node:
-        context.stated_stand = context.stand_of(node, "VIEW")
+    context.note_view(node)
     for joint, child in joints(node):
         if context.outcome is not None and node.start < context.outcome == child.start:
             break
@@ -168,7 +167,7 @@ def _conjuncts(context: Context, node: Node, role: Role) -> list[x.Phrase]:
             context.report(excepting)
     named = [each for each in drafts if each.nouns or each.name]
     shared = named[0] if len(named) == 1 else None
-    phrases = []
+    phrases, antecedent = [], context.antecedent
     for child, each in zip(node.children, drafts, strict=True):
         words = context.lattice.words[child.start : child.end]
         is_named = each.nouns or each.name
@@ -177,22 +176,19 @@ def _conjuncts(context: Context, node: Node, role: Role) -> list[x.Phrase]:
             each.head, each.name = shared.head, shared.name
         phrases.append(close(context, each))
         context.antecedent = context.antecedent or phrases[0]
+    context.antecedent = antecedent
     return phrases
 
 
 def joined(context: Context, node: Node, draft: Draft) -> None:
     if context.domain.takes_names and descriptions.runs_on(node):
         context.report(node.children[-1])
-    before = context.antecedent
-    phrases = _conjuncts(context, node, draft.role)
-    context.antecedent = before
-    draft.parts.append(x.Joined(tuple(phrases)))
+    draft.parts.append(x.Joined(tuple(_conjuncts(context, node, draft.role))))
 
 
 def alternatives(context: Context, node: Node, draft: Draft) -> None:
-    before, reported = context.antecedent, len(context.unknown)
+    reported = len(context.unknown)
     phrases = _conjuncts(context, node, draft.role)
-    context.antecedent = before
     # A side that says nothing admits everything, but one lost to unknown words does not.
     if all(phrases) or len(context.unknown) > reported:
         draft.parts += x.any_of(phrases)

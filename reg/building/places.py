@@ -46,7 +46,7 @@ def place(context: Context, node: Node, draft: Draft) -> None:
         draft.parts += counted_from(context.upright(start), draft.ranks)
         draft.ranks = []
         return
-    hedge = context.senses(node, "HEDGE")[-1].value if "HEDGE" in node else None
+    hedge = context.last_value(node, "HEDGE")
     graded = "MOST" in node or "SUPERLATIVE_SIDE" in node or "FARTHEST" in node or "MORE" in node
     pointing = f"pointing {context.text(node).lower()}"
     if node.rule == "side" and pointing in POINTING and context.domain.can_check(pointing):
@@ -66,6 +66,7 @@ def place(context: Context, node: Node, draft: Draft) -> None:
 
 
 def distant(context: Context, node: Node, draft: Draft) -> None:
+    """ "The far one"; and "on my side", which is near me."""
     name = turned("back" if "FAR" in node else "front", context.stand_of(node, "OWNER"))
     if context.checks(name, node):
         draft.parts.append(x.Word(name))
@@ -79,14 +80,10 @@ def _rank(context: Context, node: Node) -> int:
     return -number if "LAST" in node else number
 
 
-def ordinal(context: Context, node: Node, draft: Draft) -> None:
-    if context.checks("leading", node):
-        draft.ranks = [_rank(context, node)]
-
-
 def ordinals(context: Context, node: Node, draft: Draft) -> None:
+    """ "Second", or "second or third"."""
     if context.checks("leading", node):
-        draft.ranks = [_rank(context, child) for child in node.children]
+        draft.ranks = [_rank(context, each) for each in node.children or [node]]
 
 
 def counted_from(name: str, ranks: list[int]) -> list[x.Expression]:
@@ -140,9 +137,8 @@ def nearest(context: Context, node: Node, draft: Draft) -> None:
     """ "Second closest to the star", "farthest from you", "far from the left", "close to grey"."""
     if not context.checks("leading", node):
         return
-    farthest = next(
-        iter(context.senses(node, "FAR_FROM", "FARTHEST", "CLOSEST", "NEAR"))
-    ).kind.startswith("FAR")
+    first = context.senses(node, "FAR_FROM", "FARTHEST", "CLOSEST", "NEAR")[0]
+    farthest = first.kind in ("FAR_FROM", "FARTHEST")
     has_goal = node.children or "SIDE" in node or "PLACE" in node
     if not has_goal:
         draft.nearest = nth(context, node, draft), farthest
@@ -188,13 +184,6 @@ def _toward(context: Context, node: Node, rank: int | None, farthest: bool) -> l
     return [x.Word(OPPOSITES[n]) if n in OPPOSITES else x.Not((x.Word(n),)) for n in names]
 
 
-def own_side(context: Context, node: Node, draft: Draft) -> None:
-    """ "On my side" is near me."""
-    name = turned("front", context.stand_of(node, "OWNER"))
-    if context.checks(name, node):
-        draft.parts.append(x.Word(name))
-
-
 def everywhere(context: Context, node: Node, draft: Draft) -> None:
     """ "In the picture" and "on the table" are true of whatever is there."""
 
@@ -202,6 +191,8 @@ def everywhere(context: Context, node: Node, draft: Draft) -> None:
 RULES: dict[str, Rule] = {
     "side": place,
     "counted": origin,
-    **{rule.__name__: rule for rule in (place, distant, ordinal, ordinals, origin, line)},
-    **{rule.__name__: rule for rule in (nearest_one, nearest, toward, own_side, everywhere)},
+    "ordinal": ordinals,
+    "own_side": distant,
+    **{rule.__name__: rule for rule in (place, distant, ordinals, origin, line)},
+    **{rule.__name__: rule for rule in (nearest_one, nearest, toward, everywhere)},
 }

@@ -29,12 +29,10 @@ def quality(context: Context, node: Node, draft: Draft) -> None:
     part = reduce(x.Blend, words)
     if domain.takes_names and x.is_color(part, domain.vocabulary):
         add_hue(context, node, draft)
-    hedge = context.senses(node, "HEDGE")[-1].value if "HEDGE" in node else None
+    hedge = context.last_value(node, "HEDGE")
     if len(words) == 1 and not hedge and (senses[edge].form == "ish" or '"ish"' in node):
         hedge = "ish"
-    draft.parts.append(
-        x.Hedged(hedge, part) if hedge in domain.vocabulary.hedges and hedge else part
-    )
+    draft.parts.append(x.Hedged(hedge, part) if hedge in domain.vocabulary.hedges else part)
 
 
 def stated(context: Context, node: Node, draft: Draft) -> None:
@@ -169,7 +167,7 @@ def wear(context: Context, garment: Node, own: Draft, draft: Draft, words: str) 
     own.parts[:] = [part for part in own.parts if part not in colors]
     if own is not draft:
         draft.parts += own.parts
-    name = context.senses(garment, "GARMENT")[-1].value if "GARMENT" in garment else None
+    name = context.last_value(garment, "GARMENT")
     if name and not draft.nouns and "person" in domain.labels:
         draft.parts.append(x.Noun("person"))
     if domain.is_open:

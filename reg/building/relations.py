@@ -2,6 +2,7 @@
 
 from singleout.reg import expression as x
 from singleout.reg.building.context import Context, Draft, Role, Rule
+from singleout.reg.building.nouns import unknown
 from singleout.reg.building.places import LEVEL, UPRIGHT, directions
 from singleout.reg.building.qualities import counts_later, is_pronoun, worn
 from singleout.reg.parsing.chart import Node
@@ -49,10 +50,10 @@ def related(context: Context, node: Node, draft: Draft) -> None:
         return
     reported = len(context.unknown)
     landmark = context.phrase(ground)
-    if not landmark and len(context.unknown) > reported:
+    has_unknown = len(context.unknown) > reported
+    if has_unknown and not landmark:
         draft.parts += _sides(context, node)
-        return
-    if len(context.unknown) > reported and (places := _own_places(context, node, landmark)):
+    elif has_unknown and (places := _own_places(context, node, landmark)):
         draft.parts += places
     elif options:
         draft.parts += x.any_of([tuple(relate(context, o, landmark, False)) for o in options])
@@ -276,12 +277,11 @@ def empty(context: Context, node: Node, draft: Draft) -> None:
 
 def doing(context: Context, node: Node, draft: Draft) -> None:
     """An action, which only a model can judge. What it is done to is at least close by."""
-    if context.domain.is_open:
-        draft.looks.append(context.text(node).lower())
-        return
     thing = node.child("landmark")
-    context.report(node if thing is None else next(context.edges(node, "DOING", "FACING")))
-    if thing is not None:
+    if context.domain.is_open or thing is None:
+        unknown(context, node, draft)
+    else:
+        context.report(next(context.edges(node, "DOING", "FACING")))
         draft.parts += _had(context, node, context.phrase(thing))
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from singleout.reg import expression as x
 from singleout.reg.building import nouns, phrases
 from singleout.reg.building.context import Context, Draft, Role
+from singleout.reg.building.frames import COMMANDS, OBJECTS
 from singleout.reg.parsing.chart import Node
 
 _BESIDE_THE_OBJECT = ("fronted", "destination", "delivery", "distance", "typed")
 # Before a bare noun, these verbs may as well describe it: "open box on the left".
 _ALSO_LOOKS = ("open", "clear", "close")
-_COMMANDS = ("acting", "moving", "entering", "bidden", "doing_to")
 _VERBS = ("ACT", "PUT", "MOVE", "ENTER")
 # The rules that may say what a thing is to become: "red", "bigger", "a square", "left".
 _RESULTS = {
@@ -47,8 +47,7 @@ class Talk:
     forbidden: list[tuple[Node, x.Phrase]] = field(default_factory=list)
 
     def referent(self, utterance: Node) -> x.Phrase:
-        if "VIEW" in utterance:
-            self.context.stated_stand = self.context.stand_of(utterance, "VIEW")
+        self.context.note_view(utterance)
         for sentence in utterance.children:
             if sentence.rule == "fronted":
                 self.fronted = sentence
@@ -82,7 +81,7 @@ class Talk:
             self.focus = draft
         else:
             self._follow(sentence, self.focus, draft)
-        self.is_ordered |= sentence.rule in _COMMANDS
+        self.is_ordered |= sentence.rule in COMMANDS
         for goal in sentence.all("destination", "delivery"):
             self.destination = goal.child("landmark") or self.destination
         if not is_last or self.destination is not None:
@@ -94,7 +93,7 @@ class Talk:
         for child in sentence.children:
             if child.rule not in _BESIDE_THE_OBJECT:
                 context.build(child, draft)
-        for thing in sentence.all("object", "joined", "alternatives"):
+        for thing in sentence.all(*OBJECTS):
             if _alters(context, sentence):
                 context.outcomes += _outcomes(context, thing)
             if _says_there_is_none(context, sentence, thing):
@@ -108,8 +107,7 @@ class Talk:
                 context.stated_stand = context.stand_of(delivery, "VIEWER")
         if fronted is not None:
             context.build(fronted, draft)
-        if "VIEW" in sentence:
-            context.stated_stand = context.stand_of(sentence, "VIEW")
+        context.note_view(sentence)
         return draft
 
     def _follow(self, sentence: Node, focus: Draft, draft: Draft) -> None:
@@ -123,11 +121,11 @@ class Talk:
         elif draft.pronoun is not None or (sentence.rule == "saying" and not context.referred):
             draft.pronoun = None
             _go_on(context, focus, draft)
-        elif self.is_ordered and (sentence.rule in _COMMANDS or differs or context.referred):
+        elif self.is_ordered and (sentence.rule in COMMANDS or differs or context.referred):
             context.report(sentence)  # two orders have two referents
         elif (
             context.referred
-            and sentence.rule not in _COMMANDS
+            and sentence.rule not in COMMANDS
             and (more := _beside(context, draft, earlier))
         ):
             focus.parts += more
@@ -138,7 +136,7 @@ class Talk:
             self.focus = draft
         elif not differs and (sentence.rule == "mention" or focus.article != "the"):
             _go_on(context, focus, draft)
-        elif sentence.rule in _COMMANDS:
+        elif sentence.rule in COMMANDS:
             draft.parts.append(x.Given(earlier))
             self.focus = draft
         elif not differs:
@@ -174,8 +172,8 @@ def _alters(context: Context, sentence: Node) -> bool:
     """Whether the verb may do more to its object than pick it out."""
     if sentence.rule in ("bidden", "doing_to"):
         return True
-    senses = context.lexicon.find(context.value(sentence, *_VERBS) or "")
-    return any(sense.kind in ("ALTER", "PUT", "MOVE") for sense in senses)
+    verb = context.value(sentence, *_VERBS) or ""
+    return not context.lexicon.kinds(verb).isdisjoint(("ALTER", "PUT", "MOVE"))
 
 
 def _outcomes(context: Context, thing: Node) -> Iterator[int]:
@@ -197,11 +195,11 @@ def _outcomes(context: Context, thing: Node) -> Iterator[int]:
 def _may_name_a_control(context: Context, sentence: Node, draft: Draft) -> bool:
     """ "Delete the row" does not point at the row, though "delete the red circle" does."""
     domain = context.domain
-    if not domain.roles or sentence.rule not in _COMMANDS:
+    if not domain.roles or sentence.rule not in COMMANDS:
         return False
-    verb = context.lexicon.find(context.lattice.senses[sentence.tokens[0][1]].value)
+    verb = context.lexicon.kinds(context.lattice.senses[sentence.tokens[0][1]].value)
     is_shape = x.head_of(tuple(draft.parts)) in domain.vocabulary.shapes
-    return not (is_shape or any(sense.kind in ("POINT", "DRAG") for sense in verb))
+    return not is_shape and verb.isdisjoint(("POINT", "DRAG"))
 
 
 def _describes(context: Context, sentence: Node) -> bool:

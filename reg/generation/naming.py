@@ -9,7 +9,6 @@ from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
 from singleout.reg.meaning.comparison import FRINGE
 from singleout.reg.meaning.evaluator import Evaluator
-from singleout.reg.meaning.judged import ANYTHING
 from singleout.reg.meaning.reading import Reading
 from singleout.reg.verdict import GOOD_FIT
 
@@ -41,13 +40,13 @@ class Naming:
             return None if name is None else x.Noun(name)
         proposed = [*self._domain.proposals(target, "noun")]
         likely = (noun for noun in proposed if self._chance(noun, target) >= LIKELY_NOUN)
-        return x.Noun(next(likely, None) or next(iter(proposed), ANYTHING))
+        return x.Noun(next(likely, None) or next(iter(proposed), x.ANYTHING))
 
     def caption(self, target: int) -> x.Described | None:
         """Of the names that are true of it, the first that leaves the fewest rivals."""
         best: tuple[int, x.Described] | None = None
         for words in self._domain.names(target):
-            part = x.Described(words, None if words[0] == words[-1] == '"' else ANYTHING)
+            part = x.Described(words, None if words[0] == words[-1] == '"' else x.ANYTHING)
             degrees = self._evaluator.read((part,)).degrees
             rivals = int(np.count_nonzero(degrees >= FRINGE * degrees[target]))
             if degrees[target] >= GOOD_FIT and (best is None or rivals < best[0]):
@@ -58,7 +57,7 @@ class Naming:
 
     def looks(self, kind: str, reading: Reading, target: int) -> Iterator[x.Described]:
         """The phrase's noun with each look that the models propose for it, and deny its rivals."""
-        noun = x.head_of(reading.phrase) or ANYTHING
+        noun = x.head_of(reading.phrase) or x.ANYTHING
         if any(isinstance(part, x.Described) for part in reading.phrase):
             return
         for pattern in self._domain.proposals(target, kind, _rivals(reading, target)):

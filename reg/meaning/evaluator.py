@@ -71,6 +71,9 @@ class Evaluator:
             self._readings[phrase] = reading
         return reading
 
+    def best_fit(self, phrase: x.Phrase) -> float:
+        return float(self.read(phrase).degrees.max(initial=0))
+
     def groups(self, phrase: x.Phrase) -> Groups:
         """The groups that a plural phrase may mean."""
         groups = self._groups.get(phrase)
@@ -92,10 +95,7 @@ class Evaluator:
         """Whether no judge would say anything of a part that needs one."""
         if not (self.domain.count and self.is_judged(part)):
             return False
-        return (
-            self.judge(part.words if isinstance(part, x.Described) else x.head_of((part,)) or "")
-            is None
-        )
+        return self.judge(x.description_of((part,)) or "") is None
 
     def certainty(self, reading: Reading) -> Degrees:
         """The chance that each object, and each landmark, is there and is as it was judged."""
@@ -301,11 +301,10 @@ class Evaluator:
         return COVERAGE((patches.read(part.color).degrees.reshape(shares.shape) * shares).sum(1))
 
     def _by_landmark(self, part: x.Expression, within: Reading, next_only: bool = False) -> Degrees:
-        domain = self.domain
+        domain, of_all = self.domain, True
         match part:
             case x.Between(first, second):
-                one, other = self._pairs(first), self._pairs(second)
-                return relations.between(one, other)
+                return relations.between(self._pairs(first), self._pairs(second))
             case x.Closest(landmark, farthest, rank):
                 pairs = self._pairs(landmark)
                 steps = relations.DISTANCE_STEPS * (-1 if farthest else 1)
@@ -322,18 +321,14 @@ class Evaluator:
                 if name in domain.links:
                     holds = domain.links[name][pairs.figure, pairs.ground]
                 else:
-                    holds = relations.holds(domain.term(name), pairs, within.rivals, domain)
+                    term = domain.term(name)
+                    holds = relations.holds(term, pairs, within.rivals, domain)
+                    # Left of the circles is left of them all, but touching them is touching one.
+                    of_all = "direction" in term.columns and "gap" not in term.columns
                     if next_only or self._is_by_label(part, within):
                         holds = relations.next_along(name, holds, pairs, within.rivals)
             case _:
                 raise TypeError(f"cannot evaluate {part!r}")
-        # Left of the circles is left of them all, but touching them is touching one.
-        columns = (
-            domain.term(part.name).columns
-            if isinstance(part, x.Relation) and part.name not in domain.links
-            else None
-        )
-        of_all = columns is None or ("direction" in columns and "gap" not in columns)
         return relations.quantified(self._norm(holds, pairs.fit), pairs, landmark, of_all)
 
     def _is_by_label(self, relation: x.Relation, within: Reading) -> bool:

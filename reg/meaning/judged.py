@@ -7,12 +7,12 @@ import numpy as np
 from singleout.fuzzy import Degrees, Ramp
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
+from singleout.reg.expression import ANYTHING
 from singleout.reg.meaning.reading import Reading
 from singleout.reg.verdict import GOOD_FIT
 
 Judge = Callable[[str], Degrees | None]
 
-ANYTHING = "thing"
 # Over the share of an object that has a colour, which may then be a second one beside its main.
 COVERAGE = Ramp(0.1, 0.5)
 # The power to which the pixels' degree for a colour is raised, and the least that it is taken for.

@@ -46,9 +46,7 @@ def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:
     return degrees * (FAR_FIT + (1 - FAR_FIT) * CLOSE(pairs.gap))
 
 
-def closeness(
-    pairs: Pairs, rivals: Rivals, steps: float = DISTANCE_STEPS, rank: int = 1
-) -> Degrees:
+def closeness(pairs: Pairs, rivals: Rivals, steps: float, rank: int = 1) -> Degrees:
     """How nearly each object is the rival that is `rank` in distance from each landmark.
 
     With `steps` below 0 they count from the farthest.
@@ -97,14 +95,11 @@ def same_kind(domain: Domain, these: NDArray[np.intp], those: NDArray[np.intp]) 
     return np.asarray(kinds[these] == kinds[those], float)
 
 
-def next_of(degrees: Degrees, pairs: Pairs, rivals: Rivals) -> Degrees:
-    """`degrees`, kept only for the nearest rival of which the relation holds."""
-    among = rivals.is_core[:, None] & (degrees >= GOOD_FIT)
-    return degrees * _least(pairs.gap * DISTANCE_STEPS, among, pairs)
-
-
 def next_along(name: str, degrees: Degrees, pairs: Pairs, rivals: Rivals) -> Degrees:
-    """The same, but a relation with an axis holds only of the rivals most squarely along it."""
+    """`degrees`, kept only for the nearest rival of which the relation holds.
+
+    A relation with an axis holds only of the rivals most squarely along it.
+    """
     if name in ("above", "below", "left of", "right of"):
         askew = np.abs((pairs.direction + 45) % 90 - 45)
         among = rivals.is_core[:, None] & (degrees >= GOOD_FIT)
@@ -112,7 +107,8 @@ def next_along(name: str, degrees: Degrees, pairs: Pairs, rivals: Rivals) -> Deg
         if (among & (abreast >= ABREAST)).any():  # then what is out of line is not meant
             degrees = degrees * (abreast > 0)
         degrees = degrees * SQUARELY(askew) * _least(askew / ASKEW_STEP_DEG, among, pairs)
-    return next_of(degrees, pairs, rivals)
+    among = rivals.is_core[:, None] & (degrees >= GOOD_FIT)
+    return degrees * _least(pairs.gap * DISTANCE_STEPS, among, pairs)
 
 
 def _least(levels: Floats, among: NDArray[np.bool_], pairs: Pairs) -> Degrees:

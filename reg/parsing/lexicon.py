@@ -74,6 +74,10 @@ class Lexicon:
                 found += _inflected(self.entries.get(normal(stem), ()), form, " " in name)
         return found
 
+    def kinds(self, name: str) -> set[str]:
+        """The types of token that `name` can be."""
+        return {sense.kind for sense in self.find(name)}
+
 
 def _inflected(senses: Iterable[Sense], form: str, several_words: bool) -> tuple[Sense, ...]:
     found = []

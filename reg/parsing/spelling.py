@@ -35,10 +35,6 @@ def _spellings(lexicon: Lexicon) -> list[str]:
     ]
 
 
-def _is_chat(word: str, lexicon: Lexicon) -> bool:
-    return {sense.kind for sense in lexicon.find(word)} == {"CHAT"}
-
-
 def _is_gradable(word: str, lexicon: Lexicon) -> bool:
     return any(sense.kind in GRADABLE for sense in lexicon.entries[word])
 
@@ -63,6 +59,6 @@ def correction(word: str, lexicon: Lexicon) -> str | None:
         pairs = [f"{a} {b}" for a, b in halves if a in lexicon.entries and b in lexicon.entries]
         readings = pairs or readings
     # A slip must not turn a word into one that is passed over.
-    readings = [known for known in readings if not _is_chat(known, lexicon)]
+    readings = [known for known in readings if lexicon.kinds(known) != {"CHAT"}]
     meanings = {lexicon.find(reading) or reading for reading in readings}
     return readings[0] if len(meanings) == 1 and word not in english_words() else None
