@@ -43,6 +43,14 @@ def correction(word: str, lexicon: Lexicon) -> str | None:
     """The one known word, or pair of words run together, that `word` is a slip for."""
     if not (SHORTEST <= len(word) <= LONGEST and word.isalpha()):
         return None
+    # A slip must not turn a word into one that is passed over.
+    readings = [known for known in _nearest(word, lexicon) if lexicon.kinds(known) != {"CHAT"}]
+    meanings = {lexicon.find(reading) or reading for reading in readings}
+    return readings[0] if len(meanings) == 1 and word not in english_words() else None
+
+
+def _nearest(word: str, lexicon: Lexicon) -> list[str]:
+    """The known spellings from which the likeliest slips lead to `word`."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
@@ -57,8 +65,5 @@ def correction(word: str, lexicon: Lexicon) -> str | None:
     if not near or near[0][1] > 1:
         halves = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 2))
         pairs = [f"{a} {b}" for a, b in halves if a in lexicon.entries and b in lexicon.entries]
-        readings = pairs or readings
-    # A slip must not turn a word into one that is passed over.
-    readings = [known for known in readings if lexicon.kinds(known) != {"CHAT"}]
-    meanings = {lexicon.find(reading) or reading for reading in readings}
-    return readings[0] if len(meanings) == 1 and word not in english_words() else None
+        return pairs or readings
+    return readings

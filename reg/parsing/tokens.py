@@ -124,32 +124,31 @@ class Tokenizer:
             raise ValueError(f"the phrase has {len(text)} characters; the limit is {limit}")
         pieces = list(_PIECE.finditer(text if text.isascii() else text.translate(_MARKS)))
         lattice = Lattice(pieces, list(map(_word_of, pieces)))
-        own = list(map(self._word, lattice.words))
-        unknown = []
-        if None in own:
+        all_listed = all(map(self._word, lattice.words))
+        if not all_listed:
             self._correct(lattice)
-            pairs = zip(pieces, lattice.words, strict=True)
-            own = [self._word(word) or self._unlisted(piece, word) for piece, word in pairs]
-            unknown = [
-                at for at, each in enumerate(own) if at and each and each.types[0][0] == "WORD"
-            ]
-        words, openings = lattice.words, self.lexicon.openings
+        pairs = zip(lattice.pieces, lattice.words, strict=True)
+        own = [self._word(word) or self._unlisted(piece, word) for piece, word in pairs]
         for start, tokens in enumerate(own):
-            assert tokens is not None
-            name, end = words[start], start + 1
-            lattice.add(tokens, start, end)
-            if len(name) == 1 and name.isalnum() and self._domain.roles:
-                lattice.add(_CHARACTER, start, end)
-            while name in openings and end < len(words):
-                name, end = f"{name} {words[end]}", end + 1
-                if (longer := self._set_phrase(name)).types:
-                    lattice.add(longer, start, end)
+            self._add_from(start, tokens, lattice)
         if self._domain.takes_names:
-            kinds = [{kind for kind, _ in each.types} for each in own if each]
+            kinds = [{kind for kind, _ in each.types} for each in own]
             for run in compounds(lattice.pieces, kinds):
                 lattice.add(_COMPOUND, run.start, run.stop)
-        lattice.bridge(unknown if bridges else [])
+        if bridges and not all_listed:
+            lattice.bridge([at for at in range(1, len(own)) if own[at].types[0][0] == "WORD"])
         return lattice
+
+    def _add_from(self, start: int, tokens: Tokens, lattice: Lattice) -> None:
+        """Add a word's own tokens, and those of each set phrase that it opens."""
+        words, name, end = lattice.words, lattice.words[start], start + 1
+        lattice.add(tokens, start, end)
+        if len(name) == 1 and name.isalnum() and self._domain.roles:
+            lattice.add(_CHARACTER, start, end)
+        while name in self.lexicon.openings and end < len(words):
+            name, end = f"{name} {words[end]}", end + 1
+            if (longer := self._set_phrase(name)).types:
+                lattice.add(longer, start, end)
 
     def _correct(self, lattice: Lattice) -> None:
         """Put each typo's reading in its place, as two words if they were run together."""
@@ -166,9 +165,9 @@ class Tokenizer:
 
     def _tokens_of_word(self, word: str) -> Tokens | None:
         senses = self.lexicon.find(word)
-        priced = [each for sense in senses for each in self._in_scene(sense)]
         if not senses:
             return None
+        priced = [each for sense in senses for each in self._in_scene(sense)]
         return self._tokens(word, [*priced, *self._as_unknown(word, senses), _ANY])
 
     def _tokens_of_phrase(self, words: str) -> Tokens:
@@ -193,9 +192,7 @@ class Tokenizer:
             if not domain.labels_for(value) and domain.graded_classes(value) in ([], ["picture"]):
                 yield sense, TOKEN
         elif kind in ("NOUN", "NOUNS") and not sense.form:
-            yield sense, TOKEN + (0 if domain.may_have(value) else UNCHECKED)
-            if domain.roles and (classes := domain.graded_classes(value)):
-                yield Sense(self._class_of(sense, classes), value), TOKEN
+            yield from self._as_noun(sense)
         elif kind == "QUALITY" and domain.takes_names and not domain.can_check(value):
             yield Sense("LOOK", value), TOKEN
         elif kind in _TERMS:
@@ -203,14 +200,19 @@ class Tokenizer:
         else:
             yield sense, TOKEN
 
-    def _class_of(self, noun: Sense, classes: list[str]) -> str:
-        """What a noun names, to the grammar of goals."""
+    def _as_noun(self, noun: Sense) -> Iterator[tuple[Sense, int]]:
+        """The noun and, among controls, what it names to the grammar of goals."""
+        domain, name = self._domain, noun.value
+        yield noun, TOKEN + (0 if domain.may_have(name) else UNCHECKED)
+        if not (domain.roles and (classes := domain.graded_classes(name))):
+            return
         if noun.kind == "NOUNS":
-            return "ROLES"
-        if noun.value in self._domain.vocabulary.shapes:
-            return "SHAPE"
-        holders = {*self._domain.containers, "bar"} - {"row", "card"}
-        return "ROLE" if holders.isdisjoint(classes) else "HOLDER"
+            yield Sense("ROLES", name), TOKEN
+        elif name in domain.vocabulary.shapes:
+            yield Sense("SHAPE", name), TOKEN
+        else:
+            holders = {*domain.containers, "bar"} - {"row", "card"}
+            yield Sense("ROLE" if holders.isdisjoint(classes) else "HOLDER", name), TOKEN
 
     def _as_unknown(self, word: str, senses: tuple[Sense, ...]) -> list[tuple[Sense, int]]:
         """A verb or a word like "table" may also be a noun or an action that we do not know.
