@@ -47,6 +47,11 @@ class Draft:
     def nouns(self) -> list[x.Expression]:
         return [part for part in self.parts if x.is_noun(part)]
 
+    @property
+    def has_head(self) -> bool:
+        """If not, it is of the kind last named, as "the blue one" is."""
+        return bool(self.nouns) or self.head is not None
+
 
 Rule = Callable[["Context", Node, Draft], object]
 

@@ -28,15 +28,19 @@ def name(context: Context, node: Node, draft: Draft) -> None:
     if "THING" in node and not after:  # "the furry one"
         draft.name, draft.head = f"{before} {ANYTHING}", None
     elif _stands_for_its_wearer(context, of, draft) and (before or draft.hues):
-        edges, senses = context.lattice.edges, context.lattice.senses
-        wearer = next((edges[e] for _, e in node.tokens if senses[e].form == "noun"), None)
-        if wearer is None or wearer.end > start:
-            draft.looks.insert(0, " ".join(["in", *_without_hues(context, draft), draft.name]))
-            draft.name = draft.head = PERSON
-        else:  # "man black shirt"
-            draft.looks.insert(0, f"with {context.said(wearer.end, node.end)}")
-            draft.name = context.said(node.start, wearer.end)
-            draft.head = context.said(wearer.start, wearer.end)
+        _name_the_wearer(context, node, start, draft)
+
+
+def _name_the_wearer(context: Context, node: Node, garment_start: int, draft: Draft) -> None:
+    edges, senses = context.lattice.edges, context.lattice.senses
+    wearer = next((edges[e] for _, e in node.tokens if senses[e].form == "noun"), None)
+    if wearer is None or wearer.end > garment_start:
+        draft.looks.insert(0, " ".join(["in", *_without_hues(context, draft), draft.name or ""]))
+        draft.name = draft.head = PERSON
+    else:  # "man black shirt"
+        draft.looks.insert(0, f"with {context.said(wearer.end, node.end)}")
+        draft.name = context.said(node.start, wearer.end)
+        draft.head = context.said(wearer.start, wearer.end)
 
 
 def _as_a_name(context: Context, word: str) -> str:

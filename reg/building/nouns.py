@@ -65,19 +65,20 @@ def head(context: Context, node: Node, draft: Draft) -> None:
             context.report(edge)
     elif edges := list(context.edges(node, *_NAMES)):
         _compound(context, node, edges, draft)
-    elif "shape" in context.domain.fits and context.text(node).lower().startswith("shape"):
-        draft.parts.append(x.Noun("shape"))
-    elif context.value(node, "THING") in ("anything", "whatever"):
-        draft.article = "any"
-    elif "DIMENSION" in node and not _is_a_thing(draft):
-        context.report(node)
+    else:
+        _any_kind(context, node, draft)
     if context.text(node).lower() in ("thing", "object", "item", "shape"):
         draft.head = ""  # any kind of thing, where "one" is of the kind last named
 
 
-def _is_a_thing(draft: Draft) -> bool:
-    """ "The red colour" is a thing, but "colour" alone is not."""
-    return bool(draft.parts or draft.comparatives or draft.article)
+def _any_kind(context: Context, node: Node, draft: Draft) -> None:
+    """A head that names no kind: "shape", "anything", "the red colour"."""
+    if "shape" in context.domain.fits and context.text(node).lower().startswith("shape"):
+        draft.parts.append(x.Noun("shape"))
+    elif context.value(node, "THING") in ("anything", "whatever"):
+        draft.article = "any"
+    elif "DIMENSION" in node and not (draft.parts or draft.comparatives or draft.article):
+        context.report(node)  # "colour" alone is no thing
 
 
 def _is_owned(context: Context, node: Node) -> bool:

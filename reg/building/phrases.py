@@ -109,22 +109,28 @@ def again(context: Context, node: Node, draft: Draft) -> None:
         draft.count = more.count
     elif draft.count and not more.count and more.article == "the":
         whole = close(context, draft)
-        reset(draft, more)
+        for name in Draft.__slots__:
+            setattr(draft, name, getattr(more, name))
         draft.parts.append(x.Among(whole))
     elif more.count and not draft.count and (draft.parts or draft.head or draft.article):
         context.report(node)
     elif names_another(context, draft, more):
-        if context.domain.takes_names:  # "woman, red umbrella"
-            draft.looks += [more.article or "with", *more.hues, more.name or "", *more.looks]
-            draft.parts += [p for p in more.parts if not x.is_color(p, context.domain.vocabulary)]
-            return
-        context.report(node)
-        if not more.nouns:  # its places still rank
-            draft.parts += more.parts
-        elif context.domain.known_labels and context.checks("holding", node):
-            draft.parts.append(x.Relation("holding", close(context, more)))
+        _add_another(context, node, more, draft)
     else:
         merge(draft, more)
+
+
+def _add_another(context: Context, node: Node, other: Draft, draft: Draft) -> None:
+    """A second thing is one that the first has: "woman, red umbrella"."""
+    if context.domain.takes_names:
+        draft.looks += [other.article or "with", *other.hues, other.name or "", *other.looks]
+        draft.parts += [p for p in other.parts if not x.is_color(p, context.domain.vocabulary)]
+        return
+    context.report(node)
+    if not other.nouns:  # its places still rank
+        draft.parts += other.parts
+    elif context.domain.known_labels and context.checks("holding", node):
+        draft.parts.append(x.Relation("holding", close(context, other)))
 
 
 def names_another(context: Context, one: Draft, other: Draft) -> bool:
@@ -152,11 +158,6 @@ def merge(draft: Draft, more: Draft) -> None:
     draft.hues += more.hues
     for name in "head", "name", "article", "count", "other", "nearest":
         setattr(draft, name, getattr(draft, name) or getattr(more, name))
-
-
-def reset(draft: Draft, to: Draft) -> None:
-    for name in Draft.__slots__:
-        setattr(draft, name, getattr(to, name))
 
 
 def _conjuncts(context: Context, node: Node, role: Role) -> list[x.Phrase]:
@@ -298,13 +299,7 @@ def close(context: Context, draft: Draft) -> x.Phrase:
         parts += _antecedent(context, draft)
     if draft.other is not None and draft.role is Role.REFERENT:
         parts += _the_other(context, draft)
-    if draft.comparatives:
-        # "Above a darker dot" is darker than the referent; "the darker one" is the darkest.
-        against = draft.role is Role.LANDMARK and draft.article != "the"
-        parts += [
-            x.Compared(name, sign, None) if against else x.Extreme(name, 1, sign < 0)
-            for name, sign in draft.comparatives
-        ]
+    parts += _comparatives(draft)
     if draft.nearest:
         (rank, farthest), context.turns = draft.nearest, True
         parts.append(x.Extreme(turned("back" if farthest else "front", context.stand), rank))
@@ -320,8 +315,15 @@ def close(context: Context, draft: Draft) -> x.Phrase:
         parts = [draft.count, *_of_several(context, parts)]
     elif context.domain.containers or any(isinstance(p, x.Among | x.Line) for p in parts):
         # Within a group, a line or a layout of containers, a side is the foremost that way.
-        parts = [x.Extreme(p.name) if _is_side(p) and isinstance(p, x.Word) else p for p in parts]
+        parts = [_as_extreme(part) for part in parts]
     return x.conjoin(parts, context.domain.vocabulary)
+
+
+def _comparatives(draft: Draft) -> list[x.Expression]:
+    """ "Above a darker dot" is darker than the referent; "the darker one" is the darkest."""
+    if draft.role is Role.LANDMARK and draft.article != "the":
+        return [x.Compared(name, sign, None) for name, sign in draft.comparatives]
+    return [x.Extreme(name, 1, sign < 0) for name, sign in draft.comparatives]
 
 
 def _as_row(part: x.Expression) -> x.Expression:
@@ -330,8 +332,10 @@ def _as_row(part: x.Expression) -> x.Expression:
     return part
 
 
-def _is_side(part: x.Expression) -> bool:
-    return isinstance(part, x.Word) and part.name in (*RELATIONS, "middle")
+def _as_extreme(part: x.Expression) -> x.Expression:
+    if isinstance(part, x.Word) and part.name in (*RELATIONS, "middle"):
+        return x.Extreme(part.name)
+    return part
 
 
 def _antecedent(context: Context, draft: Draft) -> x.Phrase:
@@ -356,9 +360,7 @@ def _the_other(context: Context, draft: Draft) -> list[x.Expression]:
             context.report(next(context.edges(draft.other, "OTHER", "OTHERS", "REMAINING")))
         return []
     context.referred = True
-    kind = (
-        [] if draft.nouns or draft.head is not None else [part for part in first if x.is_noun(part)]
-    )
+    kind = [] if draft.has_head else [part for part in first if x.is_noun(part)]
     members = [part for part in first if isinstance(part, x.Member)]
     if members and not draft.count:
         return [x.Among(first), *(x.Not(each.phrase) for each in members)]

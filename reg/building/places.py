@@ -47,7 +47,7 @@ def place(context: Context, node: Node, draft: Draft) -> None:
         draft.ranks = []
         return
     hedge = context.last_value(node, "HEDGE")
-    graded = "MOST" in node or "SUPERLATIVE_SIDE" in node or "FARTHEST" in node or "MORE" in node
+    graded = node.kinds & {"MOST", "SUPERLATIVE_SIDE", "FARTHEST", "MORE"}
     pointing = f"pointing {context.text(node).lower()}"
     if node.rule == "side" and pointing in POINTING and context.domain.can_check(pointing):
         draft.parts.append(x.Word(pointing))

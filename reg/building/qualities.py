@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+from singleout.fuzzy import Vocabulary
 from singleout.reg import expression as x
 from singleout.reg.building.context import Context, Draft, Role, Rule
 from singleout.reg.building.descriptions import add_hue
@@ -118,30 +119,31 @@ def ratio(context: Context, node: Node, draft: Draft) -> None:
 
 def alike(context: Context, node: Node, draft: Draft) -> None:
     """ "The same size as the star"; with no standard, as each other or as the referent."""
-    standard = node.child("landmark")
-    if standard is not None and draft.role is not Role.REFERENT and is_pronoun(standard):
-        standard = None
-    than = None if standard is None else context.phrase(standard)
+    than, is_different = _standard(context, node, draft), "DIFFERENT" in node
+    is_referent = draft.role is Role.REFERENT
     for edge in context.edges(node, "DIMENSION", "QUALITY"):
         name = context.lattice.senses[edge].value
         if name != SHAPE and not context.checks(name, edge):
             continue
-        if than and "DIFFERENT" in node:  # different from them all is the same as none
-            than = tuple(each for each in than if not isinstance(each, x.Count))
-        part: x.Expression = x.Compared(name, 0, than)
-        if (
-            than is None
-            and (draft.count or counts_later(context, node))
-            and draft.role is Role.REFERENT
-        ):
-            name = {"light": "same shade", "large": "same size"}.get(name, f"same {name}")
-            if context.checks(name, edge):
-                same = x.Word(name)
-                draft.parts.append(x.Arranged(x.Not((same,)) if "DIFFERENT" in node else same))
-        elif than is None and (draft.role is Role.REFERENT or "DIFFERENT" in node):
-            context.report(node)
+        if than is not None or not (is_referent or is_different):
+            part = x.Compared(name, 0, than)
+            draft.parts.append(x.Not((part,)) if is_different else part)
+        elif is_referent and (draft.count or counts_later(context, node)):
+            same = x.Word({"light": "same shade", "large": "same size"}.get(name, f"same {name}"))
+            if context.checks(same.name, edge):
+                draft.parts.append(x.Arranged(x.Not((same,)) if is_different else same))
         else:
-            draft.parts.append(x.Not((part,)) if "DIFFERENT" in node else part)
+            context.report(node)
+
+
+def _standard(context: Context, node: Node, draft: Draft) -> x.Phrase | None:
+    standard = node.child("landmark")
+    if standard is None or (draft.role is not Role.REFERENT and is_pronoun(standard)):
+        return None
+    than = context.phrase(standard)
+    if "DIFFERENT" in node:  # different from them all is the same as none
+        return tuple(each for each in than if not isinstance(each, x.Count))
+    return than
 
 
 def wearing(context: Context, node: Node, draft: Draft) -> None:
@@ -158,10 +160,7 @@ def worn(context: Context, node: Node, draft: Draft, lead: str = "in ") -> None:
 
 
 def wear(context: Context, garment: Node, own: Draft, draft: Draft, words: str) -> None:
-    """Give `draft` a garment that the colours of `own` are taken from.
-
-    Each hue of "red and white" is somewhere on it, but "dark red" is one colour.
-    """
+    """Give `draft` a garment that the colours of `own` are taken from."""
     domain = context.domain
     colors = [part for part in own.parts if x.is_color(part, domain.vocabulary)]
     own.parts[:] = [part for part in own.parts if part not in colors]
@@ -176,10 +175,14 @@ def wear(context: Context, garment: Node, own: Draft, draft: Draft, words: str) 
     if name or not (colors and domain.palette):
         context.report(garment)  # its colour ranks, but cannot show that it is there
     if colors and domain.palette:
-        hues = [part for part in colors if x.stage(part, domain.vocabulary) == x.ABSOLUTE]
-        tones = [part for part in colors if part not in hues]
-        for each in [[hue, *tones] for hue in hues] or [tones]:
-            draft.parts.append(x.Wearing(x.conjoin(each, domain.vocabulary), name))
+        draft.parts += [x.Wearing(each, name) for each in _by_hue(colors, domain.vocabulary)]
+
+
+def _by_hue(colors: list[x.Expression], vocabulary: Vocabulary) -> list[x.Phrase]:
+    """Each hue of "red and white" is somewhere on a garment, but "dark red" is one colour."""
+    hues = [part for part in colors if x.stage(part, vocabulary) == x.ABSOLUTE]
+    tones = [part for part in colors if part not in hues]
+    return [x.conjoin(each, vocabulary) for each in [[hue, *tones] for hue in hues] or [tones]]
 
 
 def tint(context: Context, node: Node, draft: Draft) -> None:

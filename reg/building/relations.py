@@ -10,6 +10,7 @@ from singleout.reg.parsing.lexicon import key
 from singleout.reg.viewpoint import RELATIONS, SIDES, turned
 
 _AXES = {frozenset(UPRIGHT): "vertical", frozenset(LEVEL): "horizontal"}
+_DISTANCES = {"NEAR": "near", '"close"': "near", "FAR": "far from"}
 _SHARES = ("half", "quadrant")
 SIDE_OF = {relation: side for side, relation in RELATIONS.items()}
 
@@ -212,32 +213,33 @@ def companion(context: Context, node: Node, draft: Draft) -> None:
     if context.domain.is_open and said.startswith("with ") and said.endswith(" on it"):
         draft.looks.append(said)  # it is as likely printed there as standing there
         return
-    parts: list[x.Expression] = []
+    neighbors = list(node.all("neighbor"))
     links: list[Node | None] = [*node.all("link")] or [None]
-    for neighbor, where in zip(node.all("neighbor"), links, strict=True):
-        reported = len(context.unknown)
-        own = context.build(neighbor, Draft(Role.LANDMARK))
-        for aside in node.children if neighbor is node.child("neighbor") else ():
-            if aside.rule not in ("neighbor", "link"):
-                context.build(aside, own)
-        other = context.close(context, own)
-        if "FLANKING" in node:
-            parts += [x.Between(other, other)] if context.checks("leading", node) else []
-        elif where is None:
-            parts += _had(context, node, other)
-        elif not other and len(context.unknown) > reported:
-            parts += [] if where.kinds & {"IT", "ITS", "THEM"} else _sides(context, where)
-        else:
-            parts += relate(context, where, other, True)
-            distances = {"NEAR": "near", '"close"': "near", "FAR": "far from"}
-            names = [name for kind, name in distances.items() if kind in where]
-            parts += [
-                x.Relation(name, other, True) for name in names if context.checks(name, where)
-            ]
-        nothing = "NOTHING" in neighbor
-    if parts and ("NO" in node or "WITHOUT" in node or nothing):
+    pairs = zip(neighbors, links, strict=True)
+    parts = [part for each, where in pairs for part in _by_neighbor(context, node, each, where)]
+    if parts and ("NO" in node or "WITHOUT" in node or "NOTHING" in neighbors[-1]):
         parts = [x.Not(tuple(parts))]
     draft.parts += parts
+
+
+def _by_neighbor(
+    context: Context, node: Node, neighbor: Node, where: Node | None
+) -> list[x.Expression]:
+    reported = len(context.unknown)
+    own = context.build(neighbor, Draft(Role.LANDMARK))
+    for aside in node.children if neighbor is node.child("neighbor") else ():
+        if aside.rule not in ("neighbor", "link"):
+            context.build(aside, own)
+    other = context.close(context, own)
+    if "FLANKING" in node:
+        return [x.Between(other, other)] if context.checks("leading", node) else []
+    if where is None:
+        return _had(context, node, other)
+    if not other and len(context.unknown) > reported:
+        return [] if where.kinds & {"IT", "ITS", "THEM"} else _sides(context, where)
+    parts = relate(context, where, other, True)
+    names = [name for kind, name in _DISTANCES.items() if kind in where]
+    return parts + [x.Relation(name, other, True) for name in names if context.checks(name, where)]
 
 
 def _had(context: Context, node: Node, other: x.Phrase) -> list[x.Expression]:

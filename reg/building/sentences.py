@@ -112,37 +112,31 @@ class Talk:
 
     def _follow(self, sentence: Node, focus: Draft, draft: Draft) -> None:
         """Decide how the thing now named stands to the one named before."""
-        context = self.context
+        context, is_order = self.context, sentence.rule in COMMANDS
         earlier = phrases.close(context, focus)
-        differs = phrases.names_another(context, focus, draft) or _other_shape(focus, draft)
+        differs = _differ(context, focus, draft)
         if sentence.rule == "correction":
-            draft.parts += [] if draft.nouns or draft.head is not None else focus.nouns
+            draft.parts += [] if draft.has_head else focus.nouns
             self.focus = draft
         elif draft.pronoun is not None or (sentence.rule == "saying" and not context.referred):
             draft.pronoun = None
             _go_on(context, focus, draft)
-        elif self.is_ordered and (sentence.rule in COMMANDS or differs or context.referred):
+        elif self.is_ordered and (is_order or differs or context.referred):
             context.report(sentence)  # two orders have two referents
-        elif (
-            context.referred
-            and sentence.rule not in COMMANDS
-            and (more := _beside(context, draft, earlier))
-        ):
-            focus.parts += more
         elif context.referred:
-            self.focus = draft
+            more = [] if is_order else _beside(context, draft, earlier)
+            focus.parts += more
+            self.focus = focus if more else draft
         elif focus.count and not differs:
             draft.parts.append(x.Among(earlier))
             self.focus = draft
-        elif not differs and (sentence.rule == "mention" or focus.article != "the"):
-            _go_on(context, focus, draft)
-        elif sentence.rule in COMMANDS:
+        elif is_order and (differs or focus.article == "the"):
             draft.parts.append(x.Given(earlier))
             self.focus = draft
-        elif not differs:
-            _go_on(context, focus, draft)
-        else:
+        elif differs:
             context.report(sentence)
+        else:
+            _go_on(context, focus, draft)
 
 
 def _go_on(context: Context, focus: Draft, draft: Draft) -> None:
@@ -219,5 +213,6 @@ def _beside(context: Context, draft: Draft, earlier: x.Phrase) -> list[x.Express
     return [x.Relation(link.name, neighbor, not link.inverse) for link in links]
 
 
-def _other_shape(one: Draft, other: Draft) -> bool:
-    return bool(one.nouns and other.nouns) and one.nouns != other.nouns
+def _differ(context: Context, one: Draft, other: Draft) -> bool:
+    has_other_noun = bool(one.nouns and other.nouns) and one.nouns != other.nouns
+    return has_other_noun or phrases.names_another(context, one, other)
