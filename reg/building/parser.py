@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from singleout.reg import expression as x
 from singleout.reg.building import goals, phrases
+from singleout.reg.building.closing import close
 from singleout.reg.building.context import Context, Role
 from singleout.reg.building.frames import Frame, frame_of
 from singleout.reg.building.sentences import Talk
@@ -148,7 +149,7 @@ class Parser:
 
     def _context(self, lattice: Lattice, stand: str) -> Context:
         lexicon = self._tokenize.lexicon
-        return Context(lattice, lexicon, self._domain, phrases.RULES, phrases.close, stand)
+        return Context(lattice, lexicon, self._domain, phrases.RULES, close, stand)
 
 
 def _lost(context: Context) -> int:

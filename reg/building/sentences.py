@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from singleout.reg import expression as x
 from singleout.reg.building import nouns, phrases
+from singleout.reg.building.closing import close
 from singleout.reg.building.context import Context, Draft, Role
 from singleout.reg.building.frames import COMMANDS, OBJECTS
 from singleout.reg.parsing.chart import Node
@@ -63,20 +64,20 @@ class Talk:
             if self.focus is None:  # a prohibition asks for nothing, though it still ranks the rest
                 self.context.report(next(self.context.edges(sentence, "NOT", "SHUN")))
             phrases.deny(self.context, phrase, focus)
-        return phrases.close(self.context, focus)
+        return close(self.context, focus)
 
     def _sentence(self, sentence: Node, is_last: bool) -> None:
         context = self.context
         context.referred = False
         draft = self._draft(sentence)
         if sentence.rule == "forbidding":
-            context.antecedent = phrases.close(context, draft)
+            context.antecedent = close(context, draft)
             # One that is named in full is found in the whole scene, not among those that are left.
             in_full = (x.Joined((context.antecedent,)),)
             self.forbidden.append((sentence, context.antecedent if draft.head is None else in_full))
             return
         if draft.other is not None and context.antecedent is not None:
-            draft = Draft(Role.REFERENT, list(phrases.close(context, draft)), draft.head, "the")
+            draft = Draft(Role.REFERENT, list(close(context, draft)), draft.head, "the")
         if self.focus is None:
             self.focus = draft
         else:
@@ -85,7 +86,7 @@ class Talk:
         for goal in sentence.all("destination", "delivery"):
             self.destination = goal.child("landmark") or self.destination
         if not is_last or self.destination is not None:
-            context.antecedent = phrases.close(context, self.focus)
+            context.antecedent = close(context, self.focus)
 
     def _draft(self, sentence: Node) -> Draft:
         context, draft = self.context, Draft(Role.REFERENT)
@@ -113,7 +114,7 @@ class Talk:
     def _follow(self, sentence: Node, focus: Draft, draft: Draft) -> None:
         """Decide how the thing now named stands to the one named before."""
         context, is_order = self.context, sentence.rule in COMMANDS
-        earlier = phrases.close(context, focus)
+        earlier = close(context, focus)
         differs = _differ(context, focus, draft)
         if sentence.rule == "correction":
             draft.parts += [] if draft.has_head else focus.nouns
@@ -209,7 +210,7 @@ def _beside(context: Context, draft: Draft, earlier: x.Phrase) -> list[x.Express
     if draft.article != "a" or not links:
         return []
     rest = [part for part in draft.parts if part not in links]
-    neighbor = phrases.close(context, replace(draft, role=Role.LANDMARK, parts=rest))
+    neighbor = close(context, replace(draft, role=Role.LANDMARK, parts=rest))
     return [x.Relation(link.name, neighbor, not link.inverse) for link in links]
 
 
