@@ -30,10 +30,6 @@ def _of(part: x.Expression, domain: Domain) -> dict[str, str]:
             return {}
         case x.Arranged():
             return {"position": english.bare((part,), domain)}
-        case x.Member(inner) | x.Among(inner) | x.Having(inner) | x.Remark(inner):
-            return attributes(inner, domain)
-        case x.Joined(phrases):
-            return attributes(sum(phrases, ()), domain)
         case x.Word(name):
             return {_dimension(name, domain): name}
         case x.Extreme(name) | x.Compared(name) | x.Ratio(name):
@@ -42,6 +38,16 @@ def _of(part: x.Expression, domain: Domain) -> dict[str, str]:
             return {"position": english.bare((part,), domain).removeprefix("in the ")}
         case x.Blend() | x.Wearing():
             return {"color": english.bare((part,), domain)}
+    return _of_nested(part, domain)
+
+
+def _of_nested(part: x.Expression, domain: Domain) -> dict[str, str]:
+    """Those of a part that is made of other parts."""
+    match part:
+        case x.Member(inner) | x.Among(inner) | x.Having(inner) | x.Remark(inner):
+            return attributes(inner, domain)
+        case x.Joined(phrases):
+            return attributes(sum(phrases, ()), domain)
         case x.Hedged(_, hedged):
             return _of(hedged, domain)
         case x.Relation(name, landmark):

@@ -111,15 +111,9 @@ def _mirrored(node: Any) -> Any:
 def _noun_phrase(phrase: x.Phrase, domain: Domain, article: str) -> str:
     if len(phrase) == 1 and isinstance(phrase[0], x.Joined):
         return _clause(phrase[0], domain)
-    pieces = sorted(piece for part in phrase for piece in _pieces(part, domain))
-    heads = [piece for piece in pieces if piece[0] == HEAD]
-    # A description has its noun in it, so that is not said again.
-    pieces = [piece for piece in pieces if piece not in heads or _is_longest(piece, heads)]
-    if domain.takes_names and heads:  # and so it has its colours
-        named = f" {heads[-1][1]} ".replace(" grey ", " gray ")
-        pieces = [p for p in pieces if p[0] not in (COLOR, TONE) or f" {p[1]} " not in named]
+    pieces = _said_once(_sorted_pieces(phrase, domain), domain)
     if not any(slot == HEAD for slot, _ in pieces):
-        pieces = sorted([*pieces, (HEAD, "one" if pieces and article else "object")])
+        pieces = sorted([*pieces, (HEAD, "one" if pieces else "object")])
     text, previous = "", HEAD
     for slot, words in pieces:
         if slot == HEAD and x.is_plural(phrase):
@@ -133,6 +127,16 @@ def _noun_phrase(phrase: x.Phrase, domain: Domain, article: str) -> str:
     if article == "a" and re.match(" (?!one)[aeiou]", text):
         article = "an"
     return article + text
+
+
+def _said_once(pieces: list[Piece], domain: Domain) -> list[Piece]:
+    """A description has its noun in it, so that is not said again."""
+    heads = [piece for piece in pieces if piece[0] == HEAD]
+    pieces = [piece for piece in pieces if piece not in heads or _is_longest(piece, heads)]
+    if not (domain.takes_names and heads):
+        return pieces
+    named = f" {heads[-1][1]} ".replace(" grey ", " gray ")  # it has its colours too
+    return [p for p in pieces if p[0] not in (COLOR, TONE) or f" {p[1]} " not in named]
 
 
 def _is_longest(piece: Piece, others: list[Piece]) -> bool:
@@ -182,9 +186,11 @@ def superlative(name: str) -> str:
 
 def bare(phrase: x.Phrase, domain: Domain) -> str:
     """The words alone, with no article or stand-in noun: "dark red"."""
-    return " ".join(
-        words for _, words in sorted(p for part in phrase for p in _pieces(part, domain))
-    )
+    return " ".join(words for _, words in _sorted_pieces(phrase, domain))
+
+
+def _sorted_pieces(phrase: x.Phrase, domain: Domain) -> list[Piece]:
+    return sorted(piece for part in phrase for piece in _pieces(part, domain))
 
 
 def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
@@ -201,42 +207,46 @@ def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
         case x.Attribute(name, value):
             return [_attribute(name, attribute_words(name, value, domain))]
         case x.Word(name):
-            kind = domain.term(name).kind
-            if kind == "position":
-                return [(PLACE, _PLACES.get(name, f"at {'the ' * name[0].isalpha()}{name}"))]
-            if kind == "arrangement":
-                return [(CLAUSE, "close together" if name == "together" else name)]
-            slot = {"size": SIZE, "tone": TONE}.get(kind, COLOR)
-            return [(slot, "medium-sized" if name == "medium" else name)]
+            return [_word(name, domain.term(name).kind)]
         case x.Hedged(hedge, inner):
             (slot, words), *rest = _pieces(inner, domain)
             return [(slot, f"{'somewhat' if hedge == 'ish' else hedge} {words}"), *rest]
         case x.Blend(modifier, head):
             return [(COLOR, f"{bare((modifier,), domain)}-{bare((head,), domain)}")]
         case x.Extreme(name, rank, least):
-            if rank > 1 and name in RELATIONS and not least:
-                return [(RANKING, ordinal(rank)), (ORIGIN, f"from the {name}")]
-            most = (
-                ("last" if name == "leading" else f"least {name}") if least else superlative(name)
-            )
-            counted = ordinal(rank) if most == "first" else f"{ordinal(rank)} {most}"
-            return [(RANKING, most if rank == 1 else counted)]
+            return _extreme(name, rank, least)
         case x.Line(name, rank):
-            line = "column" if name in ("left", "right") else "row"
-            origin = f" from the {name}" if rank > 1 and name in ("right", "bottom") else ""
-            which = "middle" if rank == 0 else name if rank == 1 else ordinal(rank)
-            return [(ROW if line == "row" else COLUMN, f"in the {which} {line}{origin}")]
+            return [_line(name, rank)]
         case x.Or(first, second):
-            slot = min(slot for each in first for slot, _ in _pieces(each, domain))
-            return [
-                (
-                    slot if len(first) == 1 else HEAD,
-                    f"{bare(first, domain)} or {bare(second, domain)}",
-                )
-            ]
+            slot = _sorted_pieces(first, domain)[0][0] if len(first) == 1 else HEAD
+            return [(slot, f"{bare(first, domain)} or {bare(second, domain)}")]
         case x.Compared(name, sign, None):
             return [(RANKING, _comparative(name, sign))]
     return [(CLAUSE, _clause(part, domain))]
+
+
+def _word(name: str, kind: str) -> Piece:
+    if kind == "position":
+        return PLACE, _PLACES.get(name, f"at {'the ' * name[0].isalpha()}{name}")
+    if kind == "arrangement":
+        return CLAUSE, "close together" if name == "together" else name
+    slot = {"size": SIZE, "tone": TONE}.get(kind, COLOR)
+    return slot, "medium-sized" if name == "medium" else name
+
+
+def _extreme(name: str, rank: int, least: bool) -> list[Piece]:
+    if rank > 1 and name in RELATIONS and not least:
+        return [(RANKING, ordinal(rank)), (ORIGIN, f"from the {name}")]
+    most = ("last" if name == "leading" else f"least {name}") if least else superlative(name)
+    counted = ordinal(rank) if most == "first" else f"{ordinal(rank)} {most}"
+    return [(RANKING, most if rank == 1 else counted)]
+
+
+def _line(side: str, rank: int) -> Piece:
+    slot, line = (COLUMN, "column") if side in ("left", "right") else (ROW, "row")
+    origin = f" from the {side}" if rank > 1 and side in ("right", "bottom") else ""
+    which = {0: "middle", 1: side}.get(rank) or ordinal(rank)
+    return slot, f"in the {which} {line}{origin}"
 
 
 def _attribute(name: str, words: str) -> Piece:
@@ -256,46 +266,54 @@ def _comparative(name: str, sign: int) -> str:
 
 
 def _clause(part: x.Expression, domain: Domain) -> str:
-    def other(phrase: x.Phrase) -> str:
-        against = any(isinstance(each, x.Compared) and each.than is None for each in phrase)
-        return _noun_phrase(phrase, domain, "a" if against else "the")
+    match part:
+        case x.Arranged(inner):
+            return bare((inner,), domain)
+        case x.Member(phrase):
+            return f"one {bare(phrase, domain)}"
+        case x.Joined(phrases):
+            *rest, last = (_other(each, domain) for each in phrases)
+            return f"{', '.join(rest)} and {last}" if rest else last
+        case x.Among(group):
+            return f"of {_other(group, domain)}"
+        case x.Remark(phrase):
+            return f"which is {bare(phrase, domain)}"
+        case x.Given(phrase):
+            return f"given {_other(phrase, domain)}"
+        case x.Wearing(color, garment):
+            return f"in {bare(color, domain)} {garment or ''}".strip()
+        case x.Not((x.Word() | x.Or() | x.Blend(),) as phrase):
+            return f"not {bare(phrase, domain)}"
+        case x.Not(phrase):
+            return f"not {_other(phrase, domain)}"
+    return _by_landmark(part, domain)
 
+
+def _by_landmark(part: x.Expression, domain: Domain) -> str:
     match part:
         case x.Relation(name, landmark, inverse):
             words = _RELATIONS.get(name, name.replace("-", " ").replace("_", " "))
             if inverse:
                 return f"with {_noun_phrase(landmark, domain, 'a')} {words} it"
             is_sideways = domain.has_things and name in ("left of", "right of")
-            return f"{'to the ' * is_sideways}{words} {other(landmark)}"
+            return f"{'to the ' * is_sideways}{words} {_other(landmark, domain)}"
         case x.Closest(landmark, farthest, rank):
-            words = f"{'farthest from' if farthest else 'closest to'} {other(landmark)}"
+            words = f"{'farthest from' if farthest else 'closest to'} {_other(landmark, domain)}"
             return words if rank == 1 else f"{ordinal(rank)} {words}"
         case x.Ratio(name, factor, than):
             times = {0.5: "half", 2: "twice"}.get(factor, f"{factor:g} times")
-            return f"{times} as {name} as {other(than)}"
+            return f"{times} as {name} as {_other(than, domain)}"
         case x.Having((x.Relation(_, landmark), *_)):
             return f"with {_noun_phrase(landmark, domain, 'the' if domain.has_things else 'a')}"
-        case x.Arranged(inner):
-            return bare((inner,), domain)
-        case x.Member(phrase):
-            return f"one {bare(phrase, domain)}"
-        case x.Joined(phrases):
-            *rest, last = map(other, phrases)
-            return f"{', '.join(rest)} and {last}" if rest else last
-        case x.Among(group):
-            return f"of {other(group)}"
-        case x.Remark(phrase):
-            return f"which is {bare(phrase, domain)}"
-        case x.Given(phrase):
-            return f"given {other(phrase)}"
         case x.Between(first, second):
-            same = first == second and x.is_plural(first)
-            return f"between {other(first)}" + ("" if same else f" and {other(second)}")
-        case x.Compared(name, sign, than):
-            return f"{_comparative(name, sign)} {'than' if sign else 'as'} {other(than or ())}"
-        case x.Wearing(color, garment):
-            return f"in {bare(color, domain)} {garment or ''}".strip()
-        case x.Not(phrase):
-            single = len(phrase) == 1 and isinstance(phrase[0], x.Word | x.Or | x.Blend)
-            return f"not {bare(phrase, domain) if single else other(phrase)}"
+            ends = [first] if first == second and x.is_plural(first) else [first, second]
+            return "between " + " and ".join(_other(each, domain) for each in ends)
+        case x.Compared(name, sign, tuple(than)):
+            return f"{_comparative(name, sign)} {'than' if sign else 'as'} {_other(than, domain)}"
     raise TypeError(f"cannot say {part!r}")
+
+
+def _other(phrase: x.Phrase, domain: Domain) -> str:
+    """Another thing than the referent: "the square", but "a darker dot"."""
+    against = any(isinstance(each, x.Compared) and each.than is None for each in phrase)
+    return _noun_phrase(phrase, domain, "a" if against else "the")

@@ -197,14 +197,12 @@ class Evaluator:
                 return self._fit(self._way_of_having(ways, within), within)
             case x.Remark(phrase):
                 return self._nested(phrase, within.up_to(x.RANKED))
-            case x.Extreme(name, rank, least):
-                levels = self.levels(name, within) * (-1 if least else 1)
-                rivals = within.rivals
-                return rivals.lead(levels) if rank == 1 else self._counted(levels, rank, within)
+            case x.Extreme():
+                return self._extreme(part, within)
             case x.Attribute(name, value):
                 return domain.attributes.get((name, value), np.zeros(domain.count))
-            case x.Line() if (rows := row_degrees(part, within)) is not None:
-                return rows
+            case x.Line():
+                return self._line(part, within)
             case x.Hedged("directly", x.Relation() as relation):
                 return self._by_landmark(relation, within, next_only=True)
             case x.Hedged(name, inner):
@@ -220,13 +218,6 @@ class Evaluator:
                 return negate(self._nested(phrase, within))
             case x.Or(one, other):
                 return disjoin(self._norm, self._nested(one, within), self._nested(other, within))
-            case x.Line(name, rank):
-                numbers, _ = self.lines(0 if name in ("left", "right") else 1, within)
-                last = numbers.max()
-                if rank == 0:
-                    return np.where(numbers, np.abs(numbers - (last + 1) / 2) < 1, 0.0)
-                wanted = rank if name in ("left", "top") else last + 1 - rank
-                return np.where(numbers, numbers == wanted, 0.0)
         return self._by_landmark(part, within)
 
     def _word(self, name: str, within: Reading) -> Degrees:
@@ -252,8 +243,21 @@ class Evaluator:
             degrees = np.maximum(degrees, base)
         return np.maximum(degrees * np.maximum(plausible, rivals.contrast(levels)), floor)
 
-    def _counted(self, levels: Floats, rank: int, within: Reading) -> Degrees:
-        """People may count every one, or pass over those that they hardly notice."""
+    def _line(self, line: x.Line, within: Reading) -> Degrees:
+        if (rows := row_degrees(line, within)) is not None:
+            return rows
+        numbers, _ = self.lines(0 if line.name in ("left", "right") else 1, within)
+        last = numbers.max()
+        if line.rank == 0:
+            return np.where(numbers, np.abs(numbers - (last + 1) / 2) < 1, 0.0)
+        wanted = line.rank if line.name in ("left", "top") else last + 1 - line.rank
+        return np.where(numbers, numbers == wanted, 0.0)
+
+    def _extreme(self, part: x.Extreme, within: Reading) -> Degrees:
+        levels, rank = self.levels(part.name, within) * (-1 if part.least else 1), part.rank
+        if rank == 1:
+            return within.rivals.lead(levels)
+        # People may count every one, or pass over those that they hardly notice.
         every = within.rivals.at_rank(levels, rank)
         if self.salience is None:
             return every
