@@ -8,26 +8,10 @@ from msgspec.structs import asdict
 from singleout.reg import expression as x
 from singleout.reg.domain import Domain
 from singleout.reg.expression import TYPE
-from singleout.reg.parsing.lexicon import CARDINALS, ORDINALS, attribute_words
+from singleout.reg.generation.inflection import cardinal, comparative, ordinal, plural, superlative
+from singleout.reg.parsing.lexicon import attribute_words
 from singleout.reg.viewpoint import OPPOSITES, RELATIONS, turned
 
-_SUPERLATIVES = {
-    "left": "leftmost",
-    "right": "rightmost",
-    "top": "topmost",
-    "bottom": "lowest",
-    "front": "nearest",
-    "back": "farthest",
-    "middle": "most central",
-    "alone": "most isolated",
-    "red": "reddest",
-    "thin": "thinnest",
-    "leading": "first",
-}
-_ONE_SYLLABLE = {
-    *("small", "large", "huge", "tall", "short", "wide", "long", "dark", "light", "bright"),
-    *("dull", "pale", "deep", "blue", "green", "gray", "pink", "brown", "black", "white"),
-}
 _PLACES = {
     "left": "on the left",
     "right": "on the right",
@@ -38,13 +22,6 @@ _PLACES = {
     "back": "in the background",
     "corner": "in the corner",
     "alone": "by itself",
-}
-_DIMENSIONS = {
-    "large": "size",
-    "light": "shade",
-    "tall": "height",
-    "wide": "width",
-    "long": "length",
 }
 _RELATIONS = {
     f"{v} {h} of": f"{v} and {h} of" for v in ("above", "below") for h in ("left", "right")
@@ -119,7 +96,7 @@ def _noun_phrase(phrase: x.Phrase, domain: Domain, article: str) -> str:
         if slot == HEAD and x.is_plural(phrase):
             words = "object" if (words, previous) == ("one", NUMBER) else words
             noun, *clause = re.split(r"(?= (?:in|wearing) )", words, maxsplit=1)
-            words = "".join([_plural(noun, domain), *clause])
+            words = "".join([plural(noun, domain), *clause])
         # Without a comma, two places would run together into one.
         comma = previous > HEAD or previous == slot == COLOR or words.startswith("not ")
         text += f", {words}" if comma else f" {words}"
@@ -141,47 +118,6 @@ def _said_once(pieces: list[Piece], domain: Domain) -> list[Piece]:
 
 def _is_longest(piece: Piece, others: list[Piece]) -> bool:
     return not any(f" {piece[1]} " in f" {words} " and piece[1] != words for _, words in others)
-
-
-def _plural(noun: str, domain: Domain) -> str:
-    irregular = {singular: plural for plural, singular in domain.vocabulary.plurals.items()}
-    if noun in irregular:
-        return irregular[noun]
-    if is_plural(noun):
-        return noun
-    if re.search("(s|x|ch|sh)$", noun):
-        return f"{noun}es"
-    return re.sub("(?<![aeiou])y$", "ie", noun) + "s"
-
-
-def is_plural(noun: str) -> bool:
-    """Of a label that names one thing.
-
-    >>> is_plural("scissors"), is_plural("wine glass"), is_plural("bus")
-    (True, False, False)
-    """
-    return bool(re.search("(?<![sua])s$", noun))
-
-
-def cardinal(number: int) -> str:
-    return CARDINALS[number - 1] if number <= len(CARDINALS) else str(number)
-
-
-def ordinal(rank: int) -> str:
-    """
-    >>> ordinal(3), ordinal(22), ordinal(113)
-    ('third', '22nd', '113th')
-    """
-    if rank <= len(ORDINALS):
-        return ORDINALS[rank - 1]
-    ending = {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
-    return f"{rank}{'th' if 10 < rank % 100 < 14 else ending}"
-
-
-def superlative(name: str) -> str:
-    if name in _ONE_SYLLABLE:
-        return name.removesuffix("e") + "est"
-    return _SUPERLATIVES.get(name, f"most {name}")
 
 
 def bare(phrase: x.Phrase, domain: Domain) -> str:
@@ -221,7 +157,7 @@ def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
             slot = _sorted_pieces(first, domain)[0][0] if len(first) == 1 else HEAD
             return [(slot, f"{bare(first, domain)} or {bare(second, domain)}")]
         case x.Compared(name, sign, None):
-            return [(RANKING, _comparative(name, sign))]
+            return [(RANKING, comparative(name, sign))]
     return [(CLAUSE, _clause(part, domain))]
 
 
@@ -255,14 +191,6 @@ def _attribute(name: str, words: str) -> Piece:
     if words.startswith(f"{name} "):
         return PLACE, f"at {words}"
     return {"size": SIZE, "color": COLOR, "colour": COLOR}.get(name.casefold(), CAPTION), words
-
-
-def _comparative(name: str, sign: int) -> str:
-    if sign == 0:
-        return f"same {_DIMENSIONS.get(name, name)}"
-    if sign > 0 and name in _ONE_SYLLABLE:
-        return name.removesuffix("e") + "er"
-    return f"{'more' if sign > 0 else 'less'} {name}"
 
 
 def _clause(part: x.Expression, domain: Domain) -> str:
@@ -309,7 +237,7 @@ def _by_landmark(part: x.Expression, domain: Domain) -> str:
             ends = [first] if first == second and x.is_plural(first) else [first, second]
             return "between " + " and ".join(_other(each, domain) for each in ends)
         case x.Compared(name, sign, tuple(than)):
-            return f"{_comparative(name, sign)} {'than' if sign else 'as'} {_other(than, domain)}"
+            return f"{comparative(name, sign)} {'than' if sign else 'as'} {_other(than, domain)}"
     raise TypeError(f"cannot say {part!r}")
 
 
