@@ -99,7 +99,7 @@ class Chooser:
         best_fit = self._evaluator.best_fit
         measured = [each for each in parse.variants if not each.written]
         fit = max(best_fit(each.phrase) for each in measured)
-        shown = filter(None, (self._on_its_bearers(v) for v in parse.variants if v.written))
+        shown = filter(None, (self._where_written(v) for v in parse.variants if v.written))
         named = [each for each in shown if best_fit(each.phrase) >= GOOD_FIT]
         chosen = [each for each in named if best_fit(each.phrase) >= fit - AS_WELL]
         chosen = chosen or [*measured, *named]
@@ -109,12 +109,12 @@ class Chooser:
         settled = goal and (self._settled(goal) if goal.variants[-1].written else goal)
         return parse._replace(variants=tuple(each._replace(destination=settled) for each in chosen))
 
-    def _on_its_bearers(self, variant: Variant) -> Variant | None:
+    def _where_written(self, variant: Variant) -> Variant | None:
         shown = enumerate(self._domain.texts or ())
-        bearers = [i for i, own in shown if any(variant.written <= goals.words_in(t) for t in own)]
-        if not bearers:
+        showing = [i for i, own in shown if any(variant.written <= goals.words_in(t) for t in own)]
+        if not showing:
             return None
-        phrase = x.conjoin((*variant.phrase, x.These(tuple(bearers))), self._domain.vocabulary)
+        phrase = x.conjoin((*variant.phrase, x.These(tuple(showing))), self._domain.vocabulary)
         return variant._replace(phrase=phrase)
 
     def _joined(self, parse: Parse) -> Parse:

@@ -69,7 +69,7 @@ def ask(
     """
     either_or &= len(among) == 2
     splits = [*_by_kind(speaker, among, either_or), *_by_scale(speaker.evaluator, among, either_or)]
-    best = min(splits, key=lambda q: _burden(len(q.first), len(among)), default=None)
+    best = min(splits, key=lambda q: _split_cost(len(q.first), len(among)), default=None)
     if best and best.ranked and narrowed:
         return replace(best, text=f"Of the rest, i{best.text[1:]}")
     return best
@@ -103,7 +103,7 @@ def read_reply(
     return None, rest
 
 
-def _burden(first: int, count: int) -> tuple[int, float]:
+def _split_cost(first: int, count: int) -> tuple[int, float]:
     """The questions that may be needed after this split, then how lopsided it is."""
     most = max(first, count - first)
     return (most - 1).bit_length(), max(most / count, LOPSIDED)
@@ -164,7 +164,7 @@ def _by_scale(evaluator: Evaluator, among: Sequence[int], either_or: bool) -> It
                 names = (x.Word(name),), (x.Word(opposite),)
                 text = english.say_either(*names, domain)
                 question = Question(text, first, second, names)
-            elif words := _front_of_the_order(name, cut, levels, domain):
+            elif words := _first_on_scale(name, cut, levels, domain):
                 if "half" in words:  # one on the line between the halves may be put in either
                     past = (levels - (levels[0] + levels[-1]) / 2).tolist()
                     first = tuple(i for i, by in zip(ranked, past, strict=True) if by > -visible)
@@ -177,7 +177,7 @@ def _by_scale(evaluator: Evaluator, among: Sequence[int], either_or: bool) -> It
     yield from (question for *_, question in sorted(found, key=lambda each: each[:2]))
 
 
-def _front_of_the_order(name: str, cut: int, levels: Floats, domain: Domain) -> str | None:
+def _first_on_scale(name: str, cut: int, levels: Floats, domain: Domain) -> str | None:
     """The first `cut` objects on a scale, in words that can be judged at a glance, if any can."""
     if cut == 1:
         return english.say((x.Extreme(name),), domain)

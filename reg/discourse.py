@@ -44,7 +44,7 @@ class Discourse:
         self.evaluator: Evaluator = Evaluator(domain, whole.evaluator if whole else None)
         self.listener = Listener(self.evaluator)
         self.lexicon = lexicon(domain)
-        self._parser = Chooser(self.evaluator, self.lexicon)
+        self._chooser = Chooser(self.evaluator, self.lexicon)
 
     @cached_property
     def speaker(self) -> "Speaker":
@@ -54,7 +54,7 @@ class Discourse:
 
     def interpret(self, text: str) -> Interpretation:
         parse = self._parse(text)
-        quoted = self._parser.quotation(text) if self.domain.inscriptions else frozenset()
+        quoted = self._chooser.quotation(text) if self.domain.inscriptions else frozenset()
         # Words that are just quoted mean the place where they are written.
         labels = [each for each in self.domain.inscriptions if words_in(each.text) == quoted]
         heard = Discourse(self.domain.as_written(labels)) if quoted and labels else self
@@ -71,11 +71,11 @@ class Discourse:
         if not isinstance(text, str) or not text.strip():
             example = 'such as "the red circle"'
             raise ValueError(f"the phrase must be some words, {example}, got {text!r}")
-        return self._parser.parse(text)
+        return self._chooser.parse(text)
 
     def interpret_parse(self, parse: Parse) -> Interpretation:
-        if self.domain.holes is not None and (blind := self._hinging_on_holes(parse.phrase)):
-            unknown = (*parse.unknown_words, *(parse.typed.get(name, name) for name in blind))
+        if self.domain.holes is not None and (unchecked := self._needing_depth(parse.phrase)):
+            unknown = (*parse.unknown_words, *(parse.typed.get(name, name) for name in unchecked))
             parse = parse._replace(unknown_words=unknown, needs=parse.needs | {"depth"})
         return Interpretation(parse, self.listener)
 
@@ -90,7 +90,9 @@ class Discourse:
 
         tried = group_phrases(self.speaker, group, self.kinds(avoid), noun)
         first = next(tried)
-        return next((p for p in itertools.chain([first], tried) if self._survives(p, group)), first)
+        return next(
+            (p for p in itertools.chain([first], tried) if self._reads_back_as(p, group)), first
+        )
 
     def among(self, degrees: Degrees) -> "Discourse":
         """The same scene once talk has narrowed it to objects with these degrees."""
@@ -139,7 +141,7 @@ class Discourse:
         return candidates(self.speaker, target, self.kinds(avoid))
 
     def frame(self, text: str, outcome: int | None) -> Frame:
-        return self._parser.frame(text, outcome)
+        return self._chooser.frame(text, outcome)
 
     def repairs(
         self, phrase: x.Phrase, target: int, frame: Frame, *, avoid: Collection[str] = ()
@@ -179,7 +181,7 @@ class Discourse:
         is_named = part.head not in (None, x.ANYTHING) and not any(map(x.is_noun, before))
         return [part, *([x.Noun(part.head)] if part.head and is_named else [])]
 
-    def _survives(self, phrase: x.Phrase, objects: Group) -> bool:
+    def _reads_back_as(self, phrase: x.Phrase, objects: Group) -> bool:
         """Whether a phrase still means just these objects once it is said and read back."""
         meaning = self.interpret(say(phrase, self.domain))
         return meaning.verdict in SURE and {*meaning.fitting[0]} == {*objects}
@@ -194,10 +196,10 @@ class Discourse:
             raise ValueError(f"cannot avoid {min(strange)!r}; the kinds of word are {known}")
         return barred | ({"size"} if self.domain.holes is not None else set())
 
-    def _hinging_on_holes(self, phrase: x.Phrase) -> list[str]:
+    def _needing_depth(self, phrase: x.Phrase) -> list[str]:
         """The words that need the depth of a candidate that has none."""
         assert self.domain.holes is not None
-        blind = []
+        unchecked = []
         for index, top in enumerate(phrase):
             named = (
                 p
@@ -210,5 +212,5 @@ class Discourse:
                 before = self.evaluator.read(() if nested else phrase[:index]).degrees
                 metric = columns & {"depth", "size", "height", "width", "length", "thickness"}
                 if metric and np.any(self.domain.holes * before >= GOOD_FIT):
-                    blind.append(part.name)
-        return blind
+                    unchecked.append(part.name)
+        return unchecked

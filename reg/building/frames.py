@@ -7,7 +7,7 @@ from singleout.reg.parsing.chart import Node
 from singleout.reg.parsing.lexicon import Lexicon
 from singleout.reg.parsing.tokens import Lattice
 
-COMMANDS = ("acting", "moving", "entering", "bidden", "doing_to")
+COMMANDS = ("acting", "moving", "entering", "requesting", "commanding")
 _ORDERS = (*COMMANDS, "seeking")
 OBJECTS = ("object", "joined", "alternatives")
 # Among controls any other verb may be a caption, as in "Delete the row".

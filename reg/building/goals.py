@@ -89,11 +89,11 @@ def _phrase(context: Context, node: Node, measured: Sequence[Node]) -> x.Phrase:
         *draft.parts,
         *([described] if words_in(described.words) - _EMPTY or not measured else []),
     ]
-    draft.parts = [each for part in parts for each in _foremost(part, draft)]
+    draft.parts = [each for part in parts for each in _as_extreme(part, draft)]
     return context.close(context, draft)
 
 
-def _foremost(part: x.Expression, draft: Draft) -> list[x.Expression]:
+def _as_extreme(part: x.Expression, draft: Draft) -> list[x.Expression]:
     """Among controls, "at the top right" is the foremost that way, if it is not across from it."""
     if draft.count or draft.ranks or not isinstance(part, x.Word):
         return [part]

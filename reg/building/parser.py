@@ -9,7 +9,7 @@ from singleout.reg.building import goals, phrases
 from singleout.reg.building.closing import close
 from singleout.reg.building.context import Context, Role
 from singleout.reg.building.frames import Frame, frame_of
-from singleout.reg.building.sentences import Talk
+from singleout.reg.building.sentences import Sentences
 from singleout.reg.domain import Domain
 from singleout.reg.parsing.chart import Node, parse_pattern
 from singleout.reg.parsing.lexicon import GRAMMAR, Lexicon
@@ -81,7 +81,7 @@ class Parser:
             Variant(phrase, 0, destination, written)
             for phrase, written in goals.readings(context, node)
         )
-        return _summed_up(text, variants, context)._replace(corrections={})
+        return _as_parse(text, variants, context)._replace(corrections={})
 
     def _parse(self, text: str) -> Parse:
         lattice = self._tokenize(text)
@@ -94,15 +94,15 @@ class Parser:
             for variant, context in self._readings(node, lattice)
         ]
         if len(built) > 1:
-            fewest = min(_lost(context) for _, context in built)
-            built = [pair for pair in built if _lost(pair[1]) == fewest]
+            fewest = min(_unknown_count(context) for _, context in built)
+            built = [pair for pair in built if _unknown_count(pair[1]) == fewest]
             built.sort(key=lambda pair: pair[0].cost)
         distinct: dict[object, Variant] = {}
         for variant, _ in built:
             distinct.setdefault(
                 (variant.phrase, variant.destination and variant.destination.phrase), variant
             )
-        return _summed_up(text, tuple(distinct.values()), built[0][1])
+        return _as_parse(text, tuple(distinct.values()), built[0][1])
 
     def _readings(self, node: Node, lattice: Lattice) -> Iterator[tuple[Variant, Context]]:
         """One parse from each view, and with each stretch that may tell of the act left out."""
@@ -135,28 +135,28 @@ class Parser:
     ) -> tuple[Variant, Context]:
         context = self._context(lattice, stand)
         context.overhead, context.outcome = overhead, outcome
-        talk = Talk(context)
-        phrase = talk.referent(node)
+        sentences = Sentences(context)
+        phrase = sentences.referent(node)
         if lattice.skipped:
             context.unknown += filter(None, map(lattice.skipped.get, node.leaves()))
-        if talk.destination is None:
+        if sentences.destination is None:
             return Variant(phrase), context
         own = self._context(lattice, stand)
         own.antecedent, own.overhead = phrase, overhead
-        goal = Variant(own.phrase(talk.destination, Role.REFERENT))
+        goal = Variant(own.phrase(sentences.destination, Role.REFERENT))
         context.turns |= own.turns
-        return Variant(phrase, 0, _summed_up(own.text(talk.destination), (goal,), own)), context
+        return Variant(phrase, 0, _as_parse(own.text(sentences.destination), (goal,), own)), context
 
     def _context(self, lattice: Lattice, stand: str) -> Context:
         lexicon = self._tokenize.lexicon
         return Context(lattice, lexicon, self._domain, phrases.RULES, close, stand)
 
 
-def _lost(context: Context) -> int:
+def _unknown_count(context: Context) -> int:
     return sum(end - start for start, end in {*context.unknown})
 
 
-def _summed_up(text: str, variants: tuple[Variant, ...], context: Context) -> Parse:
+def _as_parse(text: str, variants: tuple[Variant, ...], context: Context) -> Parse:
     lattice = context.lattice
     unknown = dict.fromkeys(lattice.text(*span) for span in sorted(context.unknown))
     typos = (piece for piece in lattice.pieces if piece.start() in lattice.corrections)

@@ -234,7 +234,7 @@ def _by_neighbor(
     if "FLANKING" in node:
         return [x.Between(other, other)] if context.checks("leading", node) else []
     if where is None:
-        return _had(context, node, other)
+        return _with(context, node, other)
     if not other and len(context.unknown) > reported:
         return [] if where.kinds & {"IT", "ITS", "THEM"} else _sides(context, where)
     parts = relate(context, where, other, True)
@@ -242,7 +242,7 @@ def _by_neighbor(
     return parts + [x.Relation(name, other, True) for name in names if context.checks(name, where)]
 
 
-def _had(context: Context, node: Node, other: x.Phrase) -> list[x.Expression]:
+def _with(context: Context, node: Node, other: x.Phrase) -> list[x.Expression]:
     """To be "with" something is to hold it or, among shapes, to have it inside or close by."""
     names = ["holding"] if context.domain.known_labels else ["containing", "next to"]
     if not other or not all(context.checks(name, node) for name in names):
@@ -255,7 +255,7 @@ def having(context: Context, node: Node, draft: Draft) -> None:
     if context.domain.is_open:
         draft.looks.append(context.text(node).lower())
     elif thing is not None:
-        if not (parts := _had(context, node, context.phrase(thing))):
+        if not (parts := _with(context, node, context.phrase(thing))):
             context.report(next(context.edges(node, "WITH")))
         draft.parts += parts
     else:
@@ -284,7 +284,7 @@ def doing(context: Context, node: Node, draft: Draft) -> None:
         unknown(context, node, draft)
     else:
         context.report(next(context.edges(node, "DOING", "FACING")))
-        draft.parts += _had(context, node, context.phrase(thing))
+        draft.parts += _with(context, node, context.phrase(thing))
 
 
 def arranged(context: Context, node: Node, draft: Draft) -> None:

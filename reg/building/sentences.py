@@ -37,7 +37,7 @@ _OF_THE_SCENE = {"THE", "NOUN", "NOUNS", "THING", "THINGS", "COLOR", "QUALITY", 
 
 
 @dataclass
-class Talk:
+class Sentences:
     """What has been said so far. `focus` is the latest thing named; an order fixes it."""
 
     context: Context
@@ -121,7 +121,7 @@ class Talk:
             self.focus = draft
         elif draft.pronoun is not None or (sentence.rule == "saying" and not context.referred):
             draft.pronoun = None
-            _go_on(context, focus, draft)
+            _add_sentence(context, focus, draft)
         elif self.is_ordered and (is_order or differs or context.referred):
             context.report(sentence)  # two orders have two referents
         elif context.referred:
@@ -137,10 +137,10 @@ class Talk:
         elif differs:
             context.report(sentence)
         else:
-            _go_on(context, focus, draft)
+            _add_sentence(context, focus, draft)
 
 
-def _go_on(context: Context, focus: Draft, draft: Draft) -> None:
+def _add_sentence(context: Context, focus: Draft, draft: Draft) -> None:
     """Add a later sentence about the same thing."""
     if phrases.is_ranked(focus):
         draft.parts = phrases.remarks(context, draft.parts)
@@ -165,7 +165,7 @@ def _says_there_is_none(context: Context, sentence: Node, thing: Node) -> bool:
 
 def _alters(context: Context, sentence: Node) -> bool:
     """Whether the verb may do more to its object than pick it out."""
-    if sentence.rule in ("bidden", "doing_to"):
+    if sentence.rule in ("requesting", "commanding"):
         return True
     verb = context.value(sentence, *_VERBS) or ""
     return not context.lexicon.kinds(verb).isdisjoint(("ALTER", "PUT", "MOVE"))

@@ -57,7 +57,7 @@ def colors_a_person(part: x.Expression, target: int, evaluator: Evaluator) -> bo
     domain, people = evaluator.domain, colorless(evaluator)
     if people[target] and _may_color(part, domain):
         return True
-    nested = (field for each in x.walk((part,)) for field in _landmarks(each))
+    nested = (field for each in x.walk((part,)) for field in _inner_phrases(each))
     return any(
         any(_may_color(each, domain) for each in landmark)
         and (evaluator.read(landmark).degrees[people] >= MAY_BE).any()
@@ -65,7 +65,7 @@ def colors_a_person(part: x.Expression, target: int, evaluator: Evaluator) -> bo
     )
 
 
-def _landmarks(part: x.Expression) -> list[x.Phrase]:
+def _inner_phrases(part: x.Expression) -> list[x.Phrase]:
     if isinstance(part, x.Wearing):
         return []
     return [field for field in astuple(part) if isinstance(field, tuple) and _is_phrase(field)]
@@ -88,5 +88,7 @@ def _may_color(part: x.Expression, domain: Domain) -> bool:
         case x.Hedged(_, inner):
             return _may_color(inner, domain)
         case x.Not() | x.Or():
-            return any(_may_color(each, domain) for phrase in _landmarks(part) for each in phrase)
+            return any(
+                _may_color(each, domain) for phrase in _inner_phrases(part) for each in phrase
+            )
     return False

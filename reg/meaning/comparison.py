@@ -102,13 +102,15 @@ def _lines(layout: Layout, members: NDArray[np.intp], axis: int) -> tuple[NDArra
 
     Lines count from 1 at the left or top; other objects get 0.
     """
-    girth = statistics.median(
+    breadth = statistics.median(
         (layout.xyxy[members, axis + 2] - layout.xyxy[members, axis]).tolist()
     )
     order = members[np.argsort(layout.centers[members, axis], kind="stable")]
     places = layout.centers[order, axis]
-    opens = np.diff(places, prepend=-np.inf) > girth / 2
+    opens = np.diff(places, prepend=-np.inf) > breadth / 2
     numbers = np.zeros(len(layout.centers), np.intp)
     numbers[order] = np.cumsum(opens)
     drift = places - places[opens][numbers[order] - 1]
-    return numbers, bool(drift.max() <= girth / 2 and opens.sum() * FEWEST_IN_LINE <= len(members))
+    return numbers, bool(
+        drift.max() <= breadth / 2 and opens.sum() * FEWEST_IN_LINE <= len(members)
+    )

@@ -80,7 +80,7 @@ def parse_pattern(
         whole = _Chart(grammar, edges, words).matches(rule, 0).get(words, [])
     except RecursionError:
         raise ValueError(TANGLED) from None
-    return [(cost, _sorted_out(items[0], edges)) for cost, items in whole]
+    return [(cost, _filled_in(items[0], edges)) for cost, items in whole]
 
 
 class _Chart:
@@ -126,7 +126,7 @@ class _Chart:
             for part in item.parts:
                 if not (table := self._after(part, table)):
                     return table
-            return _dearer(table, item.cost) if item.cost else table
+            return _with_cost(table, item.cost) if item.cost else table
         if form is Form.OPTIONAL:
             more = self._after(item.parts[0], table)
             return _merge(dict(table), more) if more else table
@@ -168,7 +168,7 @@ class _Chart:
                 found[end] = _plausible(longer + known if known else longer)
 
 
-def _dearer(table: Table, extra: int) -> Table:
+def _with_cost(table: Table, extra: int) -> Table:
     return {at: [(cost + extra, items) for cost, items in each] for at, each in table.items()}
 
 
@@ -195,7 +195,7 @@ def _plausible(partials: list[Partial]) -> list[Partial]:
     return [(cost, items) for items, cost in distinct.items()]
 
 
-def _sorted_out(node: Node | int, edges: Sequence[Edge]) -> Node:
+def _filled_in(node: Node | int, edges: Sequence[Edge]) -> Node:
     """The node with its `children` and `tokens` filled in, which only the winners need."""
     assert isinstance(node, Node)
     if not (node.children or node.tokens):
@@ -203,6 +203,6 @@ def _sorted_out(node: Node | int, edges: Sequence[Edge]) -> Node:
             if isinstance(item, int):
                 node.tokens.append((edges[item].kind, item))
             else:
-                node.children.append(_sorted_out(item, edges))
+                node.children.append(_filled_in(item, edges))
         node.kinds = frozenset(kind for kind, _ in node.tokens)
     return node
