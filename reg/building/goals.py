@@ -6,7 +6,6 @@ same words may be a caption, as in "Last name", so each measured stretch is also
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from singleout.reg import expression as x
 from singleout.reg.building import places, qualities, relations
@@ -26,15 +25,11 @@ _WITH_MARKS = ("by_mark", "barring", "mark")
 _ORDINAL_ENDING = re.compile(r"(?<=\d)(st|nd|rd|th)\b")
 
 
-class Goal(NamedTuple):
-    """A reading, which holds only of a thing that shows the words `written`, if there are any."""
+def readings(context: Context, node: Node) -> Iterator[tuple[x.Phrase, frozenset[str]]]:
+    """Each phrase, with any words that a thing must show for that reading to hold.
 
-    phrase: x.Phrase
-    written: frozenset[str] = frozenset()
-
-
-def readings(context: Context, node: Node) -> Iterator[Goal]:
-    """First with every stretch measured; then with each taken for words, and with all of them."""
+    First with every stretch measured; then with each taken for words, and with all of them.
+    """
     names = names_in(context.lattice.pieces[0].string)
     stretches = [
         child
@@ -45,11 +40,11 @@ def readings(context: Context, node: Node) -> Iterator[Goal]:
             or names.isdisjoint(map(context.text, context.edges(child, *_MEANINGFUL)))
         )
     ]
-    yield Goal(_phrase(context, node, stretches))
+    yield _phrase(context, node, stretches), frozenset()
     for left in [[each] for each in stretches] + [stretches] * (len(stretches) > 1):
         edges = [edge for each in left for edge in context.edges(each, *_MEANINGFUL)]
         written = words_in(" ".join(map(context.text, edges or left)))
-        yield Goal(_phrase(context, node, [s for s in stretches if s not in left]), written)
+        yield _phrase(context, node, [s for s in stretches if s not in left]), written
 
 
 def words_in(text: str) -> frozenset[str]:

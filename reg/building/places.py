@@ -128,11 +128,6 @@ def line(context: Context, node: Node, draft: Draft) -> None:
         draft.parts.append(x.Line(OPPOSITES[name] if rank < 0 else name, abs(rank)))
 
 
-def nearest_one(context: Context, node: Node, draft: Draft) -> None:
-    if context.checks("leading", node):
-        draft.nearest = nth(context, node, draft), "FARTHEST" in node
-
-
 def nearest(context: Context, node: Node, draft: Draft) -> None:
     """ "Second closest to the star", "farthest from you", "far from the left", "close to grey"."""
     if not context.checks("leading", node):
@@ -191,8 +186,9 @@ def everywhere(context: Context, node: Node, draft: Draft) -> None:
 RULES: dict[str, Rule] = {
     "side": place,
     "counted": origin,
+    "nearest_one": nearest,
     "ordinal": ordinals,
     "own_side": distant,
     **{rule.__name__: rule for rule in (place, distant, ordinals, origin, line)},
-    **{rule.__name__: rule for rule in (nearest_one, nearest, toward, everywhere)},
+    **{rule.__name__: rule for rule in (nearest, toward, everywhere)},
 }

@@ -10,7 +10,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
 from singleout.reg.expression import TYPE
 from singleout.reg.generation.search import HELPS, Enough
@@ -28,18 +27,15 @@ class _Task:
     target: int
     enough: Enough
 
-    def degrees(self, parts: x.Phrase) -> Degrees:
-        return self._read(parts).degrees
-
-    def _read(self, parts: x.Phrase) -> Reading:
+    def read(self, parts: x.Phrase) -> Reading:
         return self.evaluator.read(x.conjoin(parts, self.evaluator.domain.vocabulary))
 
     def done(self, parts: x.Phrase) -> bool:
-        return self.enough(self._read(parts), self.target)
+        return self.enough(self.read(parts), self.target)
 
     def distractors(self, parts: x.Phrase) -> float:
         """How many remain, each counted by its degree relative to the target's."""
-        degrees = self.degrees(parts)
+        degrees = self.read(parts).degrees
         if not degrees[self.target]:
             return float(len(degrees))
         return float((degrees / degrees[self.target]).clip(max=1).sum() - 1)
@@ -63,12 +59,12 @@ def full_brevity(
         return ()
     queue: deque[tuple[x.Phrase, int]] = deque([((), 0)])
     # A subset that leaves the same degrees as an earlier one leads nowhere new.
-    seen = {hash(task.degrees(()).tobytes())}
+    seen = {hash(task.read(()).degrees.tobytes())}
     tried = 0
     while queue and tried < MAX_SUBSETS:
         chosen, start = queue.popleft()
         for after, part in enumerate(properties[start:], start + 1):
-            degrees = task.degrees((*chosen, part))
+            degrees = task.read((*chosen, part)).degrees
             tried += 1
             if task.done((*chosen, part)):
                 return (*chosen, part)

@@ -154,7 +154,7 @@ def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
         case x.Line(name, rank):
             return [_line(name, rank)]
         case x.Or(first, second):
-            slot = _sorted_pieces(first, domain)[0][0] if len(first) == 1 else HEAD
+            slot = min(_sorted_pieces(first, domain))[0] if len(first) == 1 else HEAD
             return [(slot, f"{bare(first, domain)} or {bare(second, domain)}")]
         case x.Compared(name, sign, None):
             return [(RANKING, comparative(name, sign))]

@@ -95,7 +95,8 @@ class Evaluator:
         """Whether no judge would say anything of a part that needs one."""
         if not (self.domain.count and self.is_judged(part)):
             return False
-        return self.judge(x.description_of((part,)) or "") is None
+        words = part.words if isinstance(part, x.Described) else x.head_of((part,))
+        return self.judge(words or "") is None
 
     def certainty(self, reading: Reading) -> Degrees:
         """The chance that each object, and each landmark, is there and is as it was judged."""
@@ -190,7 +191,7 @@ class Evaluator:
             case x.These(indices):
                 return np.isin(np.arange(domain.count), indices).astype(float)
             case x.Joined(phrases):
-                return np.asarray(np.max([self._meant(each) for each in phrases], axis=0))
+                return np.asarray(np.max(list(map(self._meant, phrases)), axis=0))
             case x.Given(phrase):
                 return np.full(domain.count, float(self._meant(phrase).max() >= GOOD_FIT))
             case x.Having(ways):
