@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
+from singleout.vision.masks import insets
 from singleout.vision.region import Floats, Image, Mask
 
 # A bar is equally deep all along its spine, so any pixel nearly as deep as the deepest will do.
@@ -33,8 +34,7 @@ def click_point(
         return (x0 + x1) / 2, (y0 + y1) / 2
     if image_rgb is not None and rgb is not None:
         mask = without_hole(mask, round(x0), round(y0), image_rgb, np.fromiter(rgb, float))
-    framed = np.pad(mask, 1).astype(np.uint8)
-    depth = cv2.distanceTransform(framed, cv2.DIST_L2, cv2.DIST_MASK_5)[1:-1, 1:-1]
+    depth = insets(mask, cv2.DIST_MASK_5)
     rows, columns = np.nonzero(depth >= DEEP_ENOUGH * depth.max())
     across, down = (columns + 0.5) / mask.shape[1], (rows + 0.5) / mask.shape[0]
     best = np.argmin(np.hypot(across - 0.5, down - 0.5))
@@ -51,10 +51,8 @@ def without_hole(mask: Mask, left: int, top: int, image_rgb: Image, rgb: Floats)
     columns = np.clip([left - 2, left + width + 1], 0, image_rgb.shape[1] - 1)
     corners = image_rgb[np.ix_(rows, columns)].reshape(-1, 3)
     middle = np.median(crop[height // 2, width // 3 : width - width // 3], axis=0)
-    if (
-        np.abs(corners - middle).max(axis=1).min() > SAME_COLOR
-        or np.abs(rgb - middle).max() <= SAME_COLOR
-    ):
+    shows_ground = np.abs(corners - middle).max(axis=1).min() <= SAME_COLOR
+    if not shows_ground or np.abs(rgb - middle).max() <= SAME_COLOR:
         return mask
     painted = mask & (np.abs(crop - rgb).sum(axis=2) < np.abs(crop - middle).sum(axis=2))
     return np.asarray(painted) if painted.any() else mask

@@ -20,7 +20,7 @@ def block_means(image: Image, step: int) -> Image:
     return np.asarray(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
 
 
-def strongest(channels: NDArray[Any]) -> Image:
+def strongest(channels: NDArray[Any]) -> NDArray[Any]:
     """The largest of three channels."""
     red, green, blue = cv2.split(channels)
     return np.asarray(cv2.max(cv2.max(red, green), blue))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from singleout.vision.camera import camera_of, check_frames
 from singleout.vision.click import without_hole
-from singleout.vision.masks import contours
+from singleout.vision.masks import contours, insets
 from singleout.vision.measurements import Measurements
 from singleout.vision.messages import message_depth
 from singleout.vision.region import Floats, Image, Mask
@@ -111,7 +111,8 @@ def _surface(
     elif (mask := measured.masks[index]).any() and measured.rgb is not None:
         mask = without_hole(mask, x0, y0, image_rgb, measured.rgb[index])
     step = max(1, math.isqrt(np.count_nonzero(mask) // SAMPLES))
-    inset = _inset(mask[::step, ::step])
+    inset = insets(mask[::step, ::step])
+    inset = inset / max(2 * inset.max(), 1)  # as a share of the width
     rows, columns = np.nonzero(inset > RIM_SHARE)
     inset = inset[rows, columns]
     rows, columns = y0 + step * rows, x0 + step * columns
@@ -135,9 +136,7 @@ def _surface(
     z, places = z[kept], places[kept]
     middle = places.mean(axis=0)
     slope = np.linalg.lstsq(places - middle, z - z.mean())[0]
-    outline = (
-        np.vstack(contours(mask)).reshape(-1, 2) + np.array([x0, y0]) if mask.any() else places
-    )
+    outline = np.vstack(contours(mask))[:, 0] + np.array([x0, y0]) if mask.any() else places
     body = np.argwhere(mask[::step, ::step])[:, ::-1] * step + (x0, y0) + 0.5
     every = np.vstack([centroid_xy, body, cv2.convexHull(outline.astype(np.float32))[:, 0] + 0.5])
     depths = np.clip(z.mean() + (every - middle) @ slope, z.min(), z.max())
@@ -176,18 +175,10 @@ def _median(values: Floats) -> float:
     return float(np.sort(values)[(len(values) - 1) // 2]) if len(values) else math.nan
 
 
-def _inset(mask: Mask) -> Floats:
-    """How far inside the mask each pixel lies, as a share of the mask's width."""
-    framed = cv2.copyMakeBorder(mask.astype(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
-    inset = cv2.distanceTransform(framed, cv2.DIST_L2, 3)[1:-1, 1:-1]
-    return np.asarray(inset / max(2 * inset.max(), 1))
-
-
 def _metres(readings: NDArray[Any], unit: float) -> Floats:
     """Readings in metres, with NaN for every kind of hole."""
-    is_read = (
-        np.isfinite(readings) if readings.dtype.kind == "f" else readings != np.int64(SATURATED)
-    )
+    is_float = readings.dtype.kind == "f"
+    is_read = np.isfinite(readings) if is_float else readings != np.int64(SATURATED)
     return np.where((readings > 0) & is_read, readings.astype(float) * unit, np.nan)
 
 
@@ -222,10 +213,8 @@ def _checked_depth(
     if unit is None and array.dtype.kind == "f":
         step = max(1, math.isqrt(array.size // SAMPLES))
         sample = _metres(array[::step, ::step], 1.0)
-        if (
-            np.isfinite(sample).any()
-            and (nearest := np.nanquantile(sample, NEAR_QUANTILE)) > IMPLAUSIBLE_M
-        ):
+        nearest = np.nanquantile(sample, NEAR_QUANTILE) if np.isfinite(sample).any() else 0
+        if nearest > IMPLAUSIBLE_M:
             raise ValueError(
                 f"float depth must be in metres, but the nearest readings are about {nearest:g};"
                 " for millimetres, give depth_unit=0.001"

@@ -28,10 +28,8 @@ def patches(image_rgb: Image, measured: Measurements, band: str) -> tuple[Floats
     rgb = image_rgb[rows[:, :, None], columns[:, None, :]].astype(float)
     shares = np.tile(CENTRALITY, (len(measured), SIDE, 1))
     for share, mask in zip(shares, measured.masks or (), strict=False):
-        inside = mask[
-            np.ix_((down * mask.shape[0]).astype(int), (across * mask.shape[1]).astype(int))
-        ]
-        share *= inside + OUTSIDE_WEIGHT
+        at = np.ix_((down * mask.shape[0]).astype(int), (across * mask.shape[1]).astype(int))
+        share *= mask[at] + OUTSIDE_WEIGHT
     shares /= shares.sum(axis=(1, 2), keepdims=True)
     return rgb.reshape(len(measured), SIDE * SIDE, 3), shares.reshape(len(measured), SIDE * SIDE)
 
@@ -40,14 +38,13 @@ def separation_px(measured: Measurements, one: int, other: int) -> float:
     """The gap between two objects' masks, looked for near where their boxes meet."""
     masks = measured.masks
     assert masks is not None
-    reach = REACH_PX
     corners = np.floor(measured.xyxy[[one, other], :2]).astype(int)
     ends = corners + [masks[i].shape[::-1] for i in (one, other)]
-    start, end = corners.max(axis=0) - reach, ends.min(axis=0) + reach
+    start, end = corners.max(axis=0) - REACH_PX, ends.min(axis=0) + REACH_PX
     canvases = np.zeros((2, end[1] - start[1], end[0] - start[0]), bool)
     for canvas, index, corner, stop in zip(canvases, (one, other), corners, ends, strict=True):
         (x0, y0), (x1, y1) = np.maximum(corner, start), np.minimum(stop, end)
         own = masks[index][y0 - corner[1] : y1 - corner[1], x0 - corner[0] : x1 - corner[0]]
         canvas[y0 - start[1] : y1 - start[1], x0 - start[0] : x1 - start[0]] = own
     distance = cv2.distanceTransform((~canvases[0]).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
-    return max(float(distance[canvases[1]].min(initial=reach)) - 1, 0.0)
+    return max(float(distance[canvases[1]].min(initial=REACH_PX)) - 1, 0.0)

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from singleout.vision.boxes import Window, grown, window
-from singleout.vision.region import Box, Image, Ints, Mask, Region
+from singleout.vision.boxes import Window, grown, moved, window
+from singleout.vision.region import Box, Floats, Image, Ints, Mask, Region
 
 CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
@@ -17,6 +17,16 @@ CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 @cache
 def square(radius: int) -> Image:
     return np.ones((2 * radius + 1, 2 * radius + 1), np.uint8)
+
+
+@cache
+def disc(radius: int) -> Image:
+    return np.asarray(cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2), np.uint8)
+
+
+def padded(crop: NDArray[Any]) -> NDArray[Any]:
+    """A mask or a grey crop with an empty pixel all round. Far quicker than `np.pad`."""
+    return cv2.copyMakeBorder(crop.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT).view(crop.dtype)
 
 
 def grow(mask: Mask, radius: int = 1) -> Mask:
@@ -30,6 +40,10 @@ def shrink(mask: Mask, radius: int = 1) -> Mask:
 def contours(mask: Mask) -> list[NDArray[Any]]:
     """The outer boundary of each piece."""
     return list(cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0])
+
+
+def longest_contour(mask: Mask) -> NDArray[Any]:
+    return max(contours(mask), key=len)
 
 
 def pieces(mask: Mask, connectivity: int = 8) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
@@ -64,17 +78,20 @@ def slenderness(mask: Mask) -> float:
     return float(length**2 / (4 * max(int(np.count_nonzero(mask)), 1)))
 
 
+def insets(mask: Mask, kernel: int = cv2.DIST_MASK_3) -> NDArray[Any]:
+    """How far each pixel lies inside `mask`, which ends at the edge of its crop."""
+    return cv2.distanceTransform(padded(mask).view(np.uint8), cv2.DIST_L2, kernel)[1:-1, 1:-1]
+
+
 def thickness(mask: Mask) -> float:
     """The diameter of the largest disc that fits in `mask`."""
-    return (
-        2
-        * float(
-            cv2.distanceTransform(
-                np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5
-            ).max()
-        )
-        - 1
-    )
+    return 2 * float(insets(mask, cv2.DIST_MASK_5).max()) - 1
+
+
+def resized(mask: Mask, xyxy: Floats) -> Mask:
+    """`mask`, stretched to fill a box of whole pixels."""
+    size = (xyxy[2:] - xyxy[:2]).astype(int).tolist()
+    return cv2.resize(mask.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST_EXACT) > 0
 
 
 def filled(mask: Mask) -> Mask:
@@ -89,12 +106,24 @@ def framed(region: Region, by: int, shape: Sequence[int]) -> tuple[Box, Mask]:
     return box, np.pad(region.mask, [(y0 - box[1], box[3] - y1), (x0 - box[0], box[2] - x1)])
 
 
-def trimmed(box: Box, mask: Mask, paint: Mask | None = None) -> Region:
-    """The region of `mask`, which covers `box` and is not empty, cropped tightly."""
+def trimmed(
+    corner_xy: Sequence[int],
+    mask: Mask,
+    paint: Mask | None = None,
+    cover: Image | None = None,
+    contact: Mask | None = None,
+) -> Region:
+    """The `Region` of these crops, whose mask starts at `corner_xy`, cropped tightly."""
     x, y, width, height = cv2.boundingRect(mask.view(np.uint8))
-    tight = window((x, y, x + width, y + height))
-    xyxy = box[0] + x, box[1] + y, box[0] + x + width, box[1] + y + height
-    return Region(xyxy, mask[tight], None if paint is None else paint[tight])
+    box = x, y, x + width, y + height
+    tight, wider = window(box), window((x, y, x + width + 2, y + height + 2))
+    return Region(
+        moved(box, corner_xy[0], corner_xy[1]),
+        mask[tight],
+        None if paint is None else paint[tight],
+        None if cover is None else cover[wider],
+        None if contact is None else contact[wider],
+    )
 
 
 def trim_all(corner_xy: Ints, masks: Sequence[Mask]) -> tuple[Ints, list[Mask]]:

@@ -8,6 +8,7 @@ from itertools import chain
 import cv2
 import numpy as np
 
+from singleout.vision.masks import padded, square
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Ints, Mask, Region
 from singleout.vision.shapes import ShapeFits, Silhouettes
@@ -60,17 +61,16 @@ def _cover(region: Region) -> Image:
     if region.cover is not None:
         return region.cover
     mask = region.mask if region.mask.any() else ~region.mask  # with no pixels, take the box
-    return np.asarray(cv2.copyMakeBorder(mask.astype(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT))
+    return padded(mask.astype(np.uint8))
 
 
 def _color(image_rgb: Image, region: Region) -> Sequence[float]:
     """The mean away from the edge, where pixels are blends, unless that leaves too few."""
     x0, y0, x1, y1 = region.xyxy
     paint = np.asarray(region.painted, np.uint8)
-    inner = cv2.erode(paint, np.ones((3, 3), np.uint8), borderValue=(0,))
-    chosen = (
-        inner if WHOLE_OVER_INSIDE * cv2.countNonZero(inner) > cv2.countNonZero(paint) else paint
-    )
+    inner = cv2.erode(paint, square(1), borderValue=(0,))
+    is_enough = WHOLE_OVER_INSIDE * cv2.countNonZero(inner) > cv2.countNonZero(paint)
+    chosen = inner if is_enough else paint
     return cv2.mean(image_rgb[y0:y1, x0:x1], chosen if chosen.any() else None)[:3]
 
 

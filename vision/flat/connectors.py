@@ -6,7 +6,7 @@ import numpy as np
 from singleout.vision.boxes import window
 from singleout.vision.color import distance, typical
 from singleout.vision.flat.limits import SMALLEST_AREA_PX
-from singleout.vision.masks import grow, pieces, solid, trimmed
+from singleout.vision.masks import disc, grow, pieces, solid, square, trimmed
 from singleout.vision.region import Image, Mask, Region
 
 THIN = 0.3  # of the thickest shape's width: anything thinner may be a line
@@ -27,8 +27,9 @@ def without_lines(image: Image, region: Region) -> list[Region]:
     radius = int(min(THIN * inset.max(), THICKEST_PX / 2))
     if radius < 1:
         return []
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
-    thick = np.asarray(cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_OPEN, disc)).view(bool)
+    thick = np.asarray(cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_OPEN, disc(radius))).view(
+        bool
+    )
     lines = _lines(ink & ~thick, thick, radius)
     if not lines.any():
         return []
@@ -37,10 +38,8 @@ def without_lines(image: Image, region: Region) -> list[Region]:
     for label in np.flatnonzero(rects[1:, cv2.CC_STAT_AREA] >= SMALLEST_AREA_PX) + 1:
         own = labels == label
         if (own & thick).any():
-            shape = trimmed(region.xyxy, solid(own)[1:-1, 1:-1], (own & thick)[1:-1, 1:-1])
-            x0, y0, x1, y1 = np.subtract(shape.xyxy, region.xyxy[:2] * 2)
-            contact = grow(lines, 3)[y0 : y1 + 2, x0 : x1 + 2]
-            shapes.append(Region(shape.xyxy, shape.mask, shape.paint, contact=contact))
+            mask, paint = solid(own)[1:-1, 1:-1], (own & thick)[1:-1, 1:-1]
+            shapes.append(trimmed(region.xyxy, mask, paint, contact=grow(lines, 3)))
     return shapes
 
 
@@ -49,7 +48,7 @@ def _lines(thin: Mask, thick: Mask, radius: int) -> Mask:
     labels, rects = pieces(thin)
     away = cv2.distanceTransform((~thick).view(np.uint8), cv2.DIST_L2, 3)
     is_line = np.bincount(labels[away > CORNER_REACH * radius + 2], minlength=len(rects)) > 0
-    owners = cv2.dilate(pieces(thick)[0].astype(np.float32), np.ones((3, 3), np.uint8))
+    owners = cv2.dilate(pieces(thick)[0].astype(np.float32), square(1))
     touching = thin & (owners > 0)
     joints = np.unique(np.c_[labels[touching], owners[touching]].astype(int), axis=0)
     is_line |= np.bincount(joints[:, 0], minlength=len(rects)) > 1

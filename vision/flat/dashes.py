@@ -3,11 +3,10 @@
 import cv2
 import numpy as np
 
-from singleout.vision.boxes import window
 from singleout.vision.color import distance
 from singleout.vision.flat.edges import EdgeMap
-from singleout.vision.masks import around, contours, fill, grow, pieces
-from singleout.vision.region import Box, Image, Ints, Mask, Region
+from singleout.vision.masks import around, contours, fill, grow, insets, pieces, trimmed
+from singleout.vision.region import Image, Ints, Mask, Region
 
 FEWEST = 8
 THICKEST_PX = 5  # thicker dots in a ring are objects themselves
@@ -54,17 +53,13 @@ def _outlined(crop: Image, dashes: Mask, corner: tuple[int, int]) -> Region | No
     ink = dashes & (contrast > boldest // 2)
     if not ink.any():
         return None
-    hull = cv2.convexHull(cv2.findNonZero(ink.view(np.uint8)))
-    mask = fill(hull, ink.shape)
-    inset = cv2.distanceTransform(np.pad(mask, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    mask = fill(cv2.convexHull(cv2.findNonZero(ink.view(np.uint8))), ink.shape)
+    inset = insets(mask)
     rim = mask & (inset < 2)
     is_ring = inset[ink].max() <= min(THICKEST_PX + 1, inset.max() / 3)
     if not is_ring or grow(ink)[rim].mean() < INKED or _has_a_bare_side(mask, grow(ink, 2)):
         return None
-    x, y, width, height = cv2.boundingRect(hull)
-    tight = window((x, y, x + width, y + height))
-    box: Box = corner[0] + x, corner[1] + y, corner[0] + x + width, corner[1] + y + height
-    return Region(box, mask[tight], (ink & (contrast > BOLD_SHARE * boldest))[tight])
+    return trimmed(corner, mask, ink & (contrast > BOLD_SHARE * boldest))
 
 
 def _has_a_bare_side(mask: Mask, ink: Mask) -> bool:

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from singleout.vision.boxes import enclosing, overlap_sides, window
-from singleout.vision.masks import contours
+from singleout.vision.boxes import enclosing, moved, overlap_sides, window
+from singleout.vision.masks import contours, disc
 from singleout.vision.region import Box, Ints, Mask, Region
 
 MOST_PIECES = 1500  # they are compared in pairs
@@ -24,9 +24,8 @@ def near_pairs(regions: Sequence[Region], among: Ints, gap_px: ArrayLike) -> lis
 
 def pasted(region: Region, mask: Mask, box: Box) -> Mask:
     """A mask that is cropped as `region` is, in a box that holds the region."""
-    x0, y0, x1, y1 = region.xyxy
     whole = np.zeros((box[3] - box[1], box[2] - box[0]), bool)
-    whole[window((x0 - box[0], y0 - box[1], x1 - box[0], y1 - box[1]))] = mask
+    whole[window(moved(region.xyxy, -box[0], -box[1]))] = mask
     return whole
 
 
@@ -35,9 +34,8 @@ def united(regions: Sequence[Region], gap_px: int) -> Region:
     box = enclosing([region.xyxy for region in regions])
     mask = np.any([pasted(region, region.mask, box) for region in regions], axis=0)
     paint = np.any([pasted(region, region.painted, box) for region in regions], axis=0)
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * gap_px + 1,) * 2)
     padded = np.pad(mask, gap_px + 1).view(np.uint8)
-    closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, disc).view(bool)
+    closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, disc(gap_px)).view(bool)
     return Region(box, closed[(slice(gap_px + 1, -gap_px - 1),) * 2], paint)
 
 

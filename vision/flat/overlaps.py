@@ -9,7 +9,7 @@ import numpy as np
 from singleout.vision.flat.clumps import possible_shapes
 from singleout.vision.flat.connectors import without_lines
 from singleout.vision.flat.limits import SMALLEST_AREA_PX
-from singleout.vision.masks import contours, grow
+from singleout.vision.masks import contours, grow, padded, pieces, trimmed
 from singleout.vision.measure import measure
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Mask, Region
@@ -37,8 +37,8 @@ def separate(image: Image, regions: list[Region], found: Measurements) -> list[R
     for index, region in enumerate(regions):
         if region.fits is not None or (fits[index] >= CONVINCING and index not in dented):
             kept.append(region)
-        elif pieces := cutter.freed(region) or cutter.pieces(region, dented.get(index, [])):
-            kept += pieces
+        elif shapes := cutter.freed(region) or cutter.parted(region, dented.get(index, [])):
+            kept += shapes
         elif index in dented and found.area_px[index] > SMALLEST_CLUMP_PX:
             own = {name: float(column[index]) for name, column in found.fits.items()}
             possible = possible_shapes(region.mask).items()
@@ -77,7 +77,7 @@ class _Cutter:
         fits = measure(self.image, shapes).best_fits
         return shapes if np.mean(fits >= CONVINCING) > 0.5 else None
 
-    def pieces(self, region: Region, dents: list[Notch]) -> list[Region] | None:
+    def parted(self, region: Region, dents: list[Notch]) -> list[Region] | None:
         """Named shapes that together make the region, or None if no cuts give any."""
         if self.tries <= 0:
             return None
@@ -87,13 +87,13 @@ class _Cutter:
                 continue
             self.tries -= 1
             fits = measure(self.image, halves).best_fits
-            pieces: list[Region] = []
+            shapes: list[Region] = []
             for half, fit in zip(halves, fits, strict=True):
-                if not (found := [half] if fit >= CONVINCING else self.pieces(half, [])):
+                if not (found := [half] if fit >= CONVINCING else self.parted(half, [])):
                     break
-                pieces += found
+                shapes += found
             else:
-                return pieces
+                return shapes
         return self._twins(region, dents)
 
     def _twins(self, region: Region, dents: list[Notch]) -> list[Region] | None:
@@ -129,18 +129,12 @@ def _cut(region: Region, start: Floats, end: Floats, waist: float) -> list[Regio
     length = float(np.hypot(*(end - start)))
     along = (end - start) / length if length else np.array([1.0, 0.0])
     blade = np.zeros(mask.shape, np.uint8)
-    tip, heel = (
-        np.round(point).astype(int).tolist() for point in (start - 2 * along, end + 2 * along)
-    )
+    tip, heel = np.round([start - 2 * along, end + 2 * along]).astype(int).tolist()
     cv2.line(blade, tip, heel, (1,))
     seam = blade.view(bool)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(
-        (mask & ~seam).view(np.uint8), connectivity=4
-    )
-    sides = (
-        np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] >= max(SMALLEST_AREA_PX, mask.sum() / CRUMBS))
-        + 1
-    )
+    labels, rects = pieces(mask & ~seam, connectivity=4)
+    least_px = max(SMALLEST_AREA_PX, mask.sum() / CRUMBS)
+    sides = np.flatnonzero(rects[1:, cv2.CC_STAT_AREA] >= least_px) + 1
     if len(sides) != 2:
         return None
     halves = []
@@ -153,15 +147,8 @@ def _cut(region: Region, start: Floats, end: Floats, waist: float) -> list[Regio
 
 
 def _piece(region: Region, side: Mask, seam: Mask) -> Region:
-    x, y, width, height = cv2.boundingRect(side.view(np.uint8))
-    framed = slice(y - 1, y + height + 1), slice(x - 1, x + width + 1)
-    box = slice(y - 1, y + height - 1), slice(x - 1, x + width - 1)
-    mask, x0, y0 = side[1:-1, 1:-1][box], region.xyxy[0] + x - 1, region.xyxy[1] + y - 1
-    reach = side | grow(side) & ~np.pad(region.mask, 1)
-    return Region(
-        xyxy=(x0, y0, x0 + width, y0 + height),
-        mask=mask,
-        paint=None if region.paint is None else region.paint[box] & mask,
-        cover=None if region.cover is None else (region.cover * reach)[framed],
-        contact=(seam if region.contact is None else seam | region.contact)[framed],
-    )
+    mask, reach = side[1:-1, 1:-1], side | grow(side) & ~padded(region.mask)
+    paint = None if region.paint is None else region.paint & mask
+    cover = None if region.cover is None else region.cover * reach
+    contact = seam if region.contact is None else seam | region.contact
+    return trimmed(region.xyxy, mask, paint, cover, contact)

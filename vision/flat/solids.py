@@ -11,11 +11,13 @@ from singleout.vision.boxes import enclosing, grown, window
 from singleout.vision.color import distance
 from singleout.vision.flat.edges import slope_of
 from singleout.vision.flat.groups import hull_of, near_pairs, pasted, united
-from singleout.vision.masks import grow, shrink, square
+from singleout.vision.masks import grow, insets, shrink, square
 from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.region import Floats, Image, Ints, Region
 
 Group = tuple[int, ...]
+Hulls = dict[int, Ints]
+Neighbors = dict[int, set[int]]
 
 LINE_PX = 3  # the widest gap that a line leaves between two faces
 SAME_HUE = 0.16  # between colours scaled to sum to 1, which shading leaves alone
@@ -49,8 +51,7 @@ def join_faces(image: Image, regions: list[Region], found: Measurements) -> list
     solids = dict.fromkeys(_cylinders(regions, found, neighbors), "cylinder")
     hulls = {index: hull_of(regions[index]) for index in faces}
     taken = {index for group in solids for index in group}
-    hollow = {index for index in neighbors if _is_hollow(regions[index])}
-    if cubes := _plain_cubes(image, hulls, neighbors, hollow, taken):
+    if cubes := _plain_cubes(image, regions, hulls, neighbors, taken):
         taken.update(*cubes)
         loose = [(index,) for index in range(len(regions)) if index not in taken]
         area = float(np.median([_hull_area(hulls, cube) for cube in cubes]))
@@ -67,7 +68,7 @@ def join_faces(image: Image, regions: list[Region], found: Measurements) -> list
     ]
 
 
-def _neighbors(regions: list[Region], found: Measurements, faces: Ints) -> dict[int, set[int]]:
+def _neighbors(regions: list[Region], found: Measurements, faces: Ints) -> Neighbors:
     """For each face, those of its hue that share an edge with it."""
     assert found.rgb is not None
     hues = (found.rgb + DARK_OFFSET) / (found.rgb + DARK_OFFSET).sum(axis=1, keepdims=True)
@@ -85,33 +86,25 @@ def _neighbors(regions: list[Region], found: Measurements, faces: Ints) -> dict[
     return dict(neighbors)
 
 
-def _is_hollow(face: Region) -> bool:
-    inset = cv2.distanceTransform(np.pad(face.mask, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
-    return not face.painted.flat[inset.argmax()]
-
-
-def _pairs(neighbors: dict[int, set[int]]) -> list[tuple[int, int]]:
+def _pairs(neighbors: Neighbors) -> list[tuple[int, int]]:
     return sorted((one, other) for one in neighbors for other in neighbors[one] if one < other)
 
 
-def _hull(hulls: dict[int, Ints], group: Group) -> Ints:
+def _hull(hulls: Hulls, group: Group) -> Ints:
     return np.asarray(cv2.convexHull(np.concatenate([hulls[index] for index in group])))
 
 
-def _hull_area(hulls: dict[int, Ints], group: Group) -> float:
+def _hull_area(hulls: Hulls, group: Group) -> float:
     return cv2.contourArea(_hull(hulls, group))
 
 
 def _plain_cubes(
-    image: Image,
-    hulls: dict[int, Ints],
-    neighbors: dict[int, set[int]],
-    hollow: set[int],
-    taken: set[int],
+    image: Image, regions: list[Region], hulls: Hulls, neighbors: Neighbors, taken: set[int]
 ) -> list[Group]:
     """Three faces, or two where a line is faint, that show all of a cube."""
     pairs = _pairs(neighbors)
     triples = [(a, b, c) for a, b in pairs for c in sorted(neighbors[a] & neighbors[b]) if b < c]
+    hollow = {i for i in neighbors if not regions[i].painted.flat[insets(regions[i].mask).argmax()]}
     filled_pairs = [pair for pair in pairs if not hollow.issuperset(pair)]  # unlike a g or an 8
     seen = []
     for group in [*triples, *filled_pairs][:MOST_TRIES]:
@@ -159,7 +152,7 @@ def _stem(image: Image, hull: Ints) -> float | None:
 
 
 def _gathered(
-    groups: list[Group], hulls: dict[int, Ints], neighbors: dict[int, set[int]], most_px: float
+    groups: list[Group], hulls: Hulls, neighbors: Neighbors, most_px: float
 ) -> list[Group]:
     """Join neighbours, the most compact first, while they are no larger than a cube."""
     owner = {index: group for group in groups for index in group}
@@ -188,9 +181,7 @@ def _is_creased(image: Image, regions: list[Region], found: Measurements, index:
     return bool(not inside.any() and np.count_nonzero(lines) > min(region.mask.shape) / 2)
 
 
-def _cylinders(
-    regions: list[Region], found: Measurements, neighbors: dict[int, set[int]]
-) -> Iterator[Group]:
+def _cylinders(regions: list[Region], found: Measurements, neighbors: Neighbors) -> Iterator[Group]:
     """An ellipse, and a wall that runs on from it at its width."""
     ends: Floats = found.fits["ellipse"]
     used: set[int] = set()

@@ -1,15 +1,15 @@
 """Which of a clump's parts are objects, and how they lie on one another."""
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from singleout.vision.boxes import moved
 from singleout.vision.flat.edges import EdgeMap
 from singleout.vision.flat.fading import boldest
 from singleout.vision.flat.limits import SMALLEST_SIDE_PX
 from singleout.vision.flat.parts import Part, find_parts
 from singleout.vision.flat.patches import find_patches
-from singleout.vision.masks import grow, shrink
+from singleout.vision.masks import grow, padded, shrink, trimmed
 from singleout.vision.region import Box, Floats, Image, Mask, Region
 
 CHIP_PX = 200  # in area: compression recolours a corner or a tip up to the size of its blocks,
@@ -53,10 +53,10 @@ def split_clump(
         paint = part.line if hollow[index] and part.line is not None else part.paint
         if not hollow[index] and part.color is not None and len(grounds) and not holders[index]:
             paint = boldest(edge_map.image[part.window], paint, grounds[0])
-        if region := _region(part, paint, contact, corner):
+        region = _region(part, paint, contact, corner)
+        if max(region.mask.shape) >= SMALLEST_SIDE_PX:
             regions.append(region)
-    x0, y0 = corner
-    return regions, [(x0 + x, y0 + y, x0 + x + w, y0 + y + h) for x, y, w, h in marks]
+    return regions, [moved((x, y, x + w, y + h), *corner) for x, y, w, h in marks]
 
 
 def _without_chips(image: Image, parts: list[Part]) -> list[Part]:
@@ -95,20 +95,8 @@ def _paper(parts: list[Part]) -> Floats:
     return np.median(cells, axis=0)[None] if len(cells) >= GRID_CELLS else np.empty((0, 3))
 
 
-def _region(
-    part: Part, paint: Mask, contact: Mask | None, corner: tuple[int, int]
-) -> Region | None:
-    x, y, width, height = cv2.boundingRect(part.mask.view(np.uint8))
-    if max(width, height) < SMALLEST_SIDE_PX:
-        return None
-
-    def framed(crop: Image) -> Image:
-        padded = np.asarray(cv2.copyMakeBorder(crop, 1, 1, 1, 1, cv2.BORDER_CONSTANT), np.uint8)
-        return padded[y : y + height + 2, x : x + width + 2]
-
-    box = slice(y, y + height), slice(x, x + width)
-    x0, y0 = corner[0] + part.window[1].start + x, corner[1] + part.window[0].start + y
-    cover = framed(np.where(shrink(part.mask), np.uint8(255), part.cover * grow(part.mask)))
-    if contact is not None:
-        contact = framed(contact.view(np.uint8)).view(bool) if contact.any() else None
-    return Region((x0, y0, x0 + width, y0 + height), part.mask[box], paint[box], cover, contact)
+def _region(part: Part, paint: Mask, contact: Mask | None, corner: tuple[int, int]) -> Region:
+    corner = corner[0] + part.window[1].start, corner[1] + part.window[0].start
+    cover = np.where(shrink(part.mask), np.uint8(255), part.cover * grow(part.mask))
+    contact = padded(contact) if contact is not None and contact.any() else None
+    return trimmed(corner, part.mask, paint, padded(cover), contact)

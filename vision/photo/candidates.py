@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from singleout.vision.boxes import iou_table
+from singleout.vision.masks import disc, square
 from singleout.vision.photo.outlines import area, bounds, resample, snap
 from singleout.vision.photo.view import PLAIN_EDGE, Array, View, sample
 
@@ -32,8 +33,6 @@ MIN_LEVEL_STEP = 9
 MAX_SPECKLE = 0.09
 # A cut may be this many times as long as the two notches that it joins are deep.
 MAX_CUT_PER_DEPTH = 4
-_SQUARE = np.ones((3, 3), np.uint8)
-_DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
 # A ridge is what stands above this share of the mean edge in a window this wide.
 RIDGE_BASE, RIDGE_WINDOW_PX = 0.8, 7
 # The levels tried stay this many steps clear of a plane's least and greatest values.
@@ -69,7 +68,7 @@ def propose(view: View, learned: list[Array]) -> Candidates:
     """The network's contours, and finer ones: from thresholds, from watersheds, and from cuts."""
     fine = [contour for mask in _fine_masks(view) for contour in _contours(mask)]
     coarse = [2 * contour for mask in _coarse_masks(view) for contour in _contours(mask)]
-    near_edges = cv2.dilate(view.edges, _SQUARE)
+    near_edges = cv2.dilate(view.edges, square(1))
     whole = _distinct([(contour, 0) for contour in fine + coarse], near_edges)
     pieces = [piece for contour in _worth_cutting(whole, near_edges) for piece in _pieces(contour)]
     cut = _distinct(pieces, near_edges)
@@ -110,13 +109,15 @@ def _coarse_masks(view: View) -> Iterator[Array]:
     yield from _levels(lightness, 8)
     for busy in (edges > 4, edges > 7):
         # A textured object is a patch of edges, where an outline or a cable is only a line.
-        filled = cv2.morphologyEx(busy.view(np.uint8), cv2.MORPH_CLOSE, _SQUARE)
-        yield cv2.erode(cv2.morphologyEx(filled, cv2.MORPH_OPEN, _DISC), _SQUARE[1:, 1:])
+        filled = cv2.morphologyEx(busy.view(np.uint8), cv2.MORPH_CLOSE, square(1))
+        yield cv2.erode(cv2.morphologyEx(filled, cv2.MORPH_OPEN, disc(5)), square(1)[1:, 1:])
     for calm in (edges < 4, edges < 8):
         # Flooding from the calm patches closes outlines that have gaps.
-        _, basins = cv2.connectedComponents(cv2.erode(calm.view(np.uint8), _SQUARE), connectivity=4)
+        _, basins = cv2.connectedComponents(
+            cv2.erode(calm.view(np.uint8), square(1)), connectivity=4
+        )
         cv2.watershed(tones, basins)
-        yield cv2.dilate((basins < 0).view(np.uint8), _SQUARE[1:, 1:])
+        yield cv2.dilate((basins < 0).view(np.uint8), square(1)[1:, 1:])
 
 
 def _levels(plane: Array, count: int) -> Iterator[Array]:

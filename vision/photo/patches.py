@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from singleout.vision.masks import disc
 from singleout.vision.photo.view import Array
 from singleout.vision.region import Image, Region
 
 SIDE = 48
 # The object's longer side, which leaves room for its shadow.
 SPAN = 36
-_DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 # A pixel belongs to an object that covers more than half of it.
 HALF_COVERED = 127
 
@@ -47,5 +47,5 @@ class Patches:
 
     def interior(self) -> Array:
         """The pixels that lie well inside each object, clear of any blend with its surroundings."""
-        inner = cv2.erode(self.cover.reshape(-1, SIDE), _DISC)
+        inner = cv2.erode(self.cover.reshape(-1, SIDE), disc(2))
         return inner.reshape(self.cover.shape) > HALF_COVERED

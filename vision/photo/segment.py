@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from singleout.vision.given import Detections
+from singleout.vision.masks import disc, longest_contour
 from singleout.vision.measure import reading_order
 from singleout.vision.photo.clumps import parted
 from singleout.vision.photo.cues import examine
@@ -112,12 +113,8 @@ def _mended(contour: Array) -> Array:
     x, y, w, h = cv2.boundingRect(contour - reach - 1)
     mask = np.zeros((h + 2 * reach + 2, w + 2 * reach + 2), np.uint8)
     cv2.fillPoly(mask, [contour], 1, offset=(-x, -y))
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * reach + 1,) * 2)
-    closed = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, disc)
-    return max(
-        cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE, offset=(x, y))[0],
-        key=len,
-    )
+    closed = np.asarray(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, disc(reach))).view(bool)
+    return longest_contour(closed) + np.array([x, y], np.int32)
 
 
 def _fill(outlines: Array, working_size: tuple[int, int], size: tuple[int, int]) -> list[Region]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from singleout.vision.masks import longest_contour
 from singleout.vision.photo.outlines import (
     ahead,
     area,
@@ -42,14 +43,10 @@ def solid_cues(patches: Patches) -> Cues:
     # The patches are stacked into one tall picture.
     view = View.whole(patches.rgb.reshape(-1, SIDE, 3))
     tops = 1j * SIDE * np.arange(len(patches.rgb), dtype=np.float32)[:, None]
-    points = resample([_contour(cover) for cover in patches.cover], POINTS) + tops
+    contours = [longest_contour(cover >= (int(cover.max()) + 1) // 2) for cover in patches.cover]
+    points = resample(contours, POINTS) + tops
     points = smooth(smooth(snap(smooth(points), view.edges, reach=3)))
     return _outline_cues(points - points.mean(axis=1, keepdims=True)) | _light_cues(view, points)
-
-
-def _contour(cover: Array) -> Array:
-    mask = (cover >= (int(cover.max()) + 1) // 2).view(np.uint8)
-    return max(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
 
 
 def _outline_cues(points: Array) -> Cues:

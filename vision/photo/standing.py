@@ -6,7 +6,7 @@ from itertools import compress
 import cv2
 import numpy as np
 
-from singleout.vision.masks import fill, grow, pieces, shrink
+from singleout.vision.masks import fill, grow, pieces, shrink, square
 from singleout.vision.photo.flooding import flooded, traced
 from singleout.vision.photo.view import Array
 from singleout.vision.region import Floats, Mask
@@ -111,7 +111,7 @@ def _plane(rays: Array, depth_m: Array) -> Floats | None:
 def _with_holes(raised: Mask, read: Mask) -> Mask:
     """Add the holes in the depth that are mostly surrounded by what is raised."""
     labels, rects = pieces(~read)
-    beside = cv2.dilate(labels.astype(np.float32), np.ones((3, 3), np.uint8)).astype(int)
+    beside = cv2.dilate(labels.astype(np.float32), square(1)).astype(int)
     around, high = (np.bincount(beside[where], minlength=len(rects)) for where in (read, raised))
     is_within = high > SURROUNDED * around
     is_within[0] = False

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from singleout.vision.masks import contours
+from singleout.vision.masks import longest_contour, padded
 from singleout.vision.region import Mask
 from singleout.vision.shapes.arrows import arrow_heading
 
@@ -41,16 +41,14 @@ class Pose(NamedTuple):
 
 def pose_of(mask: Mask, shape: str | None) -> Pose:
     """The pose of a mask, which is pointed if `shape` is among POINTED."""
-    mask = np.asarray(
-        cv2.copyMakeBorder(mask.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
-    ).view(bool)
+    mask = padded(mask)
     moments = cv2.moments(mask.view(np.uint8), True)
     if not moments["m00"]:
         return Pose(0, 0, 0, 0, 0, 0)
     total = moments["mu20"] + moments["mu02"] + moments["m00"] / 6
     stretch = complex(moments["mu20"] - moments["mu02"], 2 * moments["mu11"]) / total
     axis, oblongness = abs(np.angle(stretch, deg=True)) / 2, float(np.arctanh(abs(stretch)))
-    outline = max(contours(mask), key=len)[:, 0].astype(np.float32)
+    outline = longest_contour(mask)[:, 0].astype(np.float32)
     if shape in POINTED:
         direction = (shape == "arrow" and arrow_heading(outline)) or _narrow_end(outline, moments)
         tilt = _off_square(float(np.angle(direction, deg=True)))

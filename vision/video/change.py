@@ -8,6 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from singleout.vision.boxes import Window
+from singleout.vision.color import block_means, strongest
+from singleout.vision.masks import square
 from singleout.vision.region import Floats, Image, Mask
 
 GLANCE_PX = 80_000  # frames are halved down to this area, which averages noise away
@@ -25,7 +28,6 @@ JUMP, DRIFT, CAST = 1.25, 1.9, 1.35
 UNSETTLED, SETTLING = 1.05, 10
 AGREEMENT = 0.04  # cells whose gain is this near the median show the light alone
 _GRID = (32, 18)
-_AROUND = np.ones((3, 3), np.uint8)
 # Noise is sampled at a prime stride, and its deviation is about this many median steps.
 STRIDE, SIGMA_PER_MEDIAN = 7, 1.5
 # The threshold falls to no less than this share of itself in a frame.
@@ -45,7 +47,7 @@ class Glance:
     era: int
     threshold: float
 
-    def window(self, xyxy: Floats, margin: int = 1) -> tuple[slice, slice]:
+    def window(self, xyxy: Floats, margin: int = 1) -> Window:
         x0, y0, x1, y1 = (int(value // self.step) for value in xyxy.tolist())
         return np.s_[max(y0 - margin, 0) : y1 + 1 + margin, max(x0 - margin, 0) : x1 + 1 + margin]
 
@@ -63,7 +65,7 @@ class Patch:
     """How an object and its surroundings once looked."""
 
     cells: NDArray[np.float32]
-    window: tuple[slice, slice]
+    window: Window
     era: int
 
     def is_unchanged(self, glance: Glance, *, but_for_shade: bool = False) -> bool:
@@ -132,9 +134,7 @@ def unshaded(now: NDArray[Any], then: NDArray[Any]) -> NDArray[Any]:
 def _reduced(image: Any) -> tuple[Image, int]:
     step = 1
     while min(image.shape[:2]) >= 2 and (step == 1 or image.size > 3 * GLANCE_PX):
-        height, width = image.shape[0] // 2, image.shape[1] // 2
-        even = image[: 2 * height, : 2 * width]
-        image, step = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA), 2 * step
+        image, step = block_means(image, 2), 2 * step
     return image, step
 
 
@@ -146,10 +146,6 @@ def _residual(now: Any, then: Any, step: int) -> NDArray[Any]:
         cv2.blur(cv2.cvtColor(cells, cv2.COLOR_RGB2GRAY), size) + 1 for cells in (now, then)
     )
     light = cv2.cvtColor(bright_now / bright_then, cv2.COLOR_GRAY2RGB)
-    edges = cv2.min(
-        *(cv2.morphologyEx(cells, cv2.MORPH_GRADIENT, _AROUND) for cells in (now, then))
-    )
-    red, green, blue = cv2.split(
-        cv2.scaleAdd(edges, -TREMOR_PX / step, cv2.absdiff(now, then * light))
-    )
-    return np.maximum(np.maximum(red, green), blue)
+    edges = [cv2.morphologyEx(cells, cv2.MORPH_GRADIENT, square(1)) for cells in (now, then)]
+    changes = cv2.absdiff(now, then * light)
+    return strongest(cv2.scaleAdd(cv2.min(*edges), -TREMOR_PX / step, changes))

@@ -15,6 +15,7 @@ import numpy as np
 
 from singleout.vision.boxes import areas as box_areas
 from singleout.vision.boxes import iou_table, overlap_sides
+from singleout.vision.masks import resized
 from singleout.vision.measure import reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Ints, Mask
@@ -385,11 +386,10 @@ def _fitted(row: Row, whole: Floats, step_xy: Floats, size: tuple[int, ...]) -> 
     xyxy = whole.round().clip(0, size * 2)
     if box_areas(xyxy) <= max(box_areas(whole) * IN_FRAME, 0):
         return None
-    sides = (xyxy[2:] - xyxy[:2]).astype(int).tolist()
-    mask = cv2.resize(_mask(row).astype(np.uint8), sides, interpolation=cv2.INTER_NEAREST_EXACT)
+    mask = resized(_mask(row), xyxy)
     centroid_xy = np.clip(row.centroid_xy + step_xy, xyxy[:2], xyxy[2:])
     area_px = float(row.area_px * box_areas(xyxy) / box_areas(row.xyxy))
-    return replace(row, xyxy=xyxy, centroid_xy=centroid_xy, area_px=area_px, masks=mask > 0)
+    return replace(row, xyxy=xyxy, centroid_xy=centroid_xy, area_px=area_px, masks=mask)
 
 
 def _shared_px(these: list[Row], those: list[Row]) -> Floats:

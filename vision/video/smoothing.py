@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
+from singleout.vision.masks import resized
 from singleout.vision.region import Floats
 from singleout.vision.rows import Row
 from singleout.vision.video.change import Glance, Patch
@@ -78,10 +78,7 @@ class Smoother:
         if mask is not None:
             xyxy = xyxy.round()
             xyxy[:2] = np.minimum(xyxy[:2], xyxy[2:] - 1)
-            size = (xyxy[2:] - xyxy[:2]).astype(int).tolist()
-            mask = (
-                cv2.resize(mask.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST_EXACT) > 0
-            )
+            mask = resized(mask, xyxy)
         self.row = replace(self.row, xyxy=xyxy, masks=mask)
 
     def _comes_to_rest(self, seen: Row, glance: Glance | None) -> bool:

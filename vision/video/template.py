@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from singleout.vision.masks import longest_contour
 from singleout.vision.region import Floats, Image, Mask
 from singleout.vision.video.change import unshaded
 
@@ -51,9 +52,8 @@ class Template:
 
     @classmethod
     def of(cls, image: Image, corner_xy: Floats, mask: Mask, gain: Floats) -> "Template":
-        solid = (mask if mask.any() else ~mask).astype(np.uint8)
-        contours, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-        outline = max(contours, key=len).reshape(-1, 2)
+        solid = mask if mask.any() else ~mask
+        outline = longest_contour(solid)[:, 0]
         at = np.arange(RIM_POINTS) * len(outline) // RIM_POINTS
         chord = outline[(at + 2) % len(outline)] - outline[at - 2 % len(outline)]
         outward = chord[:, ::-1] * (-1, 1) / np.maximum(np.hypot(*chord.T), 1)[:, None]
@@ -67,9 +67,8 @@ class Template:
         colors = _sample(image, points[None])[0] / gain
         outer, inner = colors[:RIM_POINTS], colors[RIM_POINTS : 2 * RIM_POINTS]
         contrasts = outer - inner
-        tolerance = np.clip(
-            np.sort(np.abs(contrasts).max(axis=1))[RIM_POINTS // 2] / 2, *TOLERANCES
-        )
+        contrast = np.sort(np.abs(contrasts).max(axis=1))[RIM_POINTS // 2]
+        tolerance = np.clip(contrast / 2, *TOLERANCES)
         outer[:] = inner
         return cls(points, colors, contrasts, float(tolerance), len(inside) ** 0.5)
 
@@ -101,9 +100,8 @@ class Template:
         best, step = expected_xy.round(), max(1, round(reach * self.side_px / 3))
         while True:
             shifts = best + step * _GRID
-            places = (
-                shifts.astype(np.float32).view(np.complex64) + self.points_xy.view(np.complex64).T
-            )
+            offsets = shifts.astype(np.float32).view(np.complex64)
+            places = offsets + self.points_xy.view(np.complex64).T
             seen = _sample(image, places.view(np.float32).reshape(len(shifts), -1, 2))
             own = cv2.inRange(cv2.absdiff(seen, colors), (0, 0, 0), (self.tolerance,) * 3) > 0
             edge = own[:, RIM_POINTS : 2 * RIM_POINTS] > own[:, :RIM_POINTS]
