@@ -58,6 +58,9 @@ class Measurements:
         """Each object's fit to the class that it fits best."""
         return np.asarray(np.max([np.zeros(len(self)), *self.fits.values()], axis=0))
 
+    def fits_of(self, index: int) -> dict[str, float]:
+        return {name: float(column[index]) for name, column in self.fits.items()}
+
     def shape(self, index: int) -> str | None:
         """The object's best shape or role: "object" if none fits, None if none was checked."""
         if not self.fits:
@@ -70,12 +73,10 @@ class Measurements:
 
     def icon(self, index: int, least: float = NAMED) -> str | None:
         """Its own icon's name, or that of a part of it."""
+        if not self.icons:
+            return None
         owners = np.flatnonzero((self.wholes == index) | (np.arange(len(self)) == index))
-        named = (
-            [pair for at in owners.tolist() for pair in self.icons[at].items()]
-            if self.icons
-            else []
-        )
+        named = [pair for at in owners.tolist() for pair in self.icons[at].items()]
         name, degree = max(named, key=lambda pair: pair[1], default=(None, 0.0))
         return name if degree >= least else None
 

@@ -1,10 +1,13 @@
 """What a clump that could not be parted may hold, so that it is a rival for those shapes."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
-from singleout.vision.masks import contours
-from singleout.vision.region import Mask
+from singleout.vision.masks import longest_contour, padded
+from singleout.vision.region import Floats, Ints, Mask, Region
 
 POSSIBLE = 0.45  # too little to be named so, and enough to keep any other from being unique
 SMALLEST_RADIUS_PX = 8  # any corner is as round as a smaller disc
@@ -27,29 +30,38 @@ MOST_CENTERS = 40
 PIXELS_PER_RADIUS = 5.7
 
 
-def possible_shapes(mask: Mask) -> dict[str, float]:
-    """A fit for each shape whose curve or corners show in the mask's outline."""
-    padded = np.pad(mask, 1)
-    outline = max(contours(padded), key=len)
-    names = ["circle", "heart"] * _shows_a_disc(padded, outline[:, 0] @ np.array([1, 1j]))
-    corners = cv2.approxPolyDP(outline, max(CORNER_PX, len(outline) / CORNERS_PER_OUTLINE), True)[
-        :, 0
-    ] @ [1, 1j]
-    sides = np.roll(corners, -1) - corners
-    angles = 180 + np.angle(sides * np.roll(sides, 1).conj(), deg=True)
+def as_rival(region: Region, own: dict[str, float], names: Iterable[str]) -> Region:
+    """The region, with its `own` fits to these shapes raised to POSSIBLE."""
+    doubts = {name: POSSIBLE for name in names if own[name] < POSSIBLE}
+    return replace(region, fits=own | doubts) if doubts else region
+
+
+def possible_shapes(mask: Mask) -> list[str]:
+    """The shapes whose curve or corners show in the mask's outline."""
+    mask = padded(mask)
+    outline = longest_contour(mask)
+    names = ["circle", "heart"] * _shows_a_disc(mask, outline[:, 0] @ np.array([1, 1j]))
+    angles = 180 + np.degrees(corners_of(outline, CORNER_PX)[1])
     for polygons, (least, most, count) in CORNERS.items():
         if np.count_nonzero((angles > least) & (angles < most)) >= count:
             names += polygons
-    return dict.fromkeys(names, POSSIBLE)
+    return names
+
+
+def corners_of(outline: Ints, least_px: float) -> tuple[Floats, Floats]:
+    """The corners that stand out by `least_px` or more, and the radians that each turns inward."""
+    tolerance_px = max(least_px, len(outline) / CORNERS_PER_OUTLINE)
+    corners = cv2.approxPolyDP(outline, tolerance_px, True)[:, 0].astype(float)
+    sides = (np.roll(corners, -1, axis=0) - corners) @ np.array([1, 1j])
+    return corners, np.angle(sides * np.roll(sides, 1).conj())
 
 
 def _shows_a_disc(mask: Mask, outline: np.ndarray) -> bool:
     """Whether some disc within the mask has much of its edge on the outline."""
     inset = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     # A disc's centre is further from the outline than the pixels around it, in most directions.
-    ridge = (inset - cv2.blur(inset, (NEIGHBORHOOD_PX, NEIGHBORHOOD_PX))) * (
-        inset > max(SHALLOWEST_CENTER * inset.max(), SMALLEST_RADIUS_PX)
-    )
+    is_deep = inset > max(SHALLOWEST_CENTER * inset.max(), SMALLEST_RADIUS_PX)
+    ridge = (inset - cv2.blur(inset, (NEIGHBORHOOD_PX, NEIGHBORHOOD_PX))) * is_deep
     rows, columns = np.unravel_index(np.argsort(-ridge, axis=None)[:MOST_CENTERS], ridge.shape)
     radii = inset[rows, columns][:, None]
     on_edge = np.abs(outline - (columns + 1j * rows)[:, None]) < radii + 0.5

@@ -1,21 +1,24 @@
 """Rejoining shapes that cut each other into cells, as the rings of a Venn diagram do."""
 
+from functools import reduce
 from itertools import combinations
 
 import cv2
 import numpy as np
 
-from singleout.vision.masks import contours, fill, grow, shrink
+from singleout.vision.boxes import enclosing
+from singleout.vision.flat.groups import pasted
+from singleout.vision.masks import contours, fill, grow, longest_contour, shrink
 from singleout.vision.measure import measure
 from singleout.vision.region import Image, Region
 
 CELLS = range(3, 8)  # two shapes that cross make three cells, and three make seven
 CERTAIN = 0.85  # the fit that joined cells need, since many ways of joining them are tried
-BITE_PX = 2.5  # the depth of a hollow in a cell that shows where another shape crosses it
+DENT_PX = 2.5  # the depth of a dent in a cell that shows where another shape crosses it
 # Crossings seldom cut one shape into more cells, and the groups to try grow fast.
 MOST_CELLS_IN_SHAPE = 4
-# A bite is sought at this many points of an outline, and is this deep beside the cell's side.
-BITE_SAMPLES, BITE_SHARE = 48, 0.06
+# A dent is sought at this many points of an outline, and is this deep beside the cell's side.
+DENT_SAMPLES, DENT_SHARE = 48, 0.06
 
 
 def uncross(image: Image, regions: list[Region]) -> list[Region]:
@@ -23,13 +26,7 @@ def uncross(image: Image, regions: list[Region]) -> list[Region]:
     cells = [region for region in regions if region.contact is not None]
     if len(cells) not in CELLS:
         return regions
-    bitten = {index for index, cell in enumerate(cells) if _is_bitten(cell)}
-    joined = {
-        frozenset(group): region
-        for size in range(2, MOST_CELLS_IN_SHAPE + 1)
-        for group in combinations(range(len(cells)), size)
-        if bitten.intersection(group) and (region := _join([cells[index] for index in group]))
-    }
+    joined = _joined_groups(cells)
     fits = measure(image, list(joined.values())).best_fits
     shapes = [group for group, fit in zip(joined, fits, strict=True) if fit >= CERTAIN]
     shapes = [group for group in shapes if not any(group < other for other in shapes)]
@@ -38,28 +35,34 @@ def uncross(image: Image, regions: list[Region]) -> list[Region]:
     return [r for r in regions if id(r) not in used] + [joined[group] for group in crossing]
 
 
-def _is_bitten(cell: Region) -> bool:
-    outline = max(contours(cell.mask), key=len)
+def _joined_groups(cells: list[Region]) -> dict[frozenset[int], Region]:
+    """Each group of cells that touch and include a concave one, as one region."""
+    concave = {index for index, cell in enumerate(cells) if _is_concave(cell)}
+    return {
+        frozenset(group): region
+        for size in range(2, MOST_CELLS_IN_SHAPE + 1)
+        for group in combinations(range(len(cells)), size)
+        if concave.intersection(group) and (region := _join([cells[index] for index in group]))
+    }
+
+
+def _is_concave(cell: Region) -> bool:
+    outline = longest_contour(cell.mask)
     hull = cv2.convexHull(outline)
-    sample = outline[:: len(outline) // BITE_SAMPLES + 1, 0].tolist()
-    return max(cv2.pointPolygonTest(hull, point, True) for point in sample) > max(
-        BITE_PX, BITE_SHARE * min(cell.mask.shape)
-    )
+    sample = outline[:: len(outline) // DENT_SAMPLES + 1, 0].tolist()
+    depth_px = max(cv2.pointPolygonTest(hull, point, True) for point in sample)
+    return depth_px > max(DENT_PX, DENT_SHARE * min(cell.mask.shape))
 
 
 def _join(cells: list[Region]) -> Region | None:
     """The cells as one region, in the colour at the largest one's rim; None if they lie apart."""
-    boxes = np.array([cell.xyxy for cell in cells])
-    (x0, y0), (x1, y1) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
-    largest = max(cells, key=lambda cell: int(cell.mask.sum()))
-    mask, paint = np.zeros((2, y1 - y0 + 4, x1 - x0 + 4), bool)
-    for cell, (left, top, right, bottom) in zip(cells, boxes - [x0, y0, x0, y0] + 2, strict=True):
-        mask[top:bottom, left:right] |= cell.mask
-        if cell is largest and cell.paint is not None:
-            paint[top:bottom, left:right] |= cell.paint
+    x0, y0, x1, y1 = box = enclosing([cell.xyxy for cell in cells])
+    wider = x0 - 2, y0 - 2, x1 + 2, y1 + 2
+    mask = reduce(np.logical_or, (pasted(cell, cell.mask, wider) for cell in cells))
     outlines = contours(shrink(grow(mask)))
     if len(outlines) > 1:
         return None
-    mask = fill(outlines[0], mask.shape)
-    rim = mask & ~shrink(mask, 3)
-    return Region((x0, y0, x1, y1), mask[2:-2, 2:-2], (paint & rim)[2:-2, 2:-2])
+    mask, largest = fill(outlines[0], mask.shape), max(cells, key=lambda cell: int(cell.mask.sum()))
+    assert largest.paint is not None
+    paint = pasted(largest, largest.paint, wider) & mask & ~shrink(mask, 3)
+    return Region(box, mask[2:-2, 2:-2], paint[2:-2, 2:-2])

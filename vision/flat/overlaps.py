@@ -6,10 +6,10 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from singleout.vision.flat.clumps import possible_shapes
+from singleout.vision.flat.clumps import as_rival, corners_of, possible_shapes
 from singleout.vision.flat.connectors import without_lines
 from singleout.vision.flat.limits import SMALLEST_AREA_PX
-from singleout.vision.masks import contours, grow, padded, pieces, trimmed
+from singleout.vision.masks import grow, longest_contour, padded, pieces, trimmed
 from singleout.vision.measure import measure
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Image, Mask, Region
@@ -24,8 +24,8 @@ SMALLEST_CLUMP_PX = 150  # in area: the dents of anything smaller say nothing
 NOTCHES = 8
 CUTS = 3  # tried for each region, the shortest first
 MOST_TRIES = 150  # in one picture, since each takes milliseconds
-# A notch stands out by the outline's length over this, and turns inward by this much.
-CORNERS_PER_OUTLINE, NOTCH_DEG = 250, 25
+# A notch stands out by this many pixels, and turns inward by this much.
+NOTCH_PX, NOTCH_DEG = 1.0, 25
 # A side of a cut is a crumb if this many of it would fit in the whole.
 CRUMBS = 40
 
@@ -40,10 +40,7 @@ def separate(image: Image, regions: list[Region], found: Measurements) -> list[R
         elif shapes := cutter.freed(region) or cutter.parted(region, dented.get(index, [])):
             kept += shapes
         elif index in dented and found.area_px[index] > SMALLEST_CLUMP_PX:
-            own = {name: float(column[index]) for name, column in found.fits.items()}
-            possible = possible_shapes(region.mask).items()
-            doubts = {name: fit for name, fit in possible if fit > own[name]}
-            kept.append(replace(region, fits=own | doubts) if doubts else region)
+            kept.append(as_rival(region, found.fits_of(index), possible_shapes(region.mask)))
         else:
             kept.append(region)
     return kept
@@ -112,13 +109,7 @@ class _Cutter:
 
 def _cuts(region: Region) -> list[tuple[Floats, Floats]]:
     """Pairs of sharp inward corners, nearest first, in the pixels of `cover`."""
-    outline = max(contours(np.pad(region.mask, 1)), key=len)
-    length = len(outline)
-    corners = cv2.approxPolyDP(outline, max(1.0, length / CORNERS_PER_OUTLINE), True)[:, 0].astype(
-        float
-    )
-    sides = (np.roll(corners, -1, axis=0) - corners) @ np.array([1, 1j])
-    bends = np.angle(sides * np.conj(np.roll(sides, 1)))  # positive where the outline turns inward
+    corners, bends = corners_of(longest_contour(padded(region.mask)), NOTCH_PX)
     notches = [corners[k] for k in np.argsort(-bends)[:NOTCHES] if bends[k] > np.radians(NOTCH_DEG)]
     return sorted(combinations(notches, 2), key=lambda pair: float(np.hypot(*(pair[0] - pair[1]))))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from singleout.vision.boxes import window
 from singleout.vision.color import distance
-from singleout.vision.flat.clumps import POSSIBLE, possible_shapes
+from singleout.vision.flat.clumps import POSSIBLE, as_rival, possible_shapes
 from singleout.vision.flat.groups import near_pairs, pasted, united
 from singleout.vision.masks import contours, filled, framed, grow, shrink, thickness, trimmed
 from singleout.vision.measure import measure
@@ -74,7 +74,7 @@ def rejoin(image: Image, regions: list[Region], found: Measurements) -> list[Reg
         if unseen > UNSEEN_CUT[1]:
             continue
         measured = measure(image, [shape])
-        fits = _fits(measured, 0)
+        fits = measured.fits_of(0)
         is_clear, is_narrow = max(fits.values()) >= CERTAIN, unseen <= UNSEEN_CUT[0]
         if is_clear and is_narrow and (crossed or measured.shape(0) not in TILES):
             revised |= dict.fromkeys(group) | {min(group): replace(shape, fits=fits)}
@@ -84,14 +84,8 @@ def rejoin(image: Image, regions: list[Region], found: Measurements) -> list[Reg
             # What a band hides may be the notches that would tell.
             names += [*possible_shapes(shape.mask), *NOTCHED * crossed]
         for index in group:
-            own = _fits(found, index)
-            if doubts := {name: POSSIBLE for name in names if own[name] < POSSIBLE}:
-                revised[index] = replace(regions[index], fits=own | doubts)
+            revised[index] = as_rival(regions[index], found.fits_of(index), names)
     return [kept for index, region in enumerate(regions) if (kept := revised.get(index, region))]
-
-
-def _fits(found: Measurements, index: int) -> dict[str, float]:
-    return {name: float(column[index]) for name, column in found.fits.items()}
 
 
 def _groups(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -44,24 +45,13 @@ SHORTEST_CYLINDER = 1.4
 
 def join_faces(image: Image, regions: list[Region], found: Measurements) -> list[Region]:
     """The regions, with each solid in place of its faces."""
-    faces = [i for i, region in enumerate(regions) if region.contact is not None]
-    if not faces:
+    faces = np.flatnonzero([region.contact is not None for region in regions])
+    if not len(faces):
         return regions
-    neighbors = _neighbors(regions, found, np.array(faces))
+    neighbors = _neighbors(regions, found, faces)
     solids = dict.fromkeys(_cylinders(regions, found, neighbors), "cylinder")
-    hulls = {index: hull_of(regions[index]) for index in faces}
-    taken = {index for group in solids for index in group}
-    if cubes := _plain_cubes(image, regions, hulls, neighbors, taken):
-        taken.update(*cubes)
-        loose = [(index,) for index in range(len(regions)) if index not in taken]
-        area = float(np.median([_hull_area(hulls, cube) for cube in cubes]))
-        for group in _gathered(cubes + loose, hulls, neighbors, LARGEST * area):
-            is_alike = area / 3 < found.area_px[group[0]] < LARGEST * area
-            if len(group) > 1 or (is_alike and _is_creased(image, regions, found, group[0])):
-                solids[group] = "cube"
-    if not solids:
-        return regions
-    taken = {index for group in solids for index in group}
+    solids |= dict.fromkeys(_cubes(image, regions, found, neighbors, set(chain(*solids))), "cube")
+    taken = set(chain(*solids))
     return [region for index, region in enumerate(regions) if index not in taken] + [
         replace(united([regions[index] for index in group], LINE_PX), fits={name: 1.0})
         for group, name in solids.items()
@@ -96,6 +86,22 @@ def _hull(hulls: Hulls, group: Group) -> Ints:
 
 def _hull_area(hulls: Hulls, group: Group) -> float:
     return cv2.contourArea(_hull(hulls, group))
+
+
+def _cubes(
+    image: Image, regions: list[Region], found: Measurements, neighbors: Neighbors, taken: set[int]
+) -> Iterator[Group]:
+    """The plain cubes and, beside those, partly hidden ones of about their size."""
+    hulls = {index: hull_of(regions[index]) for index in neighbors}
+    if not (cubes := _plain_cubes(image, regions, hulls, neighbors, taken)):
+        return
+    taken = taken.union(*cubes)
+    singles = [(index,) for index in range(len(regions)) if index not in taken]
+    area = float(np.median([_hull_area(hulls, cube) for cube in cubes]))
+    for group in _gathered(cubes + singles, hulls, neighbors, LARGEST * area):
+        is_alike = area / 3 < found.area_px[group[0]] < LARGEST * area
+        if len(group) > 1 or (is_alike and _is_creased(image, regions, found, group[0])):
+            yield group
 
 
 def _plain_cubes(
@@ -143,10 +149,8 @@ def _stem(image: Image, hull: Ints) -> float | None:
         points = near + edges[:, None] * np.linspace(EDGE_FROM, EDGE_TO, EDGE_SAMPLES)
         columns = points.real.round().astype(int).clip(0, creases.shape[1] - 1)
         rows = points.imag.round().astype(int).clip(0, creases.shape[0] - 1)
-        if (
-            faces.min() > THINNEST_FACE * area
-            and creases[rows, columns].mean(axis=1).min() > CREASED
-        ):
+        is_creased = creases[rows, columns].mean(axis=1).min() > CREASED
+        if is_creased and faces.min() > THINNEST_FACE * area:
             return float((edges.imag / np.abs(edges)).max())
     return None
 
@@ -196,10 +200,8 @@ def _cylinders(regions: list[Region], found: Measurements, neighbors: Neighbors)
         # The far end is as round as the near one, so each cuts the same corners off the rectangle.
         expected = sides.prod() - (4 / np.pi - 1) * found.area_px[end]
         area = cv2.contourArea(outline)
-        is_whole = (
-            np.count_nonzero(whole.mask) > CYLINDER_FILL * area
-            and abs(area / expected - 1) < AREA_ERROR
-        )
+        is_full = np.count_nonzero(whole.mask) > CYLINDER_FILL * area
+        is_whole = is_full and abs(area / expected - 1) < AREA_ERROR
         is_long = area > SHORTEST_CYLINDER * found.area_px[end]
         if is_whole and is_long and np.abs(sides / across - 1).min() < WIDTH_ERROR:
             used.update(pair)
