@@ -1,7 +1,7 @@
 """Boxes as (x0, y0, x1, y1) with exclusive ends. Arrays of them broadcast over their last axis."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from singleout.vision.region import Box
 
 Window = tuple[slice, slice]
+N = TypeVar("N", bound=float)
 
 
 def areas(xyxy: ArrayLike) -> NDArray[Any]:
@@ -57,7 +58,7 @@ def grown(box: Box, by: int, shape: Sequence[int]) -> Box:
     return max(0, x0 - by), max(0, y0 - by), min(shape[1], x1 + by), min(shape[0], y1 + by)
 
 
-def enclosing(boxes: Sequence[Box]) -> Box:
+def enclosing(boxes: Sequence[tuple[N, N, N, N]]) -> tuple[N, N, N, N]:
     """The smallest box that holds all of `boxes`."""
     x0, y0, x1, y1 = zip(*boxes, strict=True)
     return min(x0), min(y0), max(x1), max(y1)

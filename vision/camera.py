@@ -38,9 +38,8 @@ class Camera:
         if self.distortion.any() and len(points):
             matrix, listed = np.array([[fx, 0, cx], [0, fy, cy], [0, 0, 1]]), points[:, None]
             if self.is_fisheye:
-                return np.reshape(
-                    cv2.fisheye.undistortPoints(listed, matrix, self.distortion[:4]), (-1, 2)
-                )
+                rays = cv2.fisheye.undistortPoints(listed, matrix, self.distortion[:4])
+                return np.reshape(rays, (-1, 2))
             straight = cv2.undistortImagePoints(listed, matrix, self.distortion, None, UNDISTORTING)
             points = np.asarray(straight, float).reshape(-1, 2)
         return np.asarray((points - (cx, cy)) / (fx, fy))

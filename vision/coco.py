@@ -1,6 +1,6 @@
 """Detections from a COCO JSON file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -111,23 +111,15 @@ def read_coco(path: str | PathLike[str]) -> Mapping[str, Detections]:
             )
         by_picture[annotation.image_id].append(annotation)
     is_scored = any(annotation.score is not None for annotation in file.annotations)
-    return {
-        picture.file_name: Detections(
-            boxes=list(_corners(by_picture[picture.id])),
-            masks=_Masks(picture, by_picture[picture.id]),
-            labels=[CROWD if a.iscrowd else names[a.category_id] for a in by_picture[picture.id]],
+
+    def detections(picture: _Picture) -> Detections:
+        own = by_picture[picture.id]
+        return Detections(
+            boxes=[(x, y, x + width, y + height) for x, y, width, height in (a.bbox for a in own)],
+            masks=_Masks(picture, own),
+            labels=[CROWD if a.iscrowd else names[a.category_id] for a in own],
             size=(picture.width, picture.height),
-            confidence=_scores(by_picture[picture.id]) if is_scored else None,
+            confidence=[1.0 if a.score is None else a.score for a in own] if is_scored else None,
         )
-        for picture in file.images
-    }
 
-
-def _scores(annotations: list[_Annotation]) -> list[float]:
-    return [1.0 if each.score is None else each.score for each in annotations]
-
-
-def _corners(annotations: list[_Annotation]) -> Iterator[tuple[float, float, float, float]]:
-    for annotation in annotations:
-        x, y, width, height = annotation.bbox
-        yield x, y, x + width, y + height
+    return {picture.file_name: detections(picture) for picture in file.images}

@@ -1,6 +1,6 @@
 """Detections as they are given, and the checks that they must pass."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
@@ -148,12 +148,3 @@ def checked_column(name: str, cells: Any, count: int) -> Floats:
     if values.ndim != 1 or values.dtype.kind not in "biuf" or not np.isfinite(values).all():
         raise ValueError(f"the column {name!r} must hold one finite number for each box")
     return values.astype(float)
-
-
-def checked_labels(labels: Any, count: int) -> Sequence[str | None] | None:
-    if labels is None:
-        return None
-    for label in one_each(labels, "labels", count):
-        if label is not None and not isinstance(label, str):
-            raise ValueError(f'labels must be names such as "cup", not class ids; got {label!r}')
-    return [None if label is None else str(label) for label in labels]

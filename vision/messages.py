@@ -79,18 +79,16 @@ def message_depth(message: Any) -> NDArray[Any]:
         raise ValueError("depth compressed as RVL cannot be read; record it raw or as PNG")
     data = bytes(message.data)
     start = DEPTH_HEADER if data.startswith(PNG, DEPTH_HEADER) else 0
-    values = (
-        cv2.imdecode(np.frombuffer(data, np.uint8)[start:], cv2.IMREAD_UNCHANGED) if data else None
-    )
+    encoded = np.frombuffer(data, np.uint8)[start:]
+    values = cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED) if data else None
     if values is None or values.ndim != 2 or values.itemsize == 1:
         raise ValueError(f"compressed depth must be a 16-bit PNG or TIFF, got {message.format!r}")
     if DEPTHS.get(encoding) != "f4" or not start:
         return values
     # Floats are stored as their inverses, with the two numbers that undo that in the header.
     a, b = np.frombuffer(data, "<f4", count=2, offset=4)
-    return np.asarray(
-        np.divide(a, values - b, out=np.zeros(values.shape, np.float32), where=values > 0)
-    )
+    holes = np.zeros(values.shape, np.float32)
+    return np.asarray(np.divide(a, values - b, out=holes, where=values > 0))
 
 
 def _encoding(message: Any) -> str:

@@ -67,9 +67,8 @@ def read_image(source: Source, *, channels: str = "rgb") -> Picture:
         with path.open("rb") as file:
             head = file.read(HEAD)
             # Given a path, Pillow imports only the decoder that it needs. A pipe opens only once.
-            return _decode(
-                path if file.seekable() else io.BytesIO(head + file.read()), head, source
-            )
+            whole = path if file.seekable() else io.BytesIO(head + file.read())
+            return _decode(whole, head, source)
     raise ValueError(
         f"an image must be a path, bytes, a PIL image or a NumPy array, got {type(source).__name__}"
     )
@@ -124,9 +123,8 @@ def _from_pil(image: PIL.Image.Image, name: object) -> Picture:
         image = _to_srgb(image, profile)
     pixels = np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
     _check_size(pixels)
-    return replace(
-        _over_white(pixels, alpha), orientation=orientation if orientation in TURNS else 1
-    )
+    picture = _over_white(pixels, alpha)
+    return replace(picture, orientation=orientation) if orientation in TURNS else picture
 
 
 def _to_srgb(image: PIL.Image.Image, profile: bytes) -> PIL.Image.Image:

@@ -10,13 +10,7 @@ import numpy as np
 from singleout.vision.boxes import areas
 from singleout.vision.detections.knowledge import as_detections, with_knowledge
 from singleout.vision.detections.libraries import unpacked
-from singleout.vision.given import (
-    Detections,
-    as_array,
-    checked_boxes,
-    checked_size,
-    one_each,
-)
+from singleout.vision.given import Detections, as_array, checked_boxes, checked_size, one_each
 from singleout.vision.measure import measure
 from singleout.vision.measurements import Measurements
 from singleout.vision.photo.appearance import measure_photo

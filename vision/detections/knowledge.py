@@ -7,13 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from singleout.vision.given import (
-    Detections,
-    as_array,
-    checked_column,
-    checked_labels,
-    one_each,
-)
+from singleout.vision.given import Detections, as_array, checked_column, one_each
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats, Ints
 from singleout.vision.roles import ROLES, STATES, role_named
@@ -55,7 +49,7 @@ def with_knowledge(measured: Measurements, given: Detections) -> Measurements:
         roles=tuple(roles),
         states=tuple(states),
         columns=states | own,
-        labels=checked_labels(given.labels, count),
+        labels=_each(given.labels, "labels", count, _label),
         track_ids=_each(given.track_ids, "track ids", count, _number_or_none),
         confidence=_confidence(given.confidence, measured),
         texts=texts and [each[0] for each in texts],
@@ -143,6 +137,12 @@ def _shapes(shapes: Mapping[str, Any], count: int) -> Mapping[str, Floats]:
     if not isinstance(shapes, dict):  # ours, which are worked out only if they are read
         return shapes
     return {name: checked_column(name, cells, count) for name, cells in shapes.items()}
+
+
+def _label(label: Any) -> str | None:
+    if label is not None and not isinstance(label, str):
+        raise ValueError(f'must be names such as "cup", not class ids; got {label!r}')
+    return None if label is None else str(label)
 
 
 def _number_or_none(number: Any) -> int | None:

@@ -23,7 +23,7 @@ from singleout.vision.flat.plain import find_plain
 from singleout.vision.flat.severed import rejoin
 from singleout.vision.flat.solids import join_faces
 from singleout.vision.flat.stacking import split_clump
-from singleout.vision.masks import around, contours, fill
+from singleout.vision.masks import around, contours, fill, shrink
 from singleout.vision.measure import measure, reading_order
 from singleout.vision.measurements import Measurements
 from singleout.vision.photo.appearance import measure_photo
@@ -35,8 +35,8 @@ __all__ = ["find_regions", "find_shapes"]
 WORKING_PX = 16e6  # a larger picture is searched at a lower resolution, to bound memory
 BACKDROPS = np.array([(255, 255, 255), (0, 0, 0), (128, 128, 128), (0, 170, 140)], float)
 CAMOUFLAGE = 24  # a colour this near the backdrop would be hard to find on it
-# A pixel is opaque above half of full alpha, and a shape's rim is found with a kernel this wide.
-HALF_ALPHA, RIM_KERNEL_PX = 127, 5
+# A pixel is opaque above half of full alpha, and a shape's rim is this wide.
+HALF_ALPHA, RIM_PX = 127, 2
 # Backdrops that hide less of the rims than this are as good as each other, so the first wins.
 NEGLIGIBLE_LOSS = 0.002
 
@@ -133,10 +133,8 @@ def _on_backdrop(picture: Picture) -> Image:
     """The picture over a colour that its own edges lack, so that white shapes show too."""
     if picture.alpha is None:
         return picture.rgb
-    opaque = (picture.alpha > HALF_ALPHA).view(np.uint8)
-    rim = picture.rgb[
-        opaque > cv2.erode(opaque, np.ones((RIM_KERNEL_PX, RIM_KERNEL_PX), np.uint8))
-    ][None]
+    opaque = picture.alpha > HALF_ALPHA
+    rim = picture.rgb[opaque & ~shrink(opaque, RIM_PX)][None]
     if not rim.size:
         return picture.rgb
     lost = [(distance(rim, color) < CAMOUFLAGE).mean() for color in BACKDROPS]
@@ -144,8 +142,5 @@ def _on_backdrop(picture: Picture) -> Image:
     if not darker.any():
         return picture.rgb
     clear = cv2.cvtColor(255 - picture.alpha, cv2.COLOR_GRAY2RGB)
-    return np.asarray(
-        cv2.subtract(
-            picture.rgb, (clear * (darker / 255).astype(np.float32)).round().astype(np.uint8)
-        )
-    )
+    darkening = (clear * (darker / 255).astype(np.float32)).round().astype(np.uint8)
+    return np.asarray(cv2.subtract(picture.rgb, darkening))

@@ -110,12 +110,9 @@ def _is_text(regions: list[Region], found: Measurements, named: Mask, marks: lis
         inside = _within(found.xyxy, near - ROW_SLACK * height, far + ROW_SLACK * height)
         tall = inside & (sides[:, 1] >= FULL_LETTER * height)
         colors = found.rgb[tall & slender & ~small]
-        motley = len(colors) > 1 and np.ptp(colors, axis=0).max() > INK_SPREAD
-        if (
-            motley
-            or _covered(found.xyxy[inside & shapes] - np.tile(near, 2), width, height)
-            > MOST_SHAPES_IN_TEXT
-        ):
+        is_multicolored = len(colors) > 1 and np.ptp(colors, axis=0).max() > INK_SPREAD
+        shape_boxes = found.xyxy[inside & shapes] - np.tile(near, 2)
+        if is_multicolored or _covered(shape_boxes, width, height) > MOST_SHAPES_IN_TEXT:
             continue
         if len(letters) < 4:  # too few to be sure, so spare the solid shapes
             inside &= ~(tall & shapes & ~slender)
@@ -134,10 +131,8 @@ def _words(marks: Floats, slender: Floats, tallest: float) -> Iterator[Floats]:
         for row in _rows(glyphs[members], least / 4) if len(members) else ():
             letters = glyphs[members[row]]
             width, height = letters[:, 2:].max(axis=0) - letters[:, :2].min(axis=0)
-            several = (
-                width > WORD_OVER_LETTER * (letters[:, 2] - letters[:, 0]).max()
-                and width > WORD_ASPECT * height
-            )
+            widest = (letters[:, 2] - letters[:, 0]).max()
+            several = width > max(WORD_OVER_LETTER * widest, WORD_ASPECT * height)
             if several or (members[row[0]] < len(marks) and width > JOINED_WORD_ASPECT * height):
                 yield letters
 
@@ -153,9 +148,8 @@ def _covered(xyxy: Floats, width: float, height: float) -> float:
 def _rows(xyxy: Floats, cell_px: float) -> list[Ints]:
     """Group boxes whose middle bands touch once they are widened by the gap between letters."""
     heights = xyxy[:, 3:] - xyxy[:, 1:2]
-    bands = (
-        xyxy + heights * [-LETTER_GAP / 2, BAND_INSET, LETTER_GAP / 2, -BAND_INSET] + [-2, 0, 2, 0]
-    )
+    margins = [-LETTER_GAP / 2, BAND_INSET, LETTER_GAP / 2, -BAND_INSET]
+    bands = xyxy + heights * margins + [-2, 0, 2, 0]
     cells = ((bands - np.tile(bands[:, :2].min(axis=0), 2)) / max(cell_px, 1)).astype(int)
     canvas = np.zeros(cells[:, 3:1:-1].max(axis=0) + 1, np.uint8)
     for x0, y0, x1, y1 in cells.tolist():

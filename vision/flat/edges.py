@@ -61,11 +61,8 @@ class EdgeMap:
 
 def map_edges(image: Image) -> EdgeMap:
     if (noise := grain(image)) >= NOISY:
-        image = np.asarray(
-            cv2.GaussianBlur(
-                image, (3, 3) if noise < 4 * NOISY else (WIDE_BLUR_PX, WIDE_BLUR_PX), 0
-            )
-        )
+        blur_px = 3 if noise < 4 * NOISY else WIDE_BLUR_PX
+        image = np.asarray(cv2.GaussianBlur(image, (blur_px, blur_px), 0))
     slope = slope_of(image)
     tolerance = max(FAINTEST - 1, 3 * quantile(slope[::STRIDE_PX, ::STRIDE_PX], 0.5))
     ripple = _ripple(slope)
@@ -93,20 +90,14 @@ def slope_of(image: Image) -> Image:
 def _ripple(slope: Image) -> int:
     """A high slope among the pixels that are near a strong edge but not on it."""
     rows = np.ascontiguousarray(slope[:: len(slope) // (4 * SAMPLE_ROWS) + 1])
-    near, beside = (
-        cv2.dilate(rows, np.ones((1, width), np.uint8)) for width in (RIPPLE_WINDOW_PX, 3)
-    )
+    near = cv2.dilate(rows, np.ones((1, RIPPLE_WINDOW_PX), np.uint8))
+    beside = cv2.dilate(rows, np.ones((1, 3), np.uint8))
     values = rows[(near > STRONG_EDGE * FAINTEST) & (beside < near // 3)]
     if not len(values):
         return 0
     # In a clean drawing most such pixels are exactly even, and the rest are other edges.
-    return min(
-        int(
-            RIPPLE_MARGIN
-            * min(quantile(values, HIGH_QUANTILE), 4 * quantile(values, MIDDLING_QUANTILE))
-        ),
-        MOST_RIPPLE,
-    )
+    high = min(quantile(values, HIGH_QUANTILE), 4 * quantile(values, MIDDLING_QUANTILE))
+    return min(int(RIPPLE_MARGIN * high), MOST_RIPPLE)
 
 
 def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
@@ -118,17 +109,11 @@ def _ground(image: Image, calm: Mask, tolerance: int) -> Mask:
     for inset in {0, INSET_PX if min(height, width) > 8 * INSET_PX else 0}:
         sides = labels[inset], labels[-1 - inset], labels[:, inset], labels[:, -1 - inset]
         shares = np.array([np.bincount(side, minlength=count) / len(side) for side in sides])
-        top, bottom, left, right = shares
-        across, down = np.maximum(top, bottom), np.maximum(left, right)
+        across, down = np.maximum(*shares[:2]), np.maximum(*shares[2:])
         is_ground |= shares.sum(axis=0) > (INSET_GROUND_SIDES if inset else GROUND_SIDES)
-        is_ground |= np.minimum(across, down) > (
-            INSET_GROUND_CORNER if inset else GROUND_CORNER
-        )  # a quarter of the picture
+        is_ground |= np.minimum(across, down) > (INSET_GROUND_CORNER if inset else GROUND_CORNER)
         # A band meets opposite sides and is as wide between them, which a large circle is not.
-        for ends, middle in (
-            ((top, bottom), labels[height // 2]),
-            ((left, right), labels[:, width // 2]),
-        ):
+        for ends, middle in (shares[:2], labels[height // 2]), (shares[2:], labels[:, width // 2]):
             girth = np.bincount(middle, minlength=count) / len(middle)
             is_ground |= np.minimum(*ends) > BAND_ENDS * girth
     is_ground[0] = False

@@ -67,9 +67,8 @@ def is_photograph(image: Image) -> bool:
     clear[:, :CLEARANCE_PX] = clear[:, -CLEARANCE_PX:] = False
     if clear.mean() < OPEN_SHARE:
         return page is None and not _is_fine_print(image)
-    bent = np.abs(smooth - cv2.blur(smooth, (SHADING_BLUR_PX, SHADING_BLUR_PX))) > np.hypot(
-        SHADING, BLURRED_NOISE * noise
-    )
+    shading = np.abs(smooth - cv2.blur(smooth, (SHADING_BLUR_PX, SHADING_BLUR_PX)))
+    bent = shading > np.hypot(SHADING, BLURRED_NOISE * noise)
     if page is None and bent[clear].mean() > SHADED_SHARE:
         return True
     # An even table shows no shading, but a camera leaves its own marks. A drawing may have one.
@@ -140,19 +139,16 @@ def _is_soft(image: Image) -> bool:
     steps = np.abs(np.diff(rows, axis=1))
     rises = np.abs(rows[:, EDGE_SPAN_PX:] - rows[:, :-EDGE_SPAN_PX])
     steepest = steps[:, 3:-3]
-    on_edge = (rises > max(2 * PAGE_SPREAD, rises.max() / 3)) & (
-        steepest == cv2.dilate(steps, np.ones((1, EDGE_SPAN_PX), np.uint8))[:, 3:-3]
-    )
-    return bool(
-        on_edge.any() and np.quantile(steepest[on_edge] / rises[on_edge], SHARPER_EDGES) < SOFT
-    )
+    on_edge = rises > max(2 * PAGE_SPREAD, rises.max() / 3)
+    on_edge &= steepest == cv2.dilate(steps, np.ones((1, EDGE_SPAN_PX), np.uint8))[:, 3:-3]
+    shares = steepest[on_edge] / rises[on_edge]
+    return bool(len(shares) and np.quantile(shares, SHARPER_EDGES) < SOFT)
 
 
 def _page(small: Image) -> Mask | None:
     """Where the picture has one of its commonest colours; None if no few colours prevail."""
-    snapped = np.where(
-        small[::2, ::2] >= NEARLY_WHITE, 255, small[::2, ::2]
-    )  # compression mottles white
+    sparse = small[::2, ::2]
+    snapped = np.where(sparse >= NEARLY_WHITE, 255, sparse)  # compression mottles white
     sample = snapped @ np.array([1 << 16, 1 << 8, 1])
     # A grey photograph has few colours too, but they do not repeat from one pixel to the next.
     repeated = sample[1:][sample[1:] == sample[:-1]]

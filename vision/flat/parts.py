@@ -102,18 +102,18 @@ def _outlined(part: Part, line_cover: Image, bold: Mask) -> Part:
 
 def _drawn(parts: list[Part], patches: Patches, line_cover: Image) -> list[Part]:
     """Strokes, and shapes too small to have a calm patch."""
-    loose = line_cover > HALF
-    edges, outlines = np.zeros((2, *loose.shape), bool)
+    unclaimed = line_cover > HALF
+    edges, outlines = np.zeros((2, *unclaimed.shape), bool)
     for part in parts:
         edge = grow(part.mask) & ~shrink(part.mask, 2)
         edges[part.window] |= edge
         if part.line is not None:
             outlines[part.window] |= edge
-        loose[part.window] &= ~(edge if part.line is None else edge | grow(part.line))
+        unclaimed[part.window] &= ~(edge if part.line is None else edge | grow(part.line))
     drawn = []
-    labels, rects = pieces(loose)
+    labels, rects = pieces(unclaimed)
     for label in np.flatnonzero(rects[1:, cv2.CC_STAT_AREA] >= SMALLEST_AREA_PX // 2) + 1:
-        window = around(rects[label], 1, loose.shape)
+        window = around(rects[label], 1, unclaimed.shape)
         ink = labels[window] == label
         # A line that leads from a shape is a connector, an axis or a stray part of its edge.
         thin = np.count_nonzero(shrink(ink)) < THIN_CORE * np.count_nonzero(ink)

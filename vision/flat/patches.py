@@ -77,7 +77,7 @@ def find_patches(edge_map: EdgeMap, clump: Mask) -> Patches:
             seeds[window][seed] = 0
 
     if edge_map.rough and fills:
-        fills = _without_echoes(edge_map, seeds, rects, colors, fills)
+        fills = _without_smears(edge_map, seeds, rects, colors, fills)
 
     # OpenCV keeps the outermost pixels for itself, and marks where zones meet with -1.
     framed = cv2.copyMakeBorder(edge_map.image, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
@@ -123,7 +123,7 @@ def _is_bent(mask: Mask) -> bool:
     return bool(np.count_nonzero(mask) < BENT_FILL * cv2.contourArea(hull))
 
 
-def _without_echoes(
+def _without_smears(
     edge_map: EdgeMap, seeds: Labels, rects: NDArray[Any], colors: Floats, fills: list[int]
 ) -> list[int]:
     """Erase the thin patches that compression makes by smearing larger ones together."""
@@ -160,10 +160,8 @@ def _join_seamless(patches: Patches, edge_map: EdgeMap) -> None:
     faint = np.flatnonzero(slopes <= FAINT_SEAM * allowed)
     if not len(faint):
         return
-    areas = np.bincount(patches.seeds.ravel(), minlength=count)
-    within = np.bincount(patches.seeds.ravel(), edge_map.slope.ravel(), count) / np.maximum(
-        areas, 1
-    )
+    areas = np.maximum(np.bincount(patches.seeds.ravel(), minlength=count), 1)
+    within = np.bincount(patches.seeds.ravel(), edge_map.slope.ravel(), count) / areas
 
     parent, outside = list(range(count)), set(range(count)) - set(patches.fills)
 
@@ -192,11 +190,11 @@ def _join_seamless(patches: Patches, edge_map: EdgeMap) -> None:
 
 
 def _mark_linework(patches: Patches, edge_map: EdgeMap, clump: Mask) -> None:
-    image, loose = edge_map.image, patches.seeds == 0
+    image, unseeded = edge_map.image, patches.seeds == 0
     # Where edges are blurred, the patches whose colours they mix lie further apart.
-    band_px = int(loose.sum()) // max(int((patches.zones < 0).sum()), 1)
+    band_px = int(unseeded.sum()) // max(int((patches.zones < 0).sum()), 1)
     reach = square(min(max(BLEND_PX, band_px), 4 * BLEND_PX))
-    blank = cv2.cvtColor(loose.view(np.uint8) * np.uint8(255), cv2.COLOR_GRAY2RGB)
+    blank = cv2.cvtColor(unseeded.view(np.uint8) * np.uint8(255), cv2.COLOR_GRAY2RGB)
     lowest = cv2.erode(cv2.max(image, blank), reach)
     highest = cv2.dilate(cv2.subtract(image, blank), reach)
     beyond = strongest(cv2.max(cv2.subtract(lowest, image), cv2.subtract(image, highest)))

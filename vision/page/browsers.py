@@ -6,7 +6,7 @@ None of those libraries is imported.
 import time
 from collections.abc import Callable, Sequence
 from importlib.resources import files
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,20 +30,6 @@ class Shot(NamedTuple):
     scale: float
     targets: list[Floats]
     list_elements: Callable[[], list[Element]]
-
-
-class _Browser(Protocol):
-    def is_shown(self, element: Any) -> bool: ...
-
-    def reveal(self, element: Any) -> None: ...
-
-    def screenshot(self) -> tuple[bytes, float]:
-        """A PNG, and its width in CSS pixels."""
-
-    def boxes(self, element: Any) -> list[list[float]]:
-        """Those that take the element's clicks: its own and its labels'."""
-
-    def elements(self) -> list[Element]: ...
 
 
 def is_browser(thing: Any) -> bool:
@@ -70,7 +56,7 @@ def shoot(page: Any, elements: Sequence[Any] = (), timeout_s: float = 0.0) -> Sh
     return Shot(image, image.shape[1] / width, boxes, browser.elements)
 
 
-def _browser_of(page: Any) -> _Browser:
+def _browser_of(page: Any) -> "_Playwright | _Selenium | _Native":
     if hasattr(page, "viewport_size"):
         return _Playwright(page)
     has_dom = page.capabilities.get("browserName") or _is_in_web_view(page)
@@ -98,11 +84,12 @@ class _Playwright(NamedTuple):
         awaited(element.evaluate(_function("reveal")))
 
     def screenshot(self) -> tuple[bytes, float]:
+        """A PNG, and its width in CSS pixels."""
         png = awaited(self.page.screenshot(animations="disabled"))
         return png, awaited(self.page.evaluate(_function("viewWidth")))
 
     def boxes(self, element: Any) -> list[list[float]]:
-        """Playwright can place an element even in a frame from another origin."""
+        """Those that take its clicks: its own and its labels', even in another origin's frame."""
         parts = awaited(element.evaluate_handle(_function("partsOf")))
         found = [awaited(p.bounding_box()) for p in awaited(parts.get_properties()).values()]
         return [_corners(box) for box in found if box]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from singleout.vision.boxes import areas, window
+from singleout.vision.boxes import areas, enclosing, moved, window
 from singleout.vision.detections import Detections
 from singleout.vision.page.element import Element
 from singleout.vision.region import Box, Image
@@ -73,15 +73,13 @@ def _drawn_in(image_rgb: Image, pictures: Sequence[Widget]) -> list[Widget]:
     """All that is on each canvas, and the writing in each picture, which is part of that."""
     if not pictures:
         return []
-    boxes = np.array([each.box for each in pictures])
-    corner, end = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
-    shift = np.tile(corner, 2)
-    alone = np.full((*(end - corner)[::-1], 3), 255, np.uint8)
-    for box in boxes:
-        alone[window(box - shift)] = image_rgb[window(box)]
+    x0, y0, x1, y1 = enclosing([each.box for each in pictures])
+    alone = np.full((y1 - y0, x1 - x0, 3), 255, np.uint8)
+    for each in pictures:
+        alone[window(moved(each.box, -x0, -y0))] = image_rgb[window(each.box)]
     found = widgets_in(alone)
     for each in found:
-        each.move(*corner.tolist())
+        each.move(x0, y0)
     kept = []
     for picture in pictures:
         for each in within(found, picture.box):

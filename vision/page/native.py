@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
+from singleout.vision.boxes import enclosing
 from singleout.vision.page.element import Element
+from singleout.vision.roles import ENTRIES, TOGGLES
 
 Box = tuple[float, float, float, float]
 
@@ -33,10 +35,9 @@ _ROLES = {
     "toolbar": ("Toolbar", "TabBar"),
     "header": ("NavigationBar",),
 }
-_TOGGLES = "checkbox", "radio", "switch"
-_ENTRIES = "field", "text area", "dropdown", "slider"
+_ENTRIES = *ENTRIES, "slider"
 _PRESSED = "button", "link", "tab", "menu item"
-_CONTROLS = *_TOGGLES, *_ENTRIES, *_PRESSED
+_CONTROLS = *TOGGLES, *_ENTRIES, *_PRESSED
 _LISTS = "RecyclerView", "ListView"
 _TAB_BARS = "TabBar", "TabWidget", "TabLayout", "SegmentedControl"
 # As a share of the screen's shorter side: about 56 points on a phone.
@@ -81,7 +82,7 @@ def elements_in(xml_source: str | bytes) -> list[Element]:
     windows = _views(root, _EVERYWHERE, "")
     if not windows:
         return []
-    screen = _around([window.box for window in windows])
+    screen = enclosing([window.box for window in windows])
     icon_size = _LARGEST_ICON * min(screen[2] - screen[0], screen[3] - screen[1])
     views = [view for window in windows for view in (window, *window.below())]
     dialogs = [view for view in views if view.role == "dialog"]
@@ -123,11 +124,6 @@ def _box_of(source: ElementTree.Element) -> Box | None:
     return x, y, x + width, y + height
 
 
-def _around(boxes: list[Box]) -> Box:
-    x0, y0, x1, y1 = zip(*boxes, strict=True)
-    return min(x0), min(y0), max(x1), max(y1)
-
-
 def _uncovered(siblings: list[_View]) -> list[_View]:
     """Without what lies under a later sibling that takes touches, such as a drawer."""
     for order, cover in enumerate(siblings):
@@ -166,7 +162,7 @@ def _give_labels(view: _View) -> None:
     """A lone toggle is labelled by the first text that stands level with it."""
     inner = list(view.below())
     controls = [each for each in inner if each.role in _CONTROLS]
-    if len(controls) != 1 or controls[0].role not in _TOGGLES or controls[0].label:
+    if len(controls) != 1 or controls[0].role not in TOGGLES or controls[0].label:
         return
     [toggle] = controls
     level = (each for each in inner if each.box[1] < toggle.box[3] and toggle.box[1] < each.box[3])
@@ -176,7 +172,7 @@ def _give_labels(view: _View) -> None:
     toggle.label, label.role = label.get("text", "value", "label"), None
     height = toggle.box[3] - toggle.box[1]
     if max(label.box[0] - toggle.box[2], toggle.box[0] - label.box[2]) < height:
-        toggle.box = _around([toggle.box, label.box])
+        toggle.box = enclosing([toggle.box, label.box])
 
 
 def _list(view: _View, parent: int | None, found: list[Element], icon_size: float) -> None:
@@ -228,7 +224,7 @@ def _texts(view: _View) -> tuple[str | None, tuple[str, ...]]:
         return None, ()
     # XCUITest has one label for a caption and a hidden name. A wide control has room to show it.
     x0, y0, x1, y1 = view.box
-    is_wide = x1 - x0 > 1.5 * (y1 - y0) and view.role not in _TOGGLES
+    is_wide = x1 - x0 > 1.5 * (y1 - y0) and view.role not in TOGGLES
     label = view.get("label") if is_wide or view.role in ("tab", "link") else None
     return view.label or view.get("text") or written or label, ()
 
@@ -242,7 +238,7 @@ def _states(view: _View) -> tuple[str, ...]:
     value = view.get("text", "value")
     is_empty = value is None or value == view.get("hint", "placeholderValue")
     holding = {
-        "checked": view.says("checked") or (view.role in _TOGGLES and is_on),
+        "checked": view.says("checked") or (view.role in TOGGLES and is_on),
         "selected": view.says("selected") or (view.role in _PRESSED and is_on),
         "disabled": view.get("enabled") == "false",
         "invalid": view.says("content-invalid"),

@@ -60,9 +60,8 @@ def white_light_gain(image_rgb: Image, means: Floats) -> Floats:
     value = np.maximum.reduce(list(pixels))
     bright = np.sort(value)[int(BRIGHT_QUANTILE * len(value))]
     saturation = 1 - np.minimum.reduce(list(pixels)) / value
-    neutral = (
-        np.interp(saturation, NEUTRAL_SATURATIONS, [1, 0]) * np.minimum(value / bright, 1) ** 2
-    )
+    paleness = np.interp(saturation, NEUTRAL_SATURATIONS, [1, 0])
+    neutral = paleness * np.minimum(value / bright, 1) ** 2
     light = (pixels / value) @ neutral + WHITE_LIGHT_SHARE * len(value)
     exposure = min(WHITE / bright, BRIGHTEST_OBJECT / means.max(initial=1))
     return np.asarray((light.max() / light) ** ADAPTATION * np.clip(exposure, 1, MAX_GAIN))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from singleout.vision.photo.view import Array, sample
+from singleout.vision.photo.view import Array, as_xy, sample
 
 FRAME_PX = 2.5  # snapping moves a point this far in
 _OFFSETS_PX = np.arange(-2, 3, dtype=np.float32)
@@ -44,14 +44,8 @@ def bounds(points: Array) -> Array:
 def share_on_frame(points: Array, size: tuple[int, int]) -> Array:
     """How much of each outline runs along the edge of a picture of this size."""
     xy = as_xy(points)
-    return np.asarray(
-        ((xy < FRAME_PX) | (xy > np.subtract(size, 1 + FRAME_PX))).any(axis=2).mean(axis=1)
-    )
-
-
-def as_xy(points: Array) -> Array:
-    """The points with a last axis of (x, y), as OpenCV takes them."""
-    return np.ascontiguousarray(points, np.complex64)[..., None].view(np.float32)
+    on_frame = (xy < FRAME_PX) | (xy > np.subtract(size, 1 + FRAME_PX))
+    return np.asarray(on_frame.any(axis=2).mean(axis=1))
 
 
 def solidity(points: Array) -> Array:

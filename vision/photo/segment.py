@@ -8,10 +8,10 @@ from singleout.vision.masks import disc, longest_contour
 from singleout.vision.measure import reading_order
 from singleout.vision.photo.clumps import parted
 from singleout.vision.photo.cues import examine
-from singleout.vision.photo.outlines import as_xy, bounds, normals, resample, smooth, snap
+from singleout.vision.photo.outlines import bounds, normals, resample, smooth, snap
 from singleout.vision.photo.selection import credible, disjoint, judge_alone, rival_cues
 from singleout.vision.photo.standing import Rays, with_depth
-from singleout.vision.photo.view import PLAIN_EDGE, Array, View
+from singleout.vision.photo.view import PLAIN_EDGE, Array, View, as_xy
 from singleout.vision.region import Floats, Image, Region
 from singleout.vision.scorecard import chance, scorecards
 
@@ -68,7 +68,7 @@ def find_objects(
 def _regions(contours: list[Array], view: View, size: tuple[int, int]) -> list[Region]:
     if not contours:
         return []
-    outlines = smooth(resample([_mended(contour) for contour in contours], OUTLINE_POINTS))
+    outlines = smooth(resample([_without_inlets(contour) for contour in contours], OUTLINE_POINTS))
     return _fill(smooth(snap(outlines, view.edges, reach=4)), view.size, size)
 
 
@@ -105,7 +105,7 @@ def _confidence(chances: Floats, disorder: float) -> Floats:
     return np.asarray(if_tidy * (1 - disorder + disorder * in_clutter))
 
 
-def _mended(contour: Array) -> Array:
+def _without_inlets(contour: Array) -> Array:
     """The contour with its narrow inlets closed."""
     reach = min(round(INLET_SHARE * cv2.contourArea(contour) / len(contour)), WIDEST_INLET_PX)
     if reach < 1:

@@ -7,8 +7,8 @@ import numpy as np
 
 from singleout.vision.boxes import shared_area
 from singleout.vision.photo.candidates import Candidates
-from singleout.vision.photo.outlines import area, as_xy, bounds
-from singleout.vision.photo.view import Array
+from singleout.vision.photo.outlines import area, bounds
+from singleout.vision.photo.view import Array, as_xy
 from singleout.vision.scorecard import Cues, Scorecard, chance
 
 # Log-odds below which a candidate is not worth comparing with its rivals.
@@ -79,9 +79,8 @@ def rival_cues(points: Array, colors: Array, cues: Cues, log_odds: Array) -> Cue
     twin = both > TWIN_OVERLAP * (boxes[one] + boxes[other] - both)
     whole = (both > HELD_SHARE * boxes[one]) & (ratio > LARGER) & ~twin
     part = (both > HELD_SHARE * boxes[other]) & (ratio < 1 / LARGER) & ~twin
-    alike = abs(colors[one] - colors[other]) < ALIKE_LEVELS + ALIKE_SHARE * (
-        abs(colors[one]) + abs(colors[other])
-    )
+    strength = abs(colors[one]) + abs(colors[other])
+    alike = abs(colors[one] - colors[other]) < ALIKE_LEVELS + ALIKE_SHARE * strength
     comparable = (ratio > 1 / COMPARABLE) & (ratio < COMPARABLE)
 
     def best(pairs: Array) -> Array:

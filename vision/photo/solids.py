@@ -7,18 +7,9 @@ import cv2
 import numpy as np
 
 from singleout.vision.masks import longest_contour
-from singleout.vision.photo.outlines import (
-    ahead,
-    area,
-    as_xy,
-    normals,
-    resample,
-    smooth,
-    snap,
-    solidity,
-)
+from singleout.vision.photo.outlines import ahead, area, normals, resample, smooth, snap, solidity
 from singleout.vision.photo.patches import SIDE, Patches
-from singleout.vision.photo.view import Array, View, sample
+from singleout.vision.photo.view import Array, View, as_xy, sample
 from singleout.vision.region import Floats
 from singleout.vision.scorecard import Cues, chance, scorecards
 

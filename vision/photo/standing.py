@@ -34,11 +34,7 @@ SURROUNDED = 0.7
 
 
 def with_depth(
-    contours: list[Array],
-    confidence: Floats,
-    depth_m: Array,
-    rays: Rays,
-    size: tuple[int, int],
+    contours: list[Array], confidence: Floats, depth_m: Array, rays: Rays, size: tuple[int, int]
 ) -> tuple[list[Array], Floats]:
     """What stands on the table, and of the contours found by colour those that depth cannot see.
 

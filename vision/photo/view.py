@@ -47,13 +47,8 @@ class View:
         """The planes of a picture that is small and smooth already."""
         red, green, blue = cv2.split(cv2.LUT(rgb, _LOG))
         red_green = cv2.addWeighted(red, RED_GREEN_GAIN, green, -RED_GREEN_GAIN, NEUTRAL)
-        yellow_blue = cv2.addWeighted(
-            cv2.addWeighted(red, 0.5, green, 0.5, 0),
-            YELLOW_BLUE_GAIN,
-            blue,
-            -YELLOW_BLUE_GAIN,
-            NEUTRAL,
-        )
+        yellow = cv2.addWeighted(red, 0.5, green, 0.5, 0)
+        yellow_blue = cv2.addWeighted(yellow, YELLOW_BLUE_GAIN, blue, -YELLOW_BLUE_GAIN, NEUTRAL)
         lightness = cv2.convertScaleAbs(cv2.max(cv2.max(red, green), blue), alpha=LIGHTNESS_GAIN)
         color_edges = cv2.magnitude(_slope(red_green), _slope(yellow_blue))
         edges = cv2.magnitude(color_edges, _slope(lightness))
@@ -77,10 +72,14 @@ def reduce(image: Array, area_px: int) -> Array:
     return cv2.resize(image, size)
 
 
+def as_xy(points: Array) -> Array:
+    """Complex points with a last axis of (x, y), as OpenCV takes them."""
+    return np.ascontiguousarray(points, np.complex64)[..., None].view(np.float32)
+
+
 def sample(plane: Array, points: Array) -> Array:
     """The plane's values at `points`, given as N x M complex numbers x + iy."""
-    xy = np.ascontiguousarray(points, np.complex64).view(np.float32).reshape(*points.shape, 2)
-    values = cv2.remap(plane, xy, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    values = cv2.remap(plane, as_xy(points), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     return values.astype(np.float32, copy=False)
 
 

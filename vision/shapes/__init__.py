@@ -21,7 +21,7 @@ SMALLEST_PX = 12  # in area: fewer pixels have no shape
 HIDDEN_SHARE = (0.04, 0.7)  # of an outline: less changes nothing, and more leaves too little
 MOST_COMPLETIONS = 400  # each takes milliseconds, so in a larger crowd only the largest get one
 EXACT_PX = 0.12  # an outline this close to a template needs no other explanation
-LOOSE_PX = 0.45  # an outline this far from every template may be something else
+FAR_PX = 0.45  # an outline this far from every template may be something else
 NOTCH_PX = 0.6  # a shallower dent is the pixel grid
 NOTCHED = ("star", "cross", "heart", "arrow")
 PERFECT = 0.97  # a fat arrow comes close to being a star
@@ -77,7 +77,7 @@ class ShapeFits(Mapping[str, Floats]):
     def dented(self) -> dict[int, list[Notch]]:
         """The notches, in its own crop, of each outline whose shape does not explain them."""
         dented = {}
-        for index in self._loose:
+        for index in self._inexact:
             if max(self[name][index] for name in NOTCHED) >= PLAINLY:
                 continue
             if notches := notches_of(self._silhouettes.outlines.points(index), NOTCH_PX):
@@ -85,17 +85,17 @@ class ShapeFits(Mapping[str, Floats]):
         return dented
 
     @cached_property
-    def _loose(self) -> list[int]:
+    def _inexact(self) -> list[int]:
         """The outlines that no template follows closely, plain stars and their like apart."""
         if not len(self._silhouettes):
             return []
-        loose = np.flatnonzero(self._whole.errors_px > LOOSE_PX).tolist()
-        indices = sorted({*loose, *self._unmatched.tolist()})
+        far = np.flatnonzero(self._whole.errors_px > FAR_PX).tolist()
+        indices = sorted({*far, *self._unmatched.tolist()})
         return [i for i in indices if self._whole.families[_NOTCHED_FAMILIES, i].max() < PERFECT]
 
     @cached_property
     def _arrows(self) -> list[int]:
-        return [i for i in self._loose if arrow_heading(self._silhouettes.outlines.points(i))]
+        return [i for i in self._inexact if arrow_heading(self._silhouettes.outlines.points(i))]
 
     @cached_property
     def _whole(self) -> Match:
@@ -135,9 +135,8 @@ class ShapeFits(Mapping[str, Floats]):
         if not HIDDEN_SHARE[0] < hidden.mean() < HIDDEN_SHARE[1]:
             return whole
         offcut = whole.argmax() in _OFFCUTS and hidden.mean() > CUT_SHARE
-        error_px = (
-            self._whole.errors_px[index] if whole.max() > WHOLE_FIT and not offcut else np.inf
-        )
+        is_believed = whole.max() > WHOLE_FIT and not offcut
+        error_px = self._whole.errors_px[index] if is_believed else np.inf
         if error_px < EXACT_PX:
             return whole
         points = self._silhouettes.outlines.points(index)

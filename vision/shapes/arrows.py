@@ -42,12 +42,8 @@ def arrow_heading(outline: Singles) -> complex | None:
     tip = placed[placed.real.argmax()]
     notches = (np.array([notch, other_notch]) - sum(barbs) / 2) / heading
     lopsided = max(abs(tip.imag), abs(notches[0] - notches[1].conjugate()) / 2)
-    neck = abs(notch - other_notch)
-    if (
-        tip.real < SHORTEST_PART * width
-        or lopsided > UNEVEN * width + 1
-        or abs(neck - shaft) > TAPER * width
-    ):
+    is_tapered = abs(abs(notch - other_notch) - shaft) > TAPER * width
+    if tip.real < SHORTEST_PART * width or lopsided > UNEVEN * width + 1 or is_tapered:
         return None
     # A head has straight sides, where a mushroom's cap bulges.
     halfway = np.abs(placed.imag[np.abs(placed.real - TOWARD_TIP * tip.real) < 1]).max(initial=0)

@@ -140,9 +140,8 @@ def _fit(points: Points, hidden: Mask, starts: _Starts) -> tuple[Floats, Floats,
         placed = x + shear * y + shift_x + 1j * (y + shift_y)
         at = starts.row + ((np.angle(placed) + np.pi) * (TABLE / 2 / np.pi)).astype(int) % TABLE
         nx, ny = starts.normal[at].real, starts.normal[at].imag
-        outside = (1 - starts.radius[at] / (np.abs(placed) + 1e-9)) * (
-            nx * placed.real + ny * placed.imag
-        )
+        along_normal = nx * placed.real + ny * placed.imag
+        outside = (1 - starts.radius[at] / (np.abs(placed) + 1e-9)) * along_normal
         sheared = ny + shear * nx
         weight = (~hidden | (outside > 0)) / np.hypot(nx * wide, sheared * tall)
         spin = sheared * tall * turned.real - nx * wide * turned.imag

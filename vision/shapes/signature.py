@@ -30,9 +30,8 @@ def signatures(outlines: Outlines, moments: Moments, angles: int) -> Singles:
     turn = np.arctan2(v, u) + offsets.repeat(outlines.counts)
     order = turn.argsort(kind="stable")  # quick, as it is in long runs already
     wanted = offsets[:, None] + _turns(angles)
-    radii: Singles = np.interp(wanted, turn.take(order), np.sqrt(u * u + v * v).take(order)).astype(
-        np.float32
-    )
+    lengths = np.sqrt(u * u + v * v).take(order)
+    radii: Singles = np.interp(wanted, turn.take(order), lengths).astype(np.float32)
     radii /= np.sqrt(np.vecdot(radii, radii) + 1e-18)[:, None]
     return radii
 

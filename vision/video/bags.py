@@ -21,7 +21,6 @@ SIMULTANEOUS_S = 0.1  # depth that was taken longer before or after a frame is n
 PATIENCE_S = 5.0  # for a depth stream to start
 # A slower or a faster rate comes from broken stamps.
 SLOWEST_FPS, FASTEST_FPS = 0.1, 1000
-# Nanoseconds in a second.
 NS_PER_S = 1e9
 
 
@@ -40,9 +39,8 @@ def read_bag(path: Path, topic: str | None, depth_topic: str | None = None) -> F
         images = stack.enter_context(closing(_messages(path, topic, IMAGES, but=depth_topic)))
         pairs: Iterable[tuple[Stamped, Any]] = zip(images, repeat(None))
         if depth_topic is not None:
-            pairs = _with_depth(
-                images, stack.enter_context(closing(_messages(path, depth_topic, IMAGES)))
-            )
+            depths = stack.enter_context(closing(_messages(path, depth_topic, IMAGES)))
+            pairs = _with_depth(images, depths)
         for number, (image, depth) in enumerate(pairs):
             yield Frame(number, image.time_s, message_rgb(image.message), image.fps, depth)
 
@@ -69,16 +67,12 @@ def _with_depth(
     nearest, following = next(depths), next(depths, None)
     paired, lag_s = False, math.inf
     for number, image in enumerate(images):
-        while following and abs(following.time_s - image.time_s) <= abs(
-            nearest.time_s - image.time_s
-        ):
+        now_s = image.time_s
+        while following and abs(following.time_s - now_s) <= abs(nearest.time_s - now_s):
             nearest, following = following, next(depths, None)
         check_frames(image.message, nearest.message)
-        lag_s = min(lag_s, nearest.time_s - image.time_s, key=abs)
-        depth, fresh = (
-            message_depth(nearest.message),
-            abs(nearest.time_s - image.time_s) <= SIMULTANEOUS_S,
-        )
+        lag_s = min(lag_s, nearest.time_s - now_s, key=abs)
+        depth, fresh = message_depth(nearest.message), abs(nearest.time_s - now_s) <= SIMULTANEOUS_S
         paired |= fresh
         if not paired and number >= PATIENCE_S * image.fps:
             break
@@ -102,7 +96,7 @@ def _messages(
             f"{path} is a folder with no metadata.yaml, so it is no ROS 2 bag, or its recording"
             " was cut short; give the .db3 or .mcap file"
         )
-    with _blaming(path):
+    with _reporting_damage(path):
         # Bags from before Iron do not define their messages.
         reader = highlevel.AnyReader([path], default_typestore=get_typestore(Stores.LATEST))
         reader.open()
@@ -113,14 +107,13 @@ def _messages(
         connections = [each for each in offered if each.topic == name]
         announced, count = sum(each.msgcount for each in connections), 0
         fps = (announced - 1) * NS_PER_S / max(reader.duration, 1)
-        with _blaming(path):
+        fps = fps if SLOWEST_FPS <= fps <= FASTEST_FPS else USUAL_FPS
+        with _reporting_damage(path):
             for connection, received_ns, data in reader.messages(connections):
                 message = reader.deserialize(data, connection.msgtype)
                 stamp = message.header.stamp
                 time_s = stamp.sec + stamp.nanosec / NS_PER_S or received_ns / NS_PER_S
-                yield Stamped(
-                    message, time_s, name, fps if SLOWEST_FPS <= fps <= FASTEST_FPS else USUAL_FPS
-                )
+                yield Stamped(message, time_s, name, fps)
                 count += 1
     if count < announced:
         raise OSError(f"{path} is cut short: {count} of {announced} messages could be read")
@@ -140,7 +133,7 @@ def _chosen(topic: str | None, names: list[str], lacking: str) -> str:
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def _reporting_damage(path: Path) -> Iterator[None]:
     """A damaged bag fails in SQLite, a decompressor or a parser, each with errors of its own."""
     try:
         yield

@@ -10,6 +10,7 @@ from singleout.vision.reading import read_image
 from singleout.vision.suffixes import PICTURE_SUFFIXES
 from singleout.vision.video.frame import USUAL_FPS, Frame, Frames
 
+DEPTH_SUFFIXES = frozenset([".png", ".tif", ".tiff", ".npy"])
 _NUMBER = re.compile(r"(\d+(?:\.\d+)?)")
 _TIME = re.compile(r"\d+\.\d+")
 # Depth that is named by its time belongs to the nearest picture, if that is this many seconds away.
@@ -19,9 +20,7 @@ MOST_LAG_S = 0.1
 def read_folder(folder: Path, depth_folder: Path | None = None) -> Frames:
     """In the order of the numbers in their names. A name such as 17.25.png gives the time."""
     pictures = _listed(folder, PICTURE_SUFFIXES)
-    depths = depth_folder and _paired(
-        pictures, _listed(depth_folder, {".png", ".tif", ".tiff", ".npy"})
-    )
+    depths = depth_folder and _paired(pictures, _listed(depth_folder, DEPTH_SUFFIXES))
     times = _times(pictures)
     for number, path in enumerate(pictures):
         time_s = number / USUAL_FPS if times is None else times[number]
@@ -29,7 +28,7 @@ def read_folder(folder: Path, depth_folder: Path | None = None) -> Frames:
         yield Frame(number, time_s, read_image(path).rgb, depth=depth)
 
 
-def _listed(folder: Path, suffixes: set[str] | frozenset[str]) -> list[Path]:
+def _listed(folder: Path, suffixes: frozenset[str]) -> list[Path]:
     paths = [p for p in folder.iterdir() if p.suffix.lower() in suffixes and p.name[0] != "."]
     if not paths:
         raise ValueError(f"{folder} holds no frames")

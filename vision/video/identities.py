@@ -135,9 +135,8 @@ def _look_costs(tracks: list[_Track], rows: list[Row]) -> Floats:
 
 def _tones(rows: list[Row]) -> Floats:
     """Colours in steps, of which a shadow takes few and another paint many."""
-    rgb = (
-        np.array([np.full(3, np.nan) if row.rgb is None else row.rgb for row in rows]) + DARK_OFFSET
-    )
+    rgb = np.array([np.full(3, np.nan) if row.rgb is None else row.rgb for row in rows])
+    rgb = rgb + DARK_OFFSET
     total = rgb.sum(axis=1, keepdims=True)
     return np.hstack([rgb / total / HUE_STEP, np.log(total) / SHADE_STEP])
 

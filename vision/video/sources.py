@@ -112,9 +112,8 @@ def _camera(device: int | str) -> Frames:
             raise OSError(f"camera {device} cannot be opened; it is missing, in use or not allowed")
         number, start, fps = 0, time.monotonic(), _fps(capture)
         while (read := capture.read())[0]:
-            yield Frame(
-                number, time.monotonic() - start, cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB), fps
-            )
+            time_s = time.monotonic() - start
+            yield Frame(number, time_s, cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB), fps)
             number += 1
         raise OSError(f"camera {device} stopped after {number} frames; was it unplugged?")
     finally:

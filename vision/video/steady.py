@@ -25,11 +25,11 @@ class Steady:
         self._floor, self._noise, self._ceiling, self._prompt = floor, guess, ceiling, prompt
         self._step: Floats | None = None
         self._count = GUESS_WEIGHT
-        self._loose = 0
+        self._until_held = 0
 
     @property
     def is_held(self) -> bool:
-        return not self._loose
+        return not self._until_held
 
     def update(self, reading: Floats, rate: float = RATE) -> Floats:
         band = np.minimum(self._floor + SIGMAS * self._noise, self._ceiling)
@@ -43,11 +43,11 @@ class Steady:
         leap = self._prompt and (np.abs(reading - self._mean) > band).any()
         self._mean = reading if leap else self._mean + rate * (reading - self._mean)
         if (np.abs(self._mean - self._anchor) > band).any():
-            self._anchor, self._loose = self._mean, SETTLING
-        if self._loose:
-            self._loose -= 1
-            moving = self._prompt and self._loose > SETTLING // 2
+            self._anchor, self._until_held = self._mean, SETTLING
+        if self._until_held:
+            self._until_held -= 1
+            moving = self._prompt and self._until_held > SETTLING // 2
             self.shown = reading if moving else self._mean
-            if not self._loose:
+            if not self._until_held:
                 self._anchor = self.shown
         return self.shown
