@@ -9,10 +9,11 @@ from skimage import data
 
 from singleout.vision.boxes import iou
 from singleout.vision.detections import measure_detections
-from singleout.vision.video.background import Unstalled
-from singleout.vision.video.change import Watcher
-from singleout.vision.video.follower import SLOW, Follower
+from singleout.vision.video.background import BackgroundFollower
+from singleout.vision.video.change import Reducer
+from singleout.vision.video.follower import Follower
 from singleout.vision.video.identities import Tracker
+from singleout.vision.video.pace import SLOW
 
 REST = SLOW.rest
 THINGS = {"cup": data.coffee()[20:300:3, 170:410:3], "cat": data.chelsea()[40:280:3, 100:380:3]}
@@ -39,10 +40,10 @@ def followed(frames):
         boxes = frames[len(seen)][1]
         return measure_detections(image, boxes=list(boxes.values()), labels=list(boxes))
 
-    watcher, follower, tracker = Watcher(), Follower(find, SLOW), Tracker(60)
+    reducer, follower, tracker = Reducer(), Follower(find, SLOW), Tracker(60)
     for image, _ in frames:
-        glance = watcher.glance(image)
-        found = tracker.update(follower.see(image, glance), glance, jitter=0.002)
+        thumb = reducer.reduce(image)
+        found = tracker.update(follower.see(image, thumb), thumb, jitter=0.002)
         rows = zip(found.track_ids, found.xyxy, strict=True)
         seen.append(dict(zip(found.labels, rows, strict=True)))
     return seen, looks
@@ -118,8 +119,8 @@ def test_what_came_into_view_since_the_last_look_is_not_claimed_to_be_seen():
     def find(image, still):
         return measure_detections(image, boxes=[(200, 150, 280, 244)])
 
-    watcher, follower = Watcher(), Follower(find, SLOW)
-    shares = [follower.see(f, watcher.glance(f)).completeness for f, _ in panned(21, 6)]
+    reducer, follower = Reducer(), Follower(find, SLOW)
+    shares = [follower.see(f, reducer.reduce(f)).completeness for f, _ in panned(21, 6)]
     assert (shares[0], shares[-1]) == pytest.approx((1, 0.75), abs=0.03)
 
 
@@ -132,11 +133,11 @@ def test_live_frames_go_on_while_the_finder_looks_and_its_finds_catch_up():
         assert len(threads) != 2 or may_finish.wait(60)
         return measure_detections(image, boxes=list(boxes.values()), labels=list(boxes))
 
-    watcher, live = Watcher(), Unstalled(Follower(find, SLOW), lambda: True)
-    live.see(frames[29][0], watcher.glance(frames[29][0]))
-    during = [live.see(image, watcher.glance(image)) for image, _ in frames[30:80]]
+    reducer, live = Reducer(), BackgroundFollower(Follower(find, SLOW), lambda: True)
+    live.see(frames[29][0], reducer.reduce(frames[29][0]))
+    during = [live.see(image, reducer.reduce(image)) for image, _ in frames[30:80]]
     assert len(threads) == 2 and not any("cat" in each.labels for each in during)
     may_finish.set()
     threads[1].join()
-    after = live.see(frames[80][0], watcher.glance(frames[80][0]))
+    after = live.see(frames[80][0], reducer.reduce(frames[80][0]))
     assert iou(after.xyxy[after.labels.index("cat")], frames[80][1]["cat"]) > 0.85

@@ -40,6 +40,11 @@ class Row:
     parent_xyxy: Floats | None = None
 
     @property
+    def mask(self) -> Mask:
+        assert self.masks is not None, "every segmenter gives masks"
+        return self.masks
+
+    @property
     def side_px(self) -> float:
         return math.sqrt(max(self.area_px, 1.0))
 

@@ -23,10 +23,11 @@ from singleout.vision.reading import Picture
 from singleout.vision.region import Image
 from singleout.vision.rows import join, split
 from singleout.vision.sensor import Sensor
-from singleout.vision.video.background import Unstalled
-from singleout.vision.video.change import Watcher
-from singleout.vision.video.follower import QUICK, SLOW, Follower
+from singleout.vision.video.background import BackgroundFollower
+from singleout.vision.video.change import Reducer
+from singleout.vision.video.follower import Follower
 from singleout.vision.video.identities import Tracker
+from singleout.vision.video.pace import QUICK, SLOW
 
 # Flat art and photographs are measured differently, so a video with objects in it changes kind only
 # while none of them is still, and once this many searches running have said that it should.
@@ -93,30 +94,30 @@ def track(
     search = _Search(chosen, chosen.kind, decides=chosen.kind == "auto" and segmented)
 
     def scenes() -> Iterator[Scene]:
-        watcher, tracker = Watcher(), Tracker(memory)
+        reducer, tracker = Reducer(), Tracker(memory)
         follower = Follower(search, SLOW if chosen.uses_models else QUICK)
         waits: deque[float] = deque(maxlen=PACED_FRAMES)
 
         def is_live() -> bool:
             return chosen.uses_models and (median(waits) > PACED_S if live is None else live)
 
-        unstalled, wishes = Unstalled(follower, is_live), search.wishes
+        background, wishes = BackgroundFollower(follower, is_live), search.wishes
         for wishes.frame, frame in enumerate(_timed(frames, waits)):
             if isinstance(frame, Scene):
                 if frame.measurements is None:
                     raise ValueError("a scene made from attributes has no places to track")
-                glance = None if frame.image is None else watcher.glance(frame.image)
-                steadied = tracker.update(frame.measurements, glance, jitter=DETECTED_JITTER)
+                thumb = None if frame.image is None else reducer.reduce(frame.image)
+                steadied = tracker.update(frame.measurements, thumb, jitter=DETECTED_JITTER)
                 yield replace(frame, measurements=steadied)
                 continue
             image, depth = _unpacked(frame, intrinsics)
             rgb = read_frame(image, channels=channels).rgb
-            glance = watcher.glance(rgb)
+            thumb = reducer.reduce(rgb)
             is_urgent, wishes.is_urgent = wishes.is_urgent, False
-            measured = unstalled.see(rgb, glance, is_urgent=is_urgent)
+            measured = background.see(rgb, thumb, is_urgent=is_urgent)
             if depth is not None:
                 measured = locate(measured, rgb, depth, sensor)
-            steadied = tracker.update(measured, glance, jitter=FOLLOWED_JITTER)
+            steadied = tracker.update(measured, thumb, jitter=FOLLOWED_JITTER)
             scene = Scene.of(rgb, steadied, chosen)
             yield replace(scene, growth=wishes) if search.may_add else scene
 

@@ -114,7 +114,7 @@ def _without_inlets(contour: Array) -> Array:
     mask = np.zeros((h + 2 * reach + 2, w + 2 * reach + 2), np.uint8)
     cv2.fillPoly(mask, [contour], 1, offset=(-x, -y))
     closed = np.asarray(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, disc(reach))).view(bool)
-    return longest_contour(closed) + np.array([x, y], np.int32)
+    return np.asarray(longest_contour(closed) + np.array([x, y], np.int32))
 
 
 def _fill(outlines: Array, working_size: tuple[int, int], size: tuple[int, int]) -> list[Region]:

@@ -6,48 +6,44 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Image
-from singleout.vision.video.change import Glance
+from singleout.vision.video.change import Thumbnail
 from singleout.vision.video.follower import Follower
 
 # No more frames than this wait for a look, which bounds memory. Older ones are passed over.
 MOST_WAITING = 120
 
 
-class Unstalled:
+class BackgroundFollower:
     """A copy of the follower takes the look, catches up with the frames, and then takes over."""
 
     def __init__(self, follower: Follower, is_live: Callable[[], bool]) -> None:
         self._follower, self._is_live = follower, is_live
         self._looking: Future[Follower] | None = None
-        self._waiting: deque[tuple[Image, Glance]] = deque(maxlen=MOST_WAITING)
+        self._waiting: deque[tuple[Image, Thumbnail]] = deque(maxlen=MOST_WAITING)
 
-    def see(self, image: Image, glance: Glance, *, is_urgent: bool = False) -> Measurements:
+    def see(self, image: Image, thumb: Thumbnail, *, is_urgent: bool = False) -> Measurements:
         """An urgent look is taken however recent the last one was."""
         if self._looking and self._looking.done():
-            self._follower, self._looking = self._caught_up(self._looking.result()), None
+            self._follower, self._looking = _caught_up(self._looking.result(), self._waiting), None
         follower = self._follower
         if self._looking and follower.fits(image):
-            self._waiting.append((image.copy(), glance))
-            follower.follow(image, glance)
+            self._waiting.append((image.copy(), thumb))
+            follower.follow(image, thumb)
             return follower.objects()
         self._looking, self._waiting = None, deque(maxlen=MOST_WAITING)
         may_wait = follower.fits(image)
-        look = follower.follow(image, glance, is_urgent=is_urgent)
+        look = follower.follow(image, thumb, is_urgent=is_urgent)
         if look and may_wait and self._is_live():
             twin, frame, waiting = follower.copy(), image.copy(), self._waiting
             pool = ThreadPoolExecutor(1)
-            self._looking = pool.submit(
-                lambda: self._caught_up(twin.look(frame, glance, look), waiting)
-            )
+            self._looking = pool.submit(lambda: _caught_up(twin.look(frame, thumb, look), waiting))
             pool.shutdown(wait=False)
         elif look:
-            follower.look(image, glance, look)
+            follower.look(image, thumb, look)
         return follower.objects()
 
-    def _caught_up(
-        self, follower: Follower, waiting: deque[tuple[Image, Glance]] | None = None
-    ) -> Follower:
-        frames = self._waiting if waiting is None else waiting
-        while frames:
-            follower.follow(*frames.popleft())
-        return follower
+
+def _caught_up(follower: Follower, waiting: deque[tuple[Image, Thumbnail]]) -> Follower:
+    while waiting:
+        follower.follow(*waiting.popleft())
+    return follower

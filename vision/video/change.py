@@ -13,8 +13,8 @@ from singleout.vision.color import block_means, strongest
 from singleout.vision.masks import square
 from singleout.vision.region import Floats, Image, Mask
 
-GLANCE_PX = 80_000  # frames are halved down to this area, which averages noise away
-LIGHT_CELLS = 7  # light and soft shadows vary little over this many cells of a glance
+THUMBNAIL_PX = 80_000  # frames are halved down to this area, which averages noise away
+LIGHT_CELLS = 7  # light and soft shadows vary little over this many cells of a thumbnail
 # A cell has changed when it is this many levels off, or five sigmas if the camera is noisier.
 FAINTEST, NOISIEST, SIGMAS = 8.0, 40.0, 5.0
 TREMOR_PX = 0.9  # an edge that moves less than this has only been shaken
@@ -35,7 +35,7 @@ DECAY = 0.98
 
 
 @dataclass(frozen=True)
-class Glance:
+class Thumbnail:
     """A small copy of a frame, each of whose cells is `step` pixels wide.
 
     `gain` is how much brighter each channel's light is than when the `era` began.
@@ -55,7 +55,7 @@ class Glance:
         window = self.window(xyxy)
         return Patch(self.cells[window].copy(), window, self.era)
 
-    def changes(self, earlier: "Glance") -> Mask:
+    def changes(self, earlier: "Thumbnail") -> Mask:
         """The cells that differ by more than light and noise explain."""
         return _residual(self.cells, earlier.cells, self.step) > self.threshold
 
@@ -68,28 +68,28 @@ class Patch:
     window: Window
     era: int
 
-    def is_unchanged(self, glance: Glance, *, but_for_shade: bool = False) -> bool:
+    def is_unchanged(self, thumb: Thumbnail, *, but_for_shade: bool = False) -> bool:
         """`but_for_shade` also lets pass a shadow with a sharp edge, and so anything grey."""
-        if glance.era != self.era or not self.cells.size:
+        if thumb.era != self.era or not self.cells.size:
             return False
-        now = glance.cells[self.window]
-        changed = _residual(now, self.cells, glance.step) > glance.threshold
+        now = thumb.cells[self.window]
+        changed = _residual(now, self.cells, thumb.step) > thumb.threshold
         if but_for_shade:
             # Shade is no pure dimming where the bright side is overexposed.
-            changed[changed] = unshaded(now[changed], self.cells[changed]) > 3 * glance.threshold
+            changed[changed] = unshaded(now[changed], self.cells[changed]) > 3 * thumb.threshold
         return bool(np.count_nonzero(changed) < GLINT_SHARE * 2 * sum(changed.shape))
 
 
-class Watcher:
-    """Glances at each frame in turn, keeping count of the light and the noise."""
+class Reducer:
+    """Reduces each frame in turn, keeping count of the light and the noise."""
 
     def __init__(self) -> None:
-        self._last: Glance | None = None
+        self._last: Thumbnail | None = None
         self._shape: tuple[int, ...] = ()
         self._reference = np.empty((0, 3))
         self._unsettled = 0
 
-    def glance(self, image: Image) -> Glance:
+    def reduce(self, image: Image) -> Thumbnail:
         small, step = _reduced(image)
         cells, last = small.astype(np.float32), self._last
         # The offset keeps the ratios of black cells finite.
@@ -98,14 +98,14 @@ class Watcher:
         if last is None or gain is None:
             self._reference, self._shape = grid, image.shape
             self._unsettled = SETTLING if last else 0
-            self._last = Glance(cells, step, np.ones(3), last.era + 1 if last else 0, FAINTEST)
+            self._last = Thumbnail(cells, step, np.ones(3), last.era + 1 if last else 0, FAINTEST)
             return self._last
         cells = np.asarray(cv2.transform(cells, np.diag(1 / gain)), np.float32)
         steps = np.abs(cells[::STRIDE, ::STRIDE] - last.cells[::STRIDE, ::STRIDE]).ravel()
         sigma = SIGMA_PER_MEDIAN * float(np.partition(steps, len(steps) // 2)[len(steps) // 2])
         # A camera that repeats frames has not stopped being noisy.
         threshold = min(max(SIGMAS * sigma, DECAY * last.threshold, FAINTEST), NOISIEST)
-        self._last = Glance(cells, step, gain, last.era, threshold)
+        self._last = Thumbnail(cells, step, gain, last.era, threshold)
         return self._last
 
     def _gain(self, grid: Floats, before: Floats) -> Floats | None:
@@ -133,7 +133,7 @@ def unshaded(now: NDArray[Any], then: NDArray[Any]) -> NDArray[Any]:
 
 def _reduced(image: Any) -> tuple[Image, int]:
     step = 1
-    while min(image.shape[:2]) >= 2 and (step == 1 or image.size > 3 * GLANCE_PX):
+    while min(image.shape[:2]) >= 2 and (step == 1 or image.size > 3 * THUMBNAIL_PX):
         image, step = block_means(image, 2), 2 * step
     return image, step
 

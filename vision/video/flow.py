@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from singleout.vision.region import Floats
-from singleout.vision.video.change import TREMOR_PX, Glance
+from singleout.vision.video.change import TREMOR_PX, Thumbnail
 
 MOST_CORNERS, FEWEST_CORNERS, CORNER_QUALITY, CORNER_SPACING = 150, 12, 0.01, 10
 # Corners that move as one are the camera's doing if they span this share of the frame.
 SPREAD = 0.25
-# In cells of a glance: how far a corner may stray from the rest, or from itself on the way back.
+# In cells of a thumbnail: how far a corner may stray from the rest, or from itself on the way back.
 STRAY, RETURN = 2.0, 1.0
 # Points are followed at these shares of a box's sides, and this many must be.
 _STEPS = np.linspace(0.2, 0.8, 4)
@@ -23,7 +23,7 @@ WINDOW = 13, 13
 
 @dataclass(frozen=True)
 class Flow:
-    """From one grey glance to a later one. The `camera`'s 2 x 3 matrix is in their cells."""
+    """From one grey thumbnail to a later one. The `camera`'s 2 x 3 matrix is in their cells."""
 
     before: Any
     after: Any
@@ -45,26 +45,26 @@ class Flow:
         return np.asarray(np.hstack([moved - halves, moved + halves]) * self.step)
 
 
-class Odometer:
+class FlowEstimator:
     """Compares each frame with the last in which the camera had moved, so that creeping counts."""
 
     def __init__(self) -> None:
         self._anchor: Any = None
         self._corners: Any = None
 
-    def flow_to(self, glance: Glance) -> Flow | None:
+    def flow_to(self, thumb: Thumbnail) -> Flow | None:
         """None while the camera is still."""
-        lit = cv2.transform(glance.cells, glance.gain[None] / 3)
+        lit = cv2.transform(thumb.cells, thumb.gain[None] / 3)
         grey = cv2.convertScaleAbs(lit)
         is_comparable = self._anchor is not None and self._anchor.shape == grey.shape
         camera = self._camera(grey) if is_comparable else None
         if camera is not None:
             frame = np.array([[0, 0, 1], [*grey.shape[::-1], 1]])
-            if np.abs(frame @ camera.T - frame[:, :2]).max() * glance.step < 2 * TREMOR_PX:
+            if np.abs(frame @ camera.T - frame[:, :2]).max() * thumb.step < 2 * TREMOR_PX:
                 return None
         before, self._anchor = self._anchor, grey
         self._corners = cv2.goodFeaturesToTrack(grey, MOST_CORNERS, CORNER_QUALITY, CORNER_SPACING)
-        return None if camera is None else Flow(before, grey, glance.step, camera)
+        return None if camera is None else Flow(before, grey, thumb.step, camera)
 
     def _camera(self, grey: Any) -> Floats | None:
         if self._corners is None:

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from singleout.vision.measurements import Measurements
 from singleout.vision.region import Floats
 from singleout.vision.rows import Row, join, split
-from singleout.vision.video.change import Glance
+from singleout.vision.video.change import Thumbnail
 from singleout.vision.video.motion import Motion, miss
 from singleout.vision.video.smoothing import Smoother
 
@@ -32,18 +32,18 @@ DARK_OFFSET = 20
 
 class _Track:
     def __init__(
-        self, number: int | None, first: Row, glance: Glance | None, jitter: float
+        self, number: int | None, first: Row, thumb: Thumbnail | None, jitter: float
     ) -> None:
         self.number = number
         self.motion = Motion(first.xyxy)
-        self.smoother = Smoother(first, glance, jitter)
+        self.smoother = Smoother(first, thumb, jitter)
         self.area_px = float(first.area_px)
         self.unseen = 0
 
-    def update(self, seen: Row, glance: Glance | None, *, crowded: bool) -> None:
+    def update(self, seen: Row, thumb: Thumbnail | None, *, crowded: bool) -> None:
         self.motion.correct(seen.xyxy, crowded=crowded)
         whole = WHOLE_SHARE < seen.area_px / self.area_px < (1 / WHOLE_SHARE if crowded else np.inf)
-        self.smoother.update(seen, glance, whole=whole, returning=self.unseen > 1)
+        self.smoother.update(seen, thumb, whole=whole, returning=self.unseen > 1)
         if not crowded:
             self.area_px += LEARNING * (3 if whole else PARTLY_SEEN) * (seen.area_px - self.area_px)
         self.unseen = 0
@@ -59,7 +59,7 @@ class Tracker:
         self._size = 0, 0
 
     def update(
-        self, measured: Measurements, glance: Glance | None, *, jitter: float
+        self, measured: Measurements, thumb: Thumbnail | None, *, jitter: float
     ) -> Measurements:
         """The same objects in the same order, steadied, with `track_ids`. Given ids are kept.
 
@@ -80,10 +80,10 @@ class Tracker:
         crowded = _crowded(tracks)
         for index, row in enumerate(rows):
             if index in pairs:
-                pairs[index].update(row, glance, crowded=pairs[index] in crowded)
+                pairs[index].update(row, thumb, crowded=pairs[index] in crowded)
             else:
                 number = next(self._numbers) if measured.track_ids is None else row.track_ids
-                pairs[index] = _Track(number, row, glance, jitter)
+                pairs[index] = _Track(number, row, thumb, jitter)
                 if number is not None:  # else the user's tracker has yet to confirm it
                     tracks.append(pairs[index])
         present = [pairs[index] for index in range(len(rows))]

@@ -7,7 +7,7 @@ import numpy as np
 from singleout.vision.masks import resized
 from singleout.vision.region import Floats
 from singleout.vision.rows import Row
-from singleout.vision.video.change import Glance, Patch
+from singleout.vision.video.change import Patch, Thumbnail
 from singleout.vision.video.steady import RATE, SETTLING, Steady
 
 PLACE_FLOOR_PX = 1.2
@@ -25,7 +25,7 @@ RESTED = 9  # frames of unchanged pixels: long enough for a new search, and unde
 class Smoother:
     """`row` is the object as it is reported. `jitter` is its box's expected noise, in sides."""
 
-    def __init__(self, first: Row, glance: Glance | None, jitter: float) -> None:
+    def __init__(self, first: Row, thumb: Thumbnail | None, jitter: float) -> None:
         self.row, self._jitter = first, jitter
         side = np.array(first.side_px)
         self._place = Steady(
@@ -37,20 +37,20 @@ class Smoother:
         )
         self._metric: Steady | None = None
         self._look = _steady_look(first)
-        self._patch: Patch | None = glance.patch(first.xyxy) if glance else None
+        self._patch: Patch | None = thumb.patch(first.xyxy) if thumb else None
         self._resting, self._rested = self._patch, RESTED
         self._calm = self._alike = SETTLING
         self._likeness = first
         self._measure_in_metres(first)
 
-    def update(self, seen: Row, glance: Glance | None, *, whole: bool, returning: bool) -> None:
+    def update(self, seen: Row, thumb: Thumbnail | None, *, whole: bool, returning: bool) -> None:
         """Take in a reading. One of an object that is not `whole` says little of how it looks.
 
         But what has come to rest, or is `returning` to sight, is as its pixels say: it may have
         been swapped, cut or covered.
         """
         before, place = self.row, self._place.update(_place(seen))
-        is_news = self._comes_to_rest(seen, glance) or returning
+        is_news = self._comes_to_rest(seen, thumb) or returning
         if _columns(seen) != _columns(before) or (is_news and _contradicts(seen, before)):
             before, self._look, self._likeness = seen, _steady_look(seen), seen
         self.row = seen
@@ -59,7 +59,7 @@ class Smoother:
         elif not np.array_equal(place[:4], seen.xyxy):
             self._fit_box(place[:4])
         self.row = replace(self.row, centroid_xy=place[4:6], area_px=place[6] ** 2)
-        if self._may_look_different(glance) and whole:
+        if self._may_look_different(thumb) and whole:
             self._alike += 1
             if not _is_alike(seen, self._likeness):
                 self._likeness, self._alike = seen, 0
@@ -81,23 +81,23 @@ class Smoother:
             mask = resized(mask, xyxy)
         self.row = replace(self.row, xyxy=xyxy, masks=mask)
 
-    def _comes_to_rest(self, seen: Row, glance: Glance | None) -> bool:
-        if glance is None:
+    def _comes_to_rest(self, seen: Row, thumb: Thumbnail | None) -> bool:
+        if thumb is None:
             return False
-        if self._resting and self._resting.is_unchanged(glance):
+        if self._resting and self._resting.is_unchanged(thumb):
             self._rested += 1
         else:
-            self._resting, self._rested = glance.patch(seen.xyxy), 0
+            self._resting, self._rested = thumb.patch(seen.xyxy), 0
         return self._rested == RESTED
 
-    def _may_look_different(self, glance: Glance | None) -> bool:
+    def _may_look_different(self, thumb: Thumbnail | None) -> bool:
         """An object at rest in unchanged pixels is as it was, whatever the light does."""
-        if glance is None:
+        if thumb is None:
             return True
-        if self._patch and self._place.is_held and self._patch.is_unchanged(glance):
+        if self._patch and self._place.is_held and self._patch.is_unchanged(thumb):
             self._calm += 1
         else:
-            self._patch, self._calm = glance.patch(self.row.xyxy), 0
+            self._patch, self._calm = thumb.patch(self.row.xyxy), 0
         return self._calm < SETTLING
 
     def _measure_in_metres(self, seen: Row) -> None:
