@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from singleout.files.writing import check_outputs, drafting, replacing
+from singleout.files.checks import check_outputs
+from singleout.files.writing import drafting, replacing
 
 
 @pytest.fixture

@@ -11,10 +11,8 @@ from typing import IO, Any
 import msgspec
 
 from singleout.batch.results import COLUMNS, Marks, Stored
-from singleout.files.tables import JSON_LINES, escaped, verbatim_csv_line
+from singleout.files.tables import escaped, verbatim_csv_line
 from singleout.files.writing import is_stream, naming, replacing
-
-SUFFIXES = (".csv", *JSON_LINES)
 
 
 def write_results(path: Path, columns: Sequence[str], records: Iterable[Stored]) -> None:

@@ -15,15 +15,16 @@ from singleout.batch.cases import read_cases
 from singleout.batch.digests import digest, file_digest
 from singleout.batch.folders import Skipped, skipped_note
 from singleout.batch.jobs import Job
-from singleout.batch.output import SUFFIXES, appending, write_results
+from singleout.batch.output import appending, write_results
 from singleout.batch.progress import Progress
 from singleout.batch.reading import read_results
 from singleout.batch.results import Summary
 from singleout.batch.store import Store, open_store
 from singleout.batch.tasks import check_settings, run_job
 from singleout.batch.workers import each_done, open_workers
+from singleout.files.checks import HTML, JUNIT, RESULT_SUFFIXES, check_markup, check_outputs
 from singleout.files.inputs import settings_files
-from singleout.files.writing import HTML, JUNIT, check_markup, check_outputs, is_stream
+from singleout.files.writing import is_stream
 from singleout.scene.settings import Settings
 from singleout.scene.text import printable
 from singleout.vision.extras import has_extra
@@ -72,7 +73,7 @@ def run_batch(
         raise ValueError("--workers must be 1 or more, and cannot size a cluster")
     destination = Path(output) if isinstance(output, str | PathLike) else output
     file = destination if isinstance(destination, Path) and not is_stream(destination) else None
-    if file and file.suffix.lower() not in SUFFIXES:
+    if file and file.suffix.lower() not in RESULT_SUFFIXES:
         raise ValueError(f"results are written to a .csv or .jsonl file, not to {file}")
     outputs = [Path(each) for each in (file, report, junit) if each]
     skipped: list[Skipped] = []

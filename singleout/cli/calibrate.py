@@ -45,8 +45,9 @@ def calibrate(cases: Path, output: Path, **given: Any) -> None:
     import msgspec
 
     from singleout import calibration
+    from singleout.files.checks import check_markup, check_outputs
     from singleout.files.inputs import settings_files
-    from singleout.files.writing import check_markup, check_outputs, replacing
+    from singleout.files.writing import replacing
 
     settings = replace(Settings(detect=True), **given)
     check_outputs([output], [cases, *settings_files(settings)])

@@ -108,16 +108,13 @@ def _checked(
     images: Sequence[Path], output: Path | None, plot: Path | None, settings: Settings
 ) -> list[Path]:
     from singleout.batch.folders import listed_pictures
+    from singleout.files.checks import check_plot, check_table
     from singleout.files.inputs import settings_files
-    from singleout.files.rows import check_table
 
     paths = listed_pictures(images)
     inputs = [*paths, *settings_files(settings)]
     check_table(output, inputs)
-    if plot:
-        from singleout.files.figures import check_plot
-
-        check_plot(plot, inputs)
+    check_plot(plot, inputs)
     return paths
 
 

@@ -166,15 +166,12 @@ def _check_outputs(
     *more: Path,
 ) -> None:
     from singleout.evaluate.corpus import files_of
-    from singleout.files.rows import check_table
+    from singleout.files.checks import check_plot, check_table
 
     named = filter(None, [judging["vocabulary"], judging["calibration"]])
     inputs = [*files_of(entries), *map(Path, named), *more]
     check_table(table, inputs)
-    if plot is not None:
-        from singleout.files.figures import check_plot
-
-        check_plot(plot, inputs)
+    check_plot(plot, inputs)
 
 
 def _function(place: str) -> Any:

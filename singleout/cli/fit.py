@@ -45,7 +45,8 @@ def fit(corpora: Sequence[Path], output: Path, rounds: int, **given: Any) -> Non
     from singleout.adaptation.writing import OPENING, as_toml, differences
     from singleout.evaluate.corpus import files_of, read_corpus
     from singleout.evaluate.scenes import Judging
-    from singleout.files.writing import check_markup, check_outputs, replacing
+    from singleout.files.checks import check_markup, check_outputs
+    from singleout.files.writing import replacing
     from singleout.fuzzy.vocabulary import files_behind
 
     judging, entries = Judging(**given), list(map(read_corpus, corpora))

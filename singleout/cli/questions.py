@@ -138,7 +138,7 @@ def _questions(
     from singleout.scene.questions import Questions, listed
 
     if plot:
-        from singleout.files.figures import check_plot
+        from singleout.files.checks import check_plot
         from singleout.files.inputs import settings_files
 
         if not plot.suffix:

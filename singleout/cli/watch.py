@@ -75,9 +75,9 @@ def watch(
     # OpenCV and FFmpeg would repeat, in their own terms, what the one line of an error says.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    from singleout.files.checks import check_outputs
     from singleout.files.records import of_frame
     from singleout.files.video_writer import VideoWriter
-    from singleout.files.writing import check_outputs
     from singleout.scene.lazy import LazyScene
     from singleout.scene.options import Options
     from singleout.scene.tracking import track

@@ -7,16 +7,9 @@ from pathlib import Path
 
 from singleout.files.records import rounded
 from singleout.files.tables import JSON_LINES, csv_line
-from singleout.files.writing import check_outputs, is_stream, replacing
+from singleout.files.writing import replacing
 
 Row = Mapping[str, object]
-
-
-def check_table(path: Path | None, inputs: Sequence[Path]) -> None:
-    """Raise, before the work, for a table that could not be saved or would replace an input."""
-    check_outputs([path], inputs)
-    if path and not is_stream(path) and path.suffix.lower() not in (".csv", *JSON_LINES):
-        raise ValueError(f"{path}: a table is written as .csv or .jsonl")
 
 
 def write_rows(rows: Sequence[Row], path: Path | None) -> None:

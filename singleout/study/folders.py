@@ -5,7 +5,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from singleout.files.writing import check_outputs, naming
+from singleout.files.checks import check_outputs
+from singleout.files.writing import naming
 
 
 @contextmanager

@@ -9,8 +9,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from singleout.files.checks import HTML, check_markup, check_outputs
 from singleout.files.pages import data_uri, render
-from singleout.files.writing import HTML, check_markup, check_outputs, replacing
+from singleout.files.writing import replacing
 from singleout.study.findings import MEANINGS, findings
 from singleout.study.folders import making
 from singleout.study.groups import group_table, groupings, groups_csv, scattered_columns

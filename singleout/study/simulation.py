@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from scipy.special import logit
 
+from singleout.files.checks import check_outputs
 from singleout.files.tables import csv_line
-from singleout.files.writing import check_outputs, replacing
+from singleout.files.writing import replacing
 from singleout.study.plan import Study
 from singleout.study.trials import VERSION, read_trials, success_measures
 

@@ -15,8 +15,9 @@ from singleout.batch.progress import Progress
 from singleout.batch.reading import read_results
 from singleout.batch.results import Result, Stored
 from singleout.batch.workers import open_workers
+from singleout.files.checks import HTML, check_markup, check_outputs
 from singleout.files.tables import unescaped
-from singleout.files.writing import HTML, check_markup, check_outputs, is_stream
+from singleout.files.writing import is_stream
 from singleout.scene.text import printable
 
 PAGE_SUFFIXES = (".html", ".htm")
