@@ -10,14 +10,13 @@ import numpy as np
 
 from singleout.batch.cases import Case, read_cases
 from singleout.calibration.cards import Lesson
+from singleout.files.inputs import picture_opener
 from singleout.judges.photo import searches
 from singleout.reg import expression as x
-from singleout.scene.questions import Questions, listed
 from singleout.scene.scene import Scene
 from singleout.scene.settings import Settings
 from singleout.scene.targets import SAME_BOX
 from singleout.vision.boxes import iou
-from singleout.vision.coco import read_coco
 from singleout.vision.models.everyday import everyday
 from singleout.vision.region import Floats, Mask
 
@@ -73,10 +72,10 @@ def read_labelled(path: str | PathLike[str], settings: Settings) -> tuple[int, I
             raise ValueError(f"{path}, line {case.line}: give the target's box, or expect no_match")
         case.path.stat()  # fail now, and not after an hour
         by_picture[case.path].append(case)
-    coco = read_coco(settings.coco) if settings.coco else {}
+    opened = picture_opener(settings)
 
     def labelled(picture: Path) -> Labelled:
-        scene = Questions(picture, settings, detections=listed(picture, coco)).scene
+        scene = opened(picture).scene
         return Labelled(scene, [_said(case, scene, settings.scale) for case in by_picture[picture]])
 
     return len(by_picture), map(labelled, by_picture)

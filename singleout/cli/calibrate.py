@@ -8,6 +8,7 @@ import click
 
 from singleout.cli import options
 from singleout.cli.progress import progress
+from singleout.files.inputs import settings_files
 from singleout.scene.settings import Settings
 from singleout.scene.text import aligned
 
@@ -46,7 +47,6 @@ def calibrate(cases: Path, output: Path, **given: Any) -> None:
 
     from singleout import calibration
     from singleout.files.checks import check_markup, check_outputs
-    from singleout.files.inputs import settings_files
     from singleout.files.writing import replacing
 
     settings = replace(Settings(detect=True), **given)

@@ -8,6 +8,7 @@ import click
 
 from singleout.cli import options
 from singleout.cli.progress import progress
+from singleout.files.inputs import picture_opener, settings_files
 from singleout.scene.settings import Settings
 
 if TYPE_CHECKING:
@@ -109,7 +110,6 @@ def _checked(
 ) -> list[Path]:
     from singleout.batch.folders import listed_pictures
     from singleout.files.checks import check_plot, check_table
-    from singleout.files.inputs import settings_files
 
     paths = listed_pictures(images)
     inputs = [*paths, *settings_files(settings)]
@@ -119,13 +119,5 @@ def _checked(
 
 
 def _scenes(paths: list[Path], settings: Settings) -> Iterator[tuple[Path, "Scene"]]:
-    from singleout.fuzzy import load_vocabulary
-    from singleout.scene.questions import Questions, listed
-    from singleout.vision.coco import read_coco
-
-    coco, words = (
-        read_coco(settings.coco) if settings.coco else {},
-        load_vocabulary(settings.vocabulary),
-    )
-    for path in progress(paths, "Looking"):
-        yield path, Questions(path, settings, detections=listed(path, coco), vocabulary=words).scene
+    opened = picture_opener(settings)
+    return ((path, opened(path).scene) for path in progress(paths, "Looking"))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from singleout.cli import options
+from singleout.files.inputs import picture_opener, settings_files
 from singleout.scene.settings import Settings
 
 if TYPE_CHECKING:
@@ -135,18 +136,10 @@ def _ask(
 def _questions(
     image: Path, settings: Settings, metric: dict[str, Any], plot: Path | None
 ) -> "Questions":
-    from singleout.scene.questions import Questions, listed
-
     if plot:
         from singleout.files.checks import check_plot
-        from singleout.files.inputs import settings_files
 
         if not plot.suffix:
             raise ValueError(f"--plot needs a suffix that gives the format, as in {plot}.png")
         check_plot(plot, [image, metric["depth"], *settings_files(settings)])
-    detections = None
-    if settings.coco:
-        from singleout.vision.coco import read_coco
-
-        detections = listed(image, read_coco(settings.coco))
-    return Questions(image, settings, detections=detections, **metric)
+    return picture_opener(settings, **metric)(image)

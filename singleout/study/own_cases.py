@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from singleout.batch.cases import Case, read_cases
 from singleout.batch.folders import Skipped, skipped_note
-from singleout.scene.questions import Questions, listed
+from singleout.files.inputs import picture_opener
+from singleout.scene.questions import Questions
 from singleout.scene.resolution import Resolution
 from singleout.scene.score import Score
 from singleout.scene.settings import Settings
@@ -31,7 +32,6 @@ from singleout.study.touching import (
 )
 from singleout.study.trials import RESERVED
 from singleout.vision.boxes import iou_table
-from singleout.vision.coco import read_coco
 from singleout.vision.region import Image
 
 PROPERTIES = ("color", "size", "position", "relation", "text", "type")
@@ -80,7 +80,7 @@ def trials_from(
 ) -> tuple[list[Trial], list[str]]:
     """The trials, with their pictures saved in `folder`, and notes on the cases."""
     alphas = checked_thresholds(thresholds, PROPERTIES)
-    coco = read_coco(settings.coco) if settings.coco else {}
+    opened = picture_opener(settings)
     notes: list[str] = []
     playable = _playable(path, notes)
     columns = _own_columns(playable)
@@ -91,7 +91,7 @@ def trials_from(
     for number, (source, cases) in enumerate(by_picture.items()):
         case, picture = cases[0], None
         try:
-            questions = Questions(source, settings, detections=listed(source, coco))
+            questions = opened(source)
             image, items = questions.scene.image, Items(cases[0].image)
             assert image is not None
             for case in cases:
