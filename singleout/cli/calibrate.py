@@ -18,20 +18,14 @@ FIGURES = {
     "picks": "best guesses that are right",
     "none_right": "no_match verdicts that are right",
 }
+OUTPUT = "calibration.toml"
 # How a file that this command wrote begins.
 OPENING = "Written by singleout calibrate"
 
 
 @click.command()
 @click.argument("cases", type=options.PATH)
-@click.option(
-    "-o",
-    "--output",
-    type=options.PATH,
-    default="calibration.toml",
-    metavar="FILE",
-    help="What --calibration then takes. By default, calibration.toml.",
-)
+@options.output(f"What --calibration then takes. By default, {OUTPUT}.", default=OUTPUT)
 @options.model
 @options.judge
 @options.device

@@ -16,9 +16,7 @@ if TYPE_CHECKING:
     from singleout.scene.score import Description
 
 pictures = click.argument("images", type=options.PATH, nargs=-1, required=True, metavar="IMAGE...")
-output = click.option(
-    "-o", "--output", type=options.PATH, metavar="FILE", help="CSV or JSONL. By default, stdout."
-)
+output = options.output("CSV or JSONL. By default, stdout.")
 
 
 @click.command()

@@ -19,18 +19,19 @@ if TYPE_CHECKING:
     from singleout.evaluate.generation import Algorithm, System
 
 
-def _shared(command: options.Command) -> options.Command:
-    corpus = click.argument("corpus", type=options.PATH)
-    conditions = click.option(
+_shared = options.together(
+    click.argument("corpus", type=options.PATH),
+    click.option(
         "--condition", "conditions", multiple=True, metavar="NAME", help="Keep only this condition."
-    )
-    limit = click.option(
+    ),
+    click.option(
         "--limit", type=click.IntRange(1), metavar="N", help="Use a fixed sample of N scenes."
-    )
-    common = options.measure, options.with_judging, options.plot, options.as_json
-    for add in reversed((corpus, conditions, limit, *common)):
-        command = add(command)
-    return command
+    ),
+    options.measure,
+    options.with_judging,
+    options.plot,
+    options.as_json,
+)
 
 
 @click.group()
@@ -88,9 +89,7 @@ def listeners(
 @click.option(
     "--listener", metavar="FILE.py:NAME", help="Your own function of a line, a scene and a phrase."
 )
-@click.option(
-    "-o", "--output", type=options.PATH, metavar="FILE", help="A row for each item: CSV or JSONL."
-)
+@options.output("A row for each item: CSV or JSONL.")
 @_shared
 def generation(
     corpus: Path,

@@ -26,14 +26,7 @@ MOST_LISTED = 12
 
 @click.command()
 @click.argument("corpora", type=options.PATH, nargs=-1, required=True, metavar="CORPUS...")
-@click.option(
-    "-o",
-    "--output",
-    type=options.PATH,
-    default="fitted.toml",
-    metavar="FILE",
-    help="What --vocabulary then takes. By default, fitted.toml.",
-)
+@options.output("What --vocabulary then takes. By default, fitted.toml.", default="fitted.toml")
 @click.option("--rounds", type=click.IntRange(1), default=4, metavar="N", help="By default, 4.")
 @options.with_judging
 def fit(corpora: Sequence[Path], output: Path, rounds: int, **given: Any) -> None:

@@ -12,6 +12,7 @@ from click import option
 from singleout.scene.settings import Settings
 
 Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
 
 # Whatever opens a file says what is wrong with it.
 PATH = click.Path(path_type=Path, readable=False)
@@ -34,6 +35,17 @@ def listed(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> tu
     if values and not items:
         raise click.BadParameter("it lists nothing")
     return items
+
+
+def together(*decorators: Decorator) -> Decorator:
+    """Several options as one, which --help lists in this order."""
+    return lambda command: functools.reduce(
+        lambda inner, add: add(inner), decorators[::-1], command
+    )
+
+
+def output(help: str, metavar: str = "FILE", **more: Any) -> Decorator:
+    return option("-o", "--output", type=PATH, metavar=metavar, help=help, **more)
 
 
 as_json = option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
@@ -132,16 +144,15 @@ scale = option(
 )
 
 
-def with_depth(command: Command) -> Command:
-    return depth(intrinsics(depth_unit(command)))
-
-
-def with_judging(command: Command) -> Command:
-    """The options that fix what a corpus's phrases mean."""
-    always = option("--detect", is_flag=True, help="Let the pretrained models judge the words.")
-    for add in reversed((vocabulary, always, model, judge, device, calibration, text)):
-        command = add(command)
-    return command
+with_models = together(model, judge, device, calibration)
+with_depth = together(depth, intrinsics, depth_unit)
+# The options that fix what a corpus's phrases mean.
+with_judging = together(
+    vocabulary,
+    option("--detect", is_flag=True, help="Let the pretrained models judge the words."),
+    with_models,
+    text,
+)
 
 
 def with_settings(command: Command) -> Command:
@@ -152,8 +163,5 @@ def with_settings(command: Command) -> Command:
         settings = Settings(**{field.name: given.pop(field.name) for field in fields(Settings)})
         command(settings=settings, **given)
 
-    finding = nouns, detect, model, judge, device, calibration, coco, text, roi, kind
-    decorated: Command = run
-    for add in reversed((*finding, vocabulary, measure, avoid, cvd, scale, listener, speaker)):
-        decorated = add(decorated)
-    return decorated
+    finding = together(nouns, detect, with_models, coco, text, roi, kind)
+    return together(finding, vocabulary, measure, avoid, cvd, scale, listener, speaker)(run)

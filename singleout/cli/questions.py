@@ -15,16 +15,14 @@ if TYPE_CHECKING:
 
 
 Place = tuple[float, ...]
+_shared = options.together(options.as_json, options.plot, options.with_depth, options.with_settings)
 
 
 @click.command()
 @click.argument("image", type=options.PATH)
 @options.target
 @options.at
-@options.as_json
-@options.plot
-@options.with_depth
-@options.with_settings
+@_shared
 def describe(
     image: Path,
     target: tuple[int, ...],
@@ -65,15 +63,10 @@ def describe(
 @click.command()
 @click.argument("image", type=options.PATH)
 @click.argument("phrase")
-@options.as_json
-@options.plot
-@options.with_depth
-@options.with_settings
-def find(
-    image: Path, phrase: str, as_json: bool, plot: Path | None, settings: Settings, **metric: Any
-) -> None:
+@_shared
+def find(image: Path, phrase: str, **given: Any) -> None:
     """Say which object a phrase means, and why."""
-    _ask(image, phrase, None, settings, metric, as_json=as_json, plot=plot)
+    _ask(image, phrase, None, **given)
 
 
 @click.command()
@@ -81,24 +74,14 @@ def find(
 @click.argument("phrase")
 @options.target
 @options.at
-@options.as_json
-@options.plot
-@options.with_depth
-@options.with_settings
+@_shared
 def score(
-    image: Path,
-    phrase: str,
-    target: tuple[int, ...],
-    at: tuple[Place, ...],
-    as_json: bool,
-    plot: Path | None,
-    settings: Settings,
-    **metric: Any,
+    image: Path, phrase: str, target: tuple[int, ...], at: tuple[Place, ...], **given: Any
 ) -> None:
     """Score a phrase for a target, and suggest a better one."""
     if (meant := _either(target, at)) is None:
         raise ValueError("say which object is meant, with --target N or --at X,Y")
-    _ask(image, phrase, meant, settings, metric, as_json=as_json, plot=plot)
+    _ask(image, phrase, meant, **given)
 
 
 def _either(target: tuple[int, ...], at: tuple[Place, ...]) -> list[int | Place] | None:
@@ -111,11 +94,11 @@ def _ask(
     image: Path,
     phrase: str,
     target: list[int | Place] | None,
-    settings: Settings,
-    metric: dict[str, Any],
     *,
     as_json: bool,
     plot: Path | None,
+    settings: Settings,
+    **metric: Any,
 ) -> None:
     answer = _questions(image, settings, metric, plot).ask(phrase, target)
     if plot:

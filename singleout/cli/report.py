@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from singleout.cli.options import PATH
+from singleout.cli import options
 
 
 @click.command()
-@click.argument("results", type=PATH)
-@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="The HTML page.")
+@click.argument("results", type=options.PATH)
+@options.output("The HTML page.", required=True)
 @click.option(
     "--pictures",
-    type=PATH,
+    type=options.PATH,
     metavar="FOLDER",
     help="Where the image column starts from, if the pictures are not found.",
 )

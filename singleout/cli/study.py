@@ -1,11 +1,12 @@
 """study: build the experiment, and analyse its trials."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
 from singleout.cli import options
-from singleout.scene.settings import Settings
 from singleout.scene.text import printable
 
 
@@ -40,16 +41,15 @@ def study() -> None:
     help="How close in degree a similar distractor is, as in color=0.3. By default, 0.2.",
 )
 @click.option(
-    "--pause", default=700, metavar="MS", help="The time between trials. By default, 700."
+    "--pause",
+    "pause_ms",
+    default=700,
+    metavar="MS",
+    help="The time between trials. By default, 700.",
 )
 @options.with_settings
 def build(
-    folder: Path,
-    cases: Path | None,
-    seed: int,
-    thresholds: tuple[tuple[str, float], ...],
-    pause: int,
-    settings: Settings,
+    folder: Path, cases: Path | None, thresholds: Sequence[tuple[str, float]], **given: Any
 ) -> None:
     """Make the stimuli and the app, in a new FOLDER ("study" by default).
 
@@ -57,14 +57,7 @@ def build(
     """
     from singleout.study import building
 
-    built = building.build(
-        folder,
-        cases=cases,
-        settings=settings,
-        seed=seed,
-        thresholds=dict(thresholds),
-        pause_ms=pause,
-    )
+    built = building.build(folder, cases=cases, thresholds=dict(thresholds), **given)
     _say(built.notes)
     page = printable(str(folder / "index.html"))
     click.echo(f"Lists: {len(built.lists)}. Trials in each: {len(built.lists[0])}. Open {page}")
@@ -74,13 +67,10 @@ def build(
 
 @study.command()
 @click.argument("trials", type=options.PATH, nargs=-1, required=True)
-@click.option(
-    "--output",
-    "-o",
-    type=options.PATH,
+@options.output(
+    "Where the report and the tables go. By default, study-report.",
+    "FOLDER",
     default="study-report",
-    metavar="FOLDER",
-    help="Where the report and the tables go. By default, study-report.",
 )
 @click.option(
     "--by",

@@ -44,10 +44,7 @@ CHOOSING = ("roi", "kind", "vocabulary", "listener", "speaker")
 @click.option("--out", type=options.PATH, metavar="FILE", help="Save an annotated MP4 or AVI.")
 @options.nouns
 @options.detect
-@options.model
-@options.judge
-@options.device
-@options.calibration
+@options.with_models
 @options.roi
 @options.kind
 @options.vocabulary
