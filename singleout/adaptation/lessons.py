@@ -12,8 +12,9 @@ from singleout.adaptation.costs import Usage
 from singleout.adaptation.newton import Problem, calibrated
 from singleout.adaptation.parameters import FEWEST_USES
 from singleout.adaptation.trials import Trial, trials_of
-from singleout.evaluate.corpus import Entry, located
+from singleout.evaluate.corpus import Entry
 from singleout.evaluate.scenes import Judging
+from singleout.files.messages import located
 from singleout.fuzzy import Vocabulary
 from singleout.reg.verdict import SURE
 

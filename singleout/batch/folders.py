@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from singleout.files.messages import first_few
 from singleout.scene.text import printable
 from singleout.vision.suffixes import PICTURE_SUFFIXES
 
@@ -81,10 +82,9 @@ def skipped_note(names: Sequence[str]) -> str:
     'Skipped: logo.svg, notes.txt. Export drawings as PNG to have them read.'
     """
     drawings = [name for name in names if name.lower().endswith(DRAWING_SUFFIXES)]
-    named = list(dict.fromkeys([*drawings, *names]))[:MAX_NAMED]
-    more = f" and {len(names) - MAX_NAMED:,} more" if len(names) > MAX_NAMED else ""
+    named = first_few(list(dict.fromkeys([*drawings, *names])), MAX_NAMED)
     advice = " Export drawings as PNG to have them read." if drawings else ""
-    return f"Skipped: {', '.join(named)}{more}.{advice}"
+    return f"Skipped: {named}.{advice}"
 
 
 def _visible(names: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from singleout.batch.marks import marks_of
 from singleout.batch.results import Candidate, Destination, Marks, Result
+from singleout.files.messages import listed
 from singleout.reg.verdict import GOOD_FIT, SURE
 
 MAX_NAMED = 6
@@ -61,7 +62,7 @@ def _other_fault(result: Result, marks: Marks) -> str:
     picked = _objects(marks.picked)
     if marks.confused:
         alike = sorted({index for rivals in marks.confused.values() for index in rivals})
-        viewers = _listed(list(marks.confused), "or")
+        viewers = listed(list(marks.confused), "or")
         is_goal = "the destination" in (result.findings or "")
         if is_goal and marks.destination is not None:
             picked = f"the destination ({_objects(marks.destination.fitting)})"
@@ -149,7 +150,7 @@ def _do_not(words: list[str]) -> str:
 
 
 def _quoted(words: Iterable[str]) -> str:
-    return _listed([f"“{word}”" for word in words])
+    return listed([f"“{word}”" for word in words])
 
 
 def _objects(indices: Sequence[int], perhaps_more: bool = False) -> str:
@@ -165,9 +166,4 @@ def _objects(indices: Sequence[int], perhaps_more: bool = False) -> str:
         names.append(f"{'at least ' * perhaps_more}{len(indices) - MAX_NAMED:,} more")
     elif perhaps_more:
         names.append("perhaps more")
-    return f"{'object' if len(names) == 1 else 'objects'} {_listed(names)}"
-
-
-def _listed(items: Sequence[str], joint: str = "and") -> str:
-    *most, last = items
-    return f"{', '.join(most)} {joint} {last}" if most else last
+    return f"{'object' if len(names) == 1 else 'objects'} {listed(names)}"

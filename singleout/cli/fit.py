@@ -10,6 +10,7 @@ import click
 
 from singleout.cli import options
 from singleout.cli.progress import progress
+from singleout.files.messages import first_few
 from singleout.scene.text import aligned, printable
 
 if TYPE_CHECKING:
@@ -79,12 +80,7 @@ def _report(lessons: "Lessons", fitted: Any, terms: list[str]) -> Iterator[str]:
     yield from aligned([["", "before", "after", ""], *rows], left={0, 3})
     if after.log_chance <= before.log_chance:
         yield "The fit is no better there, so keep the vocabulary that you had."
-    yield f"Terms that changed: {_some(terms)}."
+    yield f"Terms that changed: {first_few(terms, MOST_LISTED) or 'none'}."
     if lessons.unknown:
         commonest = [word for word, _ in lessons.unknown.most_common()]
-        yield f"Not understood, and so not learned: {_some(commonest)}."
-
-
-def _some(words: list[str]) -> str:
-    more = f" and {len(words) - MOST_LISTED:,} more" if len(words) > MOST_LISTED else ""
-    return (", ".join(words[:MOST_LISTED]) or "none") + more
+        yield f"Not understood, and so not learned: {first_few(commonest, MOST_LISTED)}."

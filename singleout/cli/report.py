@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from singleout.cli import options
+from singleout.files.messages import first_few
 
 
 @click.command()
@@ -26,8 +27,7 @@ def report(results: Path, output: Path, pictures: Path | None) -> None:
 
     with shown_progress(stdout_is_used=False) as progress:
         if missing := report_results(results, output, pictures=pictures, progress=progress):
-            others = f" and {len(missing) - 1:,} more" if len(missing) > 1 else ""
             progress.say(
-                f"The page lacks {missing[0]}{others}, which could not be found or read."
+                f"The page lacks {first_few(missing, 1)}, which could not be found or read."
                 " Give the folder of the cases with --pictures."
             )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import click
 
+from singleout.files.messages import first_few
 from singleout.scene.answer import Answer
 from singleout.scene.objects import SceneObject
 from singleout.scene.scene import Scene
@@ -28,7 +29,7 @@ def description(answer: Answer) -> str:
     if answer.verdict in ("no_match", "unsure"):
         return f"{phrase} (doubtful)"
     rivals = [] if answer.score is None else answer.score.rivals
-    return f"{phrase} ({f'also fits {_some(rivals)}' if rivals else answer.verdict})"
+    return f"{phrase} ({f'also fits {first_few(rivals, MAX_ROWS)}' if rivals else answer.verdict})"
 
 
 def descriptions(scene: Scene, described: Mapping[int, Answer]) -> Iterator[str]:
@@ -81,7 +82,7 @@ def _headline(answer: Answer) -> str:
     if found.verdict == "not_understood":
         return ", ".join(f'"{word}"' for word in found.unknown_words)
     if found.verdict == "ambiguous":
-        return f'"{found.phrase}" fits objects {_some(found.candidates)}'
+        return f'"{found.phrase}" fits objects {first_few(found.candidates, MAX_ROWS)}'
     if found.verdict == "unsure":
         guess = f"; the best guess is object {found.ranking[0]}" if found.ranking else ""
         return f'there is too little evidence for "{found.phrase}"{guess}'
@@ -123,9 +124,4 @@ def _identity(found: SceneObject) -> list[str]:
 
 
 def _objects(indices: Sequence[int]) -> str:
-    return f"object {indices[0]}" if len(indices) == 1 else f"objects {_some(indices)}"
-
-
-def _some(indices: Sequence[int]) -> str:
-    more = f" and {len(indices) - MAX_ROWS} more" if len(indices) > MAX_ROWS else ""
-    return ", ".join(map(str, indices[:MAX_ROWS])) + more
+    return f"{'object' if len(indices) == 1 else 'objects'} {first_few(indices, MAX_ROWS)}"

@@ -1,8 +1,7 @@
 """The corpus format: JSON Lines, one scene to a line, with what people said about it."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,7 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from singleout.batch.folders import listed_pictures
-from singleout.scene.text import cause
+from singleout.files.messages import located
 
 VERSION = 1
 Index = Annotated[int, Meta(ge=0)]
@@ -169,15 +168,6 @@ def keeping(corpus: Sequence[Entry], wanted: Callable[[Entry, Reference], bool])
     kept = ([r for r in entry.references if wanted(entry, r)] for entry in corpus)
     pairs = zip(corpus, kept, strict=True)
     return [msgspec.structs.replace(entry, references=some) for entry, some in pairs if some]
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Put `place` before the message of any complaint about the input."""
-    try:
-        yield
-    except (OSError, ValueError) as error:
-        raise ValueError(f"{place}: {cause(error)}") from error
 
 
 def _decoded(line: str) -> Entry:

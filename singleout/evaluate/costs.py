@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from singleout.evaluate.corpus import Entry, located
+from singleout.evaluate.corpus import Entry
 from singleout.evaluate.generation import Algorithm, people_by_target
 from singleout.evaluate.judging import Said
 from singleout.evaluate.scenes import Judging
+from singleout.files.messages import located
 from singleout.fuzzy.membership import Floats
 from singleout.reg.discourse import KINDS
 from singleout.reg.generation.costs import COSTS

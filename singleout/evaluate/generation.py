@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from singleout.evaluate.corpus import Entry, located
+from singleout.evaluate.corpus import Entry
 from singleout.evaluate.judging import Said, judge
 from singleout.evaluate.scenes import Judging
 from singleout.evaluate.statistics import Estimate, Ints, mean
+from singleout.files.messages import located
 from singleout.fuzzy import Measure
 from singleout.fuzzy.membership import Floats
 from singleout.fuzzy.specificity import as_measure

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from singleout.evaluate.corpus import Entry, located
+from singleout.evaluate.corpus import Entry
 from singleout.evaluate.scenes import Judging
 from singleout.evaluate.statistics import Estimate, Flags, Ints, auc, correlations, mean
+from singleout.files.messages import located
 from singleout.fuzzy import Measure
 from singleout.fuzzy.membership import Floats
 from singleout.fuzzy.specificity import as_measure

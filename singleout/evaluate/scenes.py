@@ -9,7 +9,8 @@ import PIL.Image
 from PIL import ImageDraw
 
 from singleout import __version__
-from singleout.evaluate.corpus import Entry, Thing, located
+from singleout.evaluate.corpus import Entry, Thing
+from singleout.files.messages import located
 from singleout.fuzzy import Vocabulary, load_vocabulary
 from singleout.scene.entry import analyze, from_attributes, from_boxes
 from singleout.scene.lazy import LazyScene

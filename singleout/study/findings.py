@@ -1,11 +1,12 @@
 """What the trials show, in plain sentences."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import cast
 
 import numpy as np
 
+from singleout.files.messages import first_few, listed
 from singleout.reg.verdict import GOOD_FIT
 from singleout.study.groups import USUAL, Group, group, members
 from singleout.study.intervals import ALPHA, gap
@@ -94,8 +95,8 @@ def _hardest(rows: list[Group], overall: float) -> Iterator[str]:
         f"“{row.value}” ({row.correct:.0%} of {row.trials})" for row in rows if row.high < overall
     ]
     if hard:
-        more = [f"{len(hard) - MOST_NAMED} more"] if len(hard) > MOST_NAMED else []
-        yield f"Followed least often, and well below the rest: {_listed(hard[:MOST_NAMED] + more)}."
+        named = first_few(hard, MOST_NAMED) if len(hard) > MOST_NAMED else listed(hard)
+        yield f"Followed least often, and well below the rest: {named}."
 
 
 def _not_understood(trials: Trials) -> Iterator[str]:
@@ -172,8 +173,3 @@ def _best_measure(
 
 def _numbers(table: Table, column: str) -> dict[str, float]:
     return {name: cell for name, cell in table[column].items() if isinstance(cell, float)}
-
-
-def _listed(parts: Iterable[str]) -> str:
-    *others, last = parts
-    return f"{', '.join(others)} and {last}" if others else last

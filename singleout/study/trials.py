@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from singleout.files.messages import located
 from singleout.files.tables import Row, number, read_rows
 from singleout.fuzzy import MEASURES
 from singleout.study.design import SIMILARITIES
@@ -156,15 +157,13 @@ def _distinct(files: Iterable[Path]) -> tuple[list[Record], int]:
     for path in files:
         real = path.resolve()
         for row in read_rows(path, required=REQUIRED, aliases=ALIASES):
-            try:
+            with located(place := f"{path}, line {row.line}"):
                 record = _record(row)
-            except ValueError as error:
-                raise ValueError(f"{path}, line {row.line}: {error}") from None
             key = (real, row.line) if record.order is None else (*record.run, record.order)
             first = records.setdefault(key, record)
             if first.answer != record.answer:
                 raise ValueError(
-                    f"{path}, line {row.line}: participant {record.answer.participant!r} already"
+                    f"{place}: participant {record.answer.participant!r} already"
                     f" has a different trial {record.order:g}; if two people share that code,"
                     " rename one"
                 )
@@ -267,11 +266,13 @@ def _answer(cells: Mapping[str, str]) -> Answer:
     for name in ("participant", "item", "correct"):
         if name not in cells:
             raise ValueError(f"{name} is empty")
+    with located("correct"):
+        correct = _truth(cells["correct"])
     return Answer(
         participant=cells["participant"],
         # Studies built with different seeds use the same names for different items.
         item=f"{cells.get('study', '')}/{cells['item']}",
-        correct=_parsed("correct", _truth, cells["correct"]),
+        correct=correct,
         membership=_cell(cells, "membership", _degree, math.nan),
         distractor=_cell(cells, "distractor", _degree, math.nan),
         time_ms=_cell(cells, "time_ms", _time, math.nan),
@@ -286,14 +287,8 @@ def _cell(
     cells: Mapping[str, str], name: str, parse: Callable[[str], Value], empty: Value
 ) -> Value:
     text = cells.get(name, "")
-    return empty if text.casefold() in MISSING else _parsed(name, parse, text)
-
-
-def _parsed(name: str, parse: Callable[[str], Value], text: str) -> Value:
-    try:
-        return parse(text)
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
+    with located(name):
+        return empty if text.casefold() in MISSING else parse(text)
 
 
 def _truth(text: str) -> bool:
