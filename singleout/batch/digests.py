@@ -1,7 +1,13 @@
 """Short digests, by which results know what they were made from."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
+
+import msgspec
+
+from singleout import __version__
+from singleout.scene.settings import Settings
 
 LENGTH = 10
 
@@ -23,3 +29,17 @@ def picture_digest(path: Path) -> str:
         return file_digest(path) if path.is_file() else digest()
     except OSError:
         return digest()
+
+
+def settings_digest(settings: Settings) -> str:
+    """A digest of all that results depend on, but for the cases. Files count by their content."""
+    vocabulary, coco = settings.vocabulary, None
+    if vocabulary not in ("english", "paper"):
+        from singleout.fuzzy import load_vocabulary
+
+        vocabulary = digest(msgspec.to_builtins(load_vocabulary(vocabulary)))
+    if settings.coco:
+        coco = file_digest(Path(settings.coco))
+    fitted = settings.calibration and file_digest(Path(settings.calibration))
+    own = replace(settings, vocabulary=vocabulary, coco=coco, calibration=fitted, device=None)
+    return digest(__version__, own)

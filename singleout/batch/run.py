@@ -2,23 +2,20 @@
 
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
-import msgspec
-
-from singleout import __version__
-from singleout.batch.cases import read_cases
-from singleout.batch.digests import digest, file_digest
+from singleout.batch.cases import Case, read_cases
+from singleout.batch.digests import settings_digest
 from singleout.batch.folders import Skipped, skipped_note
 from singleout.batch.jobs import Job
 from singleout.batch.output import appending, write_results
 from singleout.batch.progress import Progress
 from singleout.batch.reading import read_results
-from singleout.batch.results import Summary
+from singleout.batch.results import Result, Summary
 from singleout.batch.store import Store, open_store
 from singleout.batch.tasks import check_settings, run_job
 from singleout.batch.workers import each_done, open_workers
@@ -71,25 +68,18 @@ def run_batch(
     settings, progress = _absolute(settings or Settings()), progress or Progress()
     if workers is not None and (workers < 1 or scheduler):
         raise ValueError("--workers must be 1 or more, and cannot size a cluster")
+    source, report, junit = Path(cases), _path(report), _path(junit)
     destination = Path(output) if isinstance(output, str | PathLike) else output
-    file = destination if isinstance(destination, Path) and not is_stream(destination) else None
-    if file and file.suffix.lower() not in RESULT_SUFFIXES:
-        raise ValueError(f"results are written to a .csv or .jsonl file, not to {file}")
-    outputs = [Path(each) for each in (file, report, junit) if each]
+    file = _results_file(destination)
     skipped: list[Skipped] = []
 
-    with open_store(read_cases(cases, skipped=skipped.append), _identity(settings)) as store:
-        store.unread = _unread(Path(cases), skipped, outputs)
+    with open_store(read_cases(source, skipped=skipped.append), settings_digest(settings)) as store:
+        store.unread = _unread(source, skipped, [file, report, junit])
         unread = [name for name, _ in store.unread]
         if not store.count:
-            raise ValueError(_nothing_to_do(Path(cases), unread))
-        for each in outputs:
-            each.parent.mkdir(parents=True, exist_ok=True)
-        check_outputs(
-            outputs, itertools.chain([Path(cases)], settings_files(settings), store.pictures())
-        )
-        check_markup(Path(report) if report else None, "an HTML report", HTML)
-        check_markup(Path(junit) if junit else None, "JUnit XML", JUNIT)
+            raise ValueError(_nothing_to_do(source, unread))
+        inputs = itertools.chain([source], settings_files(settings), store.pictures())
+        _prepare_outputs(file, report, junit, inputs)
         if unread:
             progress.say(skipped_note(unread))
         if file and file.exists() and not overwrite:
@@ -101,40 +91,72 @@ def run_batch(
         tasks = store.count if report else max(pictures, undone // MAX_CASES_PER_JOB)
 
         with open_workers(
-            tasks, cores=workers, scheduler=scheduler, worker_bytes=_need(settings)
+            tasks, cores=workers, scheduler=scheduler, worker_bytes=_worker_bytes(settings)
         ) as pool:
             if undone:
                 list(each_done(pool, check_settings, [settings] * pool.size))
-            if file:
-                write_results(file, store.columns, store.records())
-            with appending(destination, store.columns) as append:
-                for job, results in each_done(pool, run_job, jobs):
-                    results = results or [job.failure(case, KILLED) for case in job.cases]
-                    results[0] = store.with_unread(results[0], is_first=results[0].row == 0)
-                    append(list(map(store.stored, results)))
-                    store.add(results)
-                    done += len(job.cases)
-                    progress.advance("Cases", done, store.count)
-            if file:  # now in the order of the cases
-                write_results(file, store.columns, store.records())
-
-            summary = Summary()
+            _record(each_done(pool, run_job, jobs), store, destination, progress, done)
+            summary, name = Summary(), source.resolve().name
             for result in store.results():
                 summary.add(result)
-            name = Path(cases).resolve().name
             if junit:
                 from singleout.batch.junit import write_junit
 
-                write_junit(Path(junit), name, summary, store.records())
+                write_junit(junit, name, summary, store.records())
             if report:
                 from singleout.batch.report.page import Source, write_report
 
-                source = Source(name, store.current, store.picture_of, Path(cases).is_dir())
-                write_report(Path(report), source, pool, progress)
+                shown = Source(name, store.current, store.picture_of, source.is_dir())
+                write_report(report, shown, pool, progress)
     return summary
 
 
-def _need(settings: Settings) -> int:
+def _path(name: File | None) -> Path | None:
+    return Path(name) if name else None
+
+
+def _results_file(destination: Path | IO[bytes]) -> Path | None:
+    """None for a stream, which can be neither resumed nor put in order."""
+    if not isinstance(destination, Path) or is_stream(destination):
+        return None
+    if destination.suffix.lower() not in RESULT_SUFFIXES:
+        raise ValueError(f"results are written to a .csv or .jsonl file, not to {destination}")
+    return destination
+
+
+def _prepare_outputs(
+    file: Path | None, report: Path | None, junit: Path | None, inputs: Iterable[Path]
+) -> None:
+    for each in filter(None, [file, report, junit]):
+        each.parent.mkdir(parents=True, exist_ok=True)
+    check_outputs([file, report, junit], inputs)
+    check_markup(report, "an HTML report", HTML)
+    check_markup(junit, "JUnit XML", JUNIT)
+
+
+def _record(
+    outcomes: Iterable[tuple[Job, list[Result] | None]],
+    store: Store,
+    destination: Path | IO[bytes],
+    progress: Progress,
+    done: int,
+) -> None:
+    """Write and store each job's results as they come. `done` cases had theirs already."""
+    if file := _results_file(destination):
+        write_results(file, store.columns, store.records())
+    with appending(destination, store.columns) as append:
+        for job, results in outcomes:
+            results = results or [job.failure(case, KILLED) for case in job.cases]
+            results[0] = store.with_unread(results[0], is_first=results[0].row == 0)
+            append(list(map(store.stored, results)))
+            store.add(results)
+            done += len(job.cases)
+            progress.advance("Cases", done, store.count)
+    if file:  # now in the order of the cases
+        write_results(file, store.columns, store.records())
+
+
+def _worker_bytes(settings: Settings) -> int:
     """The memory to allow for each worker. Any photograph may call for the models."""
     may_detect = settings.detect is not False and has_extra("detect")
     return MODEL_WORKER_BYTES if may_detect else WORKER_BYTES
@@ -151,23 +173,11 @@ def _absolute(settings: Settings) -> Settings:
     return settings
 
 
-def _identity(settings: Settings) -> str:
-    """A digest of all that results depend on, but for the cases. Files count by their content."""
-    vocabulary, coco = settings.vocabulary, None
-    if vocabulary not in ("english", "paper"):
-        from singleout.fuzzy import load_vocabulary
-
-        vocabulary = digest(msgspec.to_builtins(load_vocabulary(vocabulary)))
-    if settings.coco:
-        coco = file_digest(Path(settings.coco))
-    fitted = settings.calibration and file_digest(Path(settings.calibration))
-    own = replace(settings, vocabulary=vocabulary, coco=coco, calibration=fitted, device=None)
-    return digest(__version__, own)
-
-
-def _unread(folder: Path, skipped: list[Skipped], outputs: list[Path]) -> list[tuple[str, str]]:
+def _unread(
+    folder: Path, skipped: list[Skipped], outputs: list[Path | None]
+) -> list[tuple[str, str]]:
     """The files that a folder's run skips, but for its own outputs, each with the reason."""
-    own = {os.path.realpath(output) for output in outputs}
+    own = {os.path.realpath(output) for output in outputs if output}
     others = (each for each in skipped if os.path.realpath(each.path) not in own)
     return [(printable(path.relative_to(folder).as_posix()), why) for path, why in others]
 
@@ -196,13 +206,9 @@ def _jobs(store: Store, settings: Settings, folder: Path) -> Iterator[Job]:
     from singleout.vision.coco import read_coco
 
     coco = read_coco(settings.coco)
-    return (
-        Job(
-            cases,
-            settings,
-            run,
-            folder,
-            listed(cases[0].path, coco) or listed(cases[0].image, coco),
-        )
-        for run, cases in groups
-    )
+
+    def job(run: str, cases: list[Case]) -> Job:
+        detections = listed(cases[0].path, coco) or listed(cases[0].image, coco)
+        return Job(cases, settings, run, folder, detections)
+
+    return itertools.starmap(job, groups)
