@@ -1,7 +1,8 @@
 """The corpus format: JSON Lines, one scene to a line, with what people said about it."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -93,17 +94,11 @@ class Entry(Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.version != VERSION:
             raise ValueError(f"this singleout reads version {VERSION}, not {self.version}")
-        numbers = [n for thing in self.objects for ns in thing.relations.values() for n in ns]
-        for reference in self.references:
-            numbers += [reference.target or 0, *(reference.matches or ()), *reference.listeners]
-            numbers += reference.group or ()
-        is_found = bool(self.image) and not self.objects
-        numbers += [] if is_found else self.asked or ()
-        if not (self.objects or is_found):
+        if not (self.objects or self.image):
             raise ValueError("a scene needs `objects`, or an `image` in which to find them")
-        if numbers and max(numbers) >= len(self.objects):
+        if (last := max(self._numbers(), default=-1)) >= len(self.objects):
             raise ValueError(
-                f"there is no object {max(numbers)}: the {len(self.objects)} objects count from 0"
+                f"there is no object {last}: the {len(self.objects)} objects count from 0"
             )
         if self.kind in ("drawing", "boxes") and None in (self.width, self.height):
             raise ValueError(
@@ -114,6 +109,17 @@ class Entry(Struct, frozen=True):
             for name in needed.get(self.kind, ("attributes",)):
                 if getattr(thing, name) is None and not (self.image and thing.point):
                     raise ValueError(f"object {index} needs `{name}`")
+
+    def _numbers(self) -> Iterator[int]:
+        """Those that must be among `objects`. The `asked` may be of objects yet to be found."""
+        for thing in self.objects:
+            yield from chain(*thing.relations.values())
+        for said in self.references:
+            yield from chain(
+                [said.target or 0], said.matches or (), said.group or (), said.listeners
+            )
+        if self.objects:
+            yield from self.asked or ()
 
     @property
     def targets(self) -> list[int]:
