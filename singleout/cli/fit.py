@@ -1,6 +1,5 @@
 """fit: adapt a vocabulary to a user's own corpus."""
 
-import math
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -67,6 +66,7 @@ def _as_seen_from(output: Path, vocabulary: str) -> str:
 
 def _report(lessons: "Lessons", fitted: Any, terms: list[str]) -> Iterator[str]:
     from singleout.adaptation.lessons import figures
+    from singleout.evaluate.statistics import Estimate
 
     before, after = (figures(each, lessons.held_out) for each in (lessons.judging.words, fitted))
     yield (
@@ -74,7 +74,7 @@ def _report(lessons: "Lessons", fitted: Any, terms: list[str]) -> Iterator[str]:
         " quarter of the scenes, which were not fitted:"
     )
     rows = [
-        [name, *("-" if math.isnan(value) else f"{value:.3f}" for value in pair), meaning]
+        [name, *(str(Estimate(value)) for value in pair), meaning]
         for (name, meaning), *pair in zip(FIGURES.items(), before, after, strict=True)
     ]
     yield from aligned([["", "before", "after", ""], *rows], left={0, 3})

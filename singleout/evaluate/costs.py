@@ -11,8 +11,8 @@ import msgspec
 import numpy as np
 
 from singleout.evaluate.corpus import Entry
-from singleout.evaluate.generation import Algorithm, people_by_target
-from singleout.evaluate.judging import Said
+from singleout.evaluate.descriptions import Said, people_by_target
+from singleout.evaluate.generation import Algorithm
 from singleout.evaluate.scenes import Judging
 from singleout.files.messages import located
 from singleout.fuzzy.membership import Floats

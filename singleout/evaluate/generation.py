@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from numbers import Integral
@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from singleout.evaluate.corpus import Entry
-from singleout.evaluate.judging import Said, judge
+from singleout.evaluate.descriptions import Said, judge, people_by_target
 from singleout.evaluate.scenes import Judging
 from singleout.evaluate.statistics import Estimate, Ints, mean
 from singleout.files.messages import located
 from singleout.fuzzy import Measure
 from singleout.fuzzy.membership import Floats
 from singleout.fuzzy.specificity import as_measure
-from singleout.reg import metrics
 from singleout.reg.generation.classic import ALGORITHMS as CLASSIC
+from singleout.reg.metrics import dice, exact, masi
 from singleout.scene.scene import Scene
 from singleout.vision.given import as_array
 
@@ -31,7 +31,7 @@ ALGORITHMS = ("search", *CLASSIC)
 # The algorithms that costs steer; in the other two they only break ties.
 PRICED = ("search", "incremental")
 PEOPLE = "people"
-LIKENESS = {"dice": metrics.dice, "masi": metrics.masi, "exact": metrics.exact}
+LIKENESS = {"dice": dice, "masi": masi, "exact": exact}
 
 
 @dataclass(frozen=True)
@@ -122,15 +122,15 @@ def compare(
                 items += scorer.items(entry, scene, target, people)
     if not numbers:
         raise ValueError("no scene has an object to describe, so there is nothing to compare")
-    scenes, columns, puzzled = np.array(numbers), _columns(items), Counter[str]()
+    scenes, columns, not_understood = np.array(numbers), _columns(items), Counter[str]()
     for item in items:
-        puzzled[item.system] += item.weight * (bool(item.text) and not item.understood)
+        not_understood[item.system] += item.weight * (not item.understood)
     baseline, *others = columns
     return Comparison(
         descriptions=len(numbers),
         scenes=len(set(numbers)),
         systems={name: _means(table, scenes) for name, table in columns.items()},
-        not_understood=dict(+puzzled),
+        not_understood=dict(+not_understood),
         baseline=baseline,
         differences={
             name: _means({m: v - columns[baseline][m] for m, v in columns[name].items()}, scenes)
@@ -174,13 +174,11 @@ class _Scorer:
     measure: Measure
     listener: OwnListener | None
 
-    def items(self, entry: Entry, scene: Scene, target: int, people: list[Said]) -> list[Item]:
+    def items(self, entry: Entry, scene: Scene, target: int, people: list[Said]) -> Iterator[Item]:
         """Each system against all the people, and then each person against the others."""
         everyone = Counter(person.attributes for person in people)
-        fewest, where = (
-            _fewest(entry, scene, target),
-            str(entry.place if entry.id is None else entry.id),
-        )
+        fewest = _fewest(entry, scene, target)
+        where = str(entry.place if entry.id is None else entry.id)
 
         def item(name: str, said: Said, others: Counter[frozenset[str]], weight: int) -> Item:
             metrics = _likeness(said, others)
@@ -189,14 +187,14 @@ class _Scorer:
                 metrics["found"] = _found(self.listener(entry, scene, said.text), scene, target)
             return Item(where, target, name, said.text, said.understood, weight, metrics)
 
-        items = []
         for name, system in self.systems.items():
             given = system(entry, scene, target)
             said = Said.typed(scene, given) if isinstance(given, str) else given
-            items.append(item(name, said, everyone, max(len(people), 1)))
-        items += [item(PEOPLE, each, everyone - Counter([each.attributes]), 1) for each in people]
-        # A blank keeps the people's column in step with the others.
-        return items if people else [*items, Item(where, target, PEOPLE, "", False, 1, {})]
+            yield item(name, said, everyone, max(len(people), 1))
+        for person in people:
+            yield item(PEOPLE, person, everyone - Counter([person.attributes]), 1)
+        if not people:  # a blank keeps their column in step with the others
+            yield Item(where, target, PEOPLE, "", True, 1, {})
 
 
 def _found(answer: Any, scene: Scene, target: int) -> float:
@@ -212,14 +210,6 @@ def _found(answer: Any, scene: Scene, target: int) -> float:
         f"the listener must return None, a number from 0 to {count - 1} or a chance for each of"
         f" the {count} objects; it gave {answer!r:.80}"
     )
-
-
-def people_by_target(entry: Entry, scene: Scene) -> dict[int, list[Said]]:
-    people = defaultdict(list)
-    for reference in entry.references:
-        if reference.referent is not None:
-            people[reference.referent].append(Said.annotated(scene, reference))
-    return people
 
 
 def _fewest(entry: Entry, scene: Scene, target: int) -> float:

@@ -31,10 +31,8 @@ class Predictor:
 
     @classmethod
     def of(cls, values: Floats, right: Flags, seconds: Floats, scenes: Ints) -> "Predictor":
-        means = (float(values[kind].mean()) if kind.any() else math.nan for kind in (right, ~right))
-        return cls(
-            next(means), next(means), auc(values, right, scenes), *correlations(values, seconds)
-        )
+        hit, miss = (float(values[k].mean()) if k.any() else math.nan for k in (right, ~right))
+        return cls(hit, miss, auc(values, right, scenes), *correlations(values, seconds))
 
 
 @dataclass(frozen=True)

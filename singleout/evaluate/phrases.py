@@ -8,7 +8,7 @@ from os import PathLike
 from msgspec.structs import replace
 
 from singleout.evaluate.corpus import Entry, keeping
-from singleout.evaluate.judging import Said
+from singleout.evaluate.descriptions import Said
 from singleout.files.messages import located
 from singleout.files.tables import number, read_rows
 from singleout.scene.scene import Scene

@@ -1,7 +1,7 @@
 """Results as plain tables."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from singleout.evaluate.generation import Comparison
 from singleout.evaluate.listeners import Validation
@@ -27,27 +27,21 @@ def comparison_text(comparison: Comparison) -> str:
         f"{comparison.descriptions:,} descriptions of {comparison.scenes:,} scenes. {INTERVALS}",
         f"Judge: {comparison.judge}.",
     ]
-    paired = _tables(comparison.differences, metrics_of(comparison))
+    metrics = metrics_of(comparison)
+    blocks = ["\n".join(map(printable, head)), *_tables(comparison.systems, metrics)]
+    if paired := _tables(comparison.differences, metrics):
+        blocks += [printable(f"Paired differences from {comparison.baseline}:"), *paired]
     notes = [
         f"{name}: {count:,} not understood, so not counted as unique."
         for name, count in comparison.not_understood.items()
     ]
     if comparison.own:
-        other = "Give --listener for a judge of your own."
+        advice = "Give --listener for a judge of your own."
         notes += [
             CIRCULAR,
-            f"Only found is by {comparison.listener}." if comparison.listener else other,
+            f"Only found is by {comparison.listener}." if comparison.listener else advice,
         ]
-    blocks = [
-        "\n".join(map(printable, head)),
-        *_tables(comparison.systems, metrics_of(comparison)),
-        *(
-            [printable(f"Paired differences from {comparison.baseline}:"), *paired]
-            if paired
-            else []
-        ),
-        "\n".join(map(printable, notes)),
-    ]
+    blocks.append("\n".join(map(printable, notes)))
     return "\n\n".join(filter(None, blocks))
 
 
@@ -82,7 +76,7 @@ def item_rows(comparison: Comparison) -> Iterator[dict[str, object]]:
 def _tables(rows: Mapping[str, Mapping[str, Estimate]], metrics: list[str]) -> list[str]:
     groups = ([name for name in group if name in metrics] for group in GROUPS)
     return [
-        _table(["", *group], ([name, *(str(row[m]) for m in group)] for name, row in rows.items()))
+        _table(["", *group], *([name, *(str(row[m]) for m in group)] for name, row in rows.items()))
         for group in groups
         if group and rows
     ]
@@ -93,29 +87,19 @@ def validation_text(validation: Validation) -> str:
     head += "\n" + printable(f"Judge: {validation.judge}.")
     summary = _table(
         ["people pick the target", str(validation.people)],
-        [
-            ["singleout picks the target", str(validation.picks)],
-            ["singleout picks what people do", str(validation.agreement)],
-            ["calibration error", _number(validation.ece)],
-            ["not understood", f"{validation.not_understood:,} of the trials"],
-        ],
+        ["singleout picks the target", str(validation.picks)],
+        ["singleout picks what people do", str(validation.agreement)],
+        ["calibration error", str(Estimate(validation.ece))],
+        ["not understood", f"{validation.not_understood:,} of the trials"],
     )
-    rows = (
-        [
-            name,
-            *map(_number, (each.right, each.wrong, each.right - each.wrong)),
-            str(each.auc),
-            *map(_number, (each.pearson, each.spearman)),
-        ]
-        for name, each in validation.predictors.items()
-    )
-    table = _table(["", "right", "wrong", "difference", "AUC", "time r", "time rho"], rows)
+    rows = []
+    for name, each in validation.predictors.items():
+        means = map(Estimate, (each.right, each.wrong, each.right - each.wrong))
+        with_time = map(Estimate, (each.pearson, each.spearman))
+        rows.append([name, *map(str, [*means, each.auc, *with_time])])
+    table = _table(["", "right", "wrong", "difference", "AUC", "time r", "time rho"], *rows)
     return f"{head}\n\n{summary}\n\n{table}"
 
 
-def _number(value: float) -> str:
-    return "-" if math.isnan(value) else f"{value:.3f}"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(aligned([header, *rows], left=range(len(header))))
+def _table(*rows: Sequence[str]) -> str:
+    return "\n".join(aligned(rows, left=range(len(rows[0]))))

@@ -1,13 +1,13 @@
 """What one description uses, and how well it works."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from singleout.evaluate.corpus import Reference
+from singleout.evaluate.corpus import Entry, Reference
 from singleout.fuzzy import Measure, success
-from singleout.fuzzy.specificity import as_measure
 from singleout.reg import expression as x
 from singleout.reg.discourse import Discourse
 from singleout.reg.domain import Domain
@@ -61,8 +61,16 @@ class Said:
         return bool(scene.score(self.text, target))
 
 
+def people_by_target(entry: Entry, scene: Scene) -> dict[int, list[Said]]:
+    people = defaultdict(list)
+    for reference in entry.references:
+        if reference.referent is not None:
+            people[reference.referent].append(Said.annotated(scene, reference))
+    return people
+
+
 def judge(
-    said: Said, scene: Scene, target: int, *, measure: str | Measure, fewest: float
+    said: Said, scene: Scene, target: int, *, measure: Measure, fewest: float
 ) -> dict[str, float]:
     """The metrics that need no other description. `fewest` parts are known to be enough."""
     score = None if said.is_annotation else scene.score(said.text, target)
@@ -77,7 +85,7 @@ def judge(
         "minimal": unique and brief and not any(_works(p, discourse, target) for p in shorter),
         "words": len(said.text.split()),
         "attributes": len(said.attributes),
-        "specificity": float(as_measure(measure)(reading.degrees)),  # type: ignore[arg-type]
+        "specificity": float(measure(reading.degrees)),  # type: ignore[arg-type]
         "success": success(reading.degrees, target, measure) if said.understood else 0.0,
         "probability": chances.item(target),
         "reward": math.nan if score is None else score.reward,
