@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from commands import draw_shapes, run
+from commands import draw_shapes, read_results, run
 
 from singleout.evaluate import Algorithm, compare, read_corpus, scene_of
 
@@ -60,3 +60,21 @@ def test_a_references_wording_never_turns_the_models_on(request, tmp_path):
     }
     (tmp_path / "scenes.jsonl").write_text(json.dumps(line))
     assert scene_of(read_corpus(tmp_path)[0]).resolve("the shiny cup").verdict == "not_understood"
+
+
+def rows_for(tmp_path, *lines):
+    (corpus := tmp_path / "corpus.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    run("evaluate", "generation", corpus, "--algorithm", "search", "-o", tmp_path / "rows.jsonl")
+    return read_results(tmp_path / "rows.jsonl")
+
+
+def test_scenes_that_share_an_id_each_differ_from_their_own_baseline(tmp_path):
+    cube, red, blue = ({"attributes": {"type": "cube", "color": c}} for c in ("tan", "red", "blue"))
+    rows = rows_for(tmp_path, {"id": "a", "objects": [cube]}, {"id": "a", "objects": [red, blue]})
+    assert [(row["words"], row["words_difference"]) for row in rows] == [(2, 0), (3, 0), (3, 0)]
+
+
+def test_a_description_that_is_only_annotated_has_a_row(tmp_path):
+    cube = {"attributes": {"type": "cube"}}
+    rows = rows_for(tmp_path, {"objects": [cube], "references": [cube | {"text": "", "target": 0}]})
+    assert [row["system"] for row in rows] == ["search", "people"]

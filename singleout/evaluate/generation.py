@@ -139,7 +139,7 @@ def compare(
         judge=str(judging),
         listener=listener and getattr(listener, "__name__", type(listener).__name__),
         own=[name for name, system in systems.items() if hasattr(system, "costs")],
-        items=[item for item in items if item.text],
+        items=[item for item in items if item.metrics],
     )
 
 

@@ -55,12 +55,11 @@ def metrics_of(comparison: Comparison) -> list[str]:
 def item_rows(comparison: Comparison) -> Iterator[dict[str, object]]:
     """A row for each thing that was said, with each metric, and that less the baseline's."""
     metrics = metrics_of(comparison)
-    base = {
-        (i.scene, i.target): i.metrics for i in comparison.items if i.system == comparison.baseline
-    }
     for scene, target, system, text, understood, weight, values in comparison.items:
         numbers = {name: float(values[name]) for name in metrics}
-        numbers |= {f"{m}_difference": numbers[m] - base[scene, target][m] for m in metrics}
+        if system == comparison.baseline:  # which comes first for each target; ids may repeat
+            base = values
+        numbers |= {f"{m}_difference": numbers[m] - base[m] for m in metrics}
         yield {
             "id": scene,
             "target": target,
