@@ -61,3 +61,11 @@ def test_too_few_phrases_are_refused(corpus, tmp_path):
     (few := tmp_path / "few.jsonl").write_text("\n".join(corpus.read_text().splitlines()[:3]))
     result = run("fit", few, "-o", tmp_path / "new.toml")
     assert "fitting needs 12 phrases" in result.stderr and not (tmp_path / "new.toml").exists()
+
+
+def test_a_file_in_a_linked_folder_finds_its_base(corpus, tmp_path):
+    (mine := tmp_path / "mine.toml").write_text('[terms]\nbrand = "#123456"')
+    (real := tmp_path / "far" / "away").mkdir(parents=True)
+    (link := tmp_path / "link").symlink_to(real)
+    run("fit", corpus, "--rounds", 1, "--vocabulary", mine, "-o", link / "new.toml")
+    assert "brand" in load_vocabulary(link / "new.toml").terms

@@ -60,7 +60,9 @@ def fit(corpora: Sequence[Path], output: Path, rounds: int, **given: Any) -> Non
 def _as_seen_from(output: Path, vocabulary: str) -> str:
     if vocabulary in ("english", "paper"):
         return vocabulary
-    relative = os.path.relpath(Path(vocabulary).absolute(), output.absolute().parent)
+    # From a folder that is reached through a link, ".." is the real folder's parent.
+    base = Path(vocabulary)
+    relative = os.path.relpath(base.parent.resolve() / base.name, output.parent.resolve())
     return Path(relative).as_posix()
 
 
