@@ -20,9 +20,7 @@ class Marker:
         self._scenes: dict[bytes, str] = {}
 
     def marks(self, answer: Answer, case: Case) -> Marks:
-        measured = answer.resolution.scene.measurements
-        assert measured is not None
-        xyxy = measured.xyxy[:MAX_MARKED]
+        xyxy = answer.resolution.scene.measured.xyxy[:MAX_MARKED]
         marks = _marks(answer, case)
         if known := self._scenes.get(xyxy.tobytes()):
             return msgspec.structs.replace(marks, scene=known)
@@ -35,16 +33,15 @@ def _marks(answer: Answer, case: Case) -> Marks:
     found, destination = answer.resolution, None
     if (goal := found.destination) is not None:
         destination = Destination(goal.phrase, goal.verdict, _some(goal.candidates))
-    fitting = found.candidates
     return Marks(
         targets=_some(() if answer.score is None else answer.score.targets),
         picked=_some(found.indices),
-        fitting=_some(fitting),
+        fitting=_some(found.candidates),
         aimed=places(case, answer.settings.scale),
         destination=destination,
         confused={finding.rule: _some(finding.rivals) for finding in answer.findings},
         described=case.phrase is None,
-        partial=len(fitting) > MAX_MARKED,
+        partial=len(found.candidates) > MAX_MARKED,
     )
 
 

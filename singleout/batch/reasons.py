@@ -42,9 +42,8 @@ def _clause(result: Result, marks: Marks) -> str:
         words = _quoted((result.unknown_words or result.phrase).split(", "))
         return f"{words} could not be understood, or checked in this picture"
     if result.verdict == "unsure":
-        guess = "".join(
-            f"; its best guess is object {each.object}" for each in result.candidates[:1]
-        )
+        best = result.candidates[:1]
+        guess = "".join(f"; its best guess is object {each.object}" for each in best)
         return f"the phrase may be fine, but singleout saw too little to tell{guess}"
     if result.verdict == result.expect or (result.verdict in SURE and marks.confused):
         return _other_fault(result, marks)

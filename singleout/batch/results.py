@@ -122,9 +122,8 @@ class Result(msgspec.Struct, kw_only=True):
         return notes_in(rest)
 
     def with_remarks(self, remarks: list[str]) -> "Result":
-        notes = self.notes or ""
         new = [remark for remark in remarks if remark not in self.remarks]
-        return msgspec.structs.replace(self, notes=joined([notes, *new]))
+        return msgspec.structs.replace(self, notes=joined([self.notes or "", *new]))
 
     @property
     def severity(self) -> int:

@@ -52,11 +52,8 @@ def _answered(job: Job, case: Case, questions: Questions, marker: Marker) -> lis
         answers = list(questions.describe_all().values())
     if not answers:
         empty = {"expect": "no_match", "verdict": "no_match", "passed": True, "objects": 0}
-        return [
-            job.result(
-                case, notes=joined(["no objects were found", questions.advice or ""]), **empty
-            )
-        ]
+        notes = joined(["no objects were found", questions.advice or ""])
+        return [job.result(case, notes=notes, **empty)]
     return [
         job.result(case, **_fields(answer, case.expect), marks=marker.marks(answer, case))
         for answer in answers
@@ -92,10 +89,8 @@ def _fields(answer: Answer, expect: str) -> dict[str, Any]:
         fields |= dict.fromkeys(["degree", "success", "probability"], 0.0)
     elif found.ranking:
         likeliest = found.ranking[0]
-        fields |= {
-            "degree": found.degrees[likeliest],
-            "probability": found.probabilities[likeliest],
-        }
+        fields["degree"] = found.degrees[likeliest]
+        fields["probability"] = found.probabilities[likeliest]
     return fields
 
 

@@ -29,10 +29,8 @@ class Figures:
     def add(self, labelled: Labelled, calibration: Calibration) -> None:
         scene = labelled.scene
         for photograph in {view.photograph for view in views_of(scene)}:
-            photograph.models, photograph.searches = (
-                replace(photograph.models, fitted=calibration),
-                {},
-            )
+            photograph.models = replace(photograph.models, fitted=calibration)
+            photograph.searches = {}
         for said in labelled.said:
             found = replace(scene).resolve(said.phrase)
             is_hit = bool(said.hits(found.scene.measured.xyxy[found.ranking[:1]]).any())

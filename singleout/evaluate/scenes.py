@@ -124,23 +124,19 @@ def _boxes_and_masks(entry: Entry) -> tuple[list[tuple[float, ...]], list[Mask |
 
 def _with_texts(scene: Scene, entry: Entry) -> Scene:
     texts = [thing.text for thing in entry.objects]
-    assert scene.measurements is not None
     return (
-        replace(scene, measurements=replace(scene.measurements, texts=texts))
-        if any(texts)
-        else scene
+        replace(scene, measurements=replace(scene.measured, texts=texts)) if any(texts) else scene
     )
 
 
 def _drawn(entry: Entry, boxed: Scene) -> Scene:
     """Paint the objects in order, and measure each one's whole outline."""
-    assert boxed.measurements is not None
-    width, height = boxed.measurements.size
+    width, height = boxed.measured.size
     if width * height > MAX_DRAWING_PX:
         raise ValueError(f"a drawing may have {MAX_DRAWING_PX:,} pixels, not {width} x {height}")
     canvas = PIL.Image.new("RGB", (width, height), entry.background)
     regions = []
-    for thing, corners in zip(entry.objects, boxed.measurements.xyxy, strict=True):
+    for thing, corners in zip(entry.objects, boxed.measured.xyxy, strict=True):
         x0, y0 = np.floor(corners[:2]).astype(int).tolist()
         x1, y1 = np.ceil(corners[2:]).astype(int).tolist()
         cover = _cover(thing, (x0, y0, x1, y1))
@@ -150,7 +146,7 @@ def _drawn(entry: Entry, boxed: Scene) -> Scene:
     measured = replace(
         measure(image, regions),
         rgb=np.array([thing.rgb for thing in entry.objects], float).reshape(-1, 3),
-        labels=boxed.measurements.labels,
+        labels=boxed.measured.labels,
     )
     return Scene(image, measured, boxed.vocabulary)
 

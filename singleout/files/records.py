@@ -110,8 +110,7 @@ def _object(found: SceneObject, settings: Settings) -> dict[str, Any]:
 
 
 def _document(image: Path, scene: Contents, record: Mapping[str, Any]) -> str:
-    assert scene.measurements is not None
-    head = {"version": VERSION, "image": str(image), "size": scene.measurements.size}
+    head = {"version": VERSION, "image": str(image), "size": scene.measured.size}
     return json.dumps(rounded(head | dict(record)), allow_nan=False)
 
 

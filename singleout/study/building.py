@@ -1,7 +1,6 @@
 """From the paper's design, or a cases file, to a study in a folder."""
 
 from collections.abc import Mapping
-from itertools import count, islice
 from os import PathLike
 from pathlib import Path
 
@@ -45,8 +44,7 @@ def build(
             trials = [
                 _trial(draft, str(n), stimulus, standards) for n, stimulus in enumerate(stimuli)
             ]
-            numbers = count()
-            lists = [list(islice(numbers, len(each))) for each in designed]
+            lists = np.arange(len(trials)).reshape(len(designed), -1).tolist()
         else:
             from singleout.study.own_cases import rotate, trials_from
 

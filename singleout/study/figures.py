@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from singleout.scene.drawing import CHOSEN, PLAIN, RIVAL
 from singleout.scene.text import printable
 from singleout.study.design import MEMBERSHIPS, Stimulus
 from singleout.study.shapes import render
@@ -22,9 +23,9 @@ TITLES = {
 }
 # Told apart by marker and dash as well, for readers who cannot by colour.
 STYLES: dict[str, dict[str, Any]] = {
-    "dissimilar": {"color": "#0072b2", "marker": "o"},
-    "similar": {"color": "#d55e00", "marker": "s", "linestyle": "--"},
-    "": {"color": "#555555", "marker": "^"},
+    "dissimilar": {"color": CHOSEN, "marker": "o"},
+    "similar": {"color": RIVAL, "marker": "s", "linestyle": "--"},
+    "": {"color": PLAIN, "marker": "^"},
 }
 DPI = 120
 # In inches.
@@ -159,6 +160,6 @@ def _legend(figure: Figure) -> None:
 def _scatter(timed: Trials, layout: Layout) -> Figure:
     figure = _blank(layout, 1)
     axes = figure.add_subplot(xlabel="m2", ylabel="time, ms", xlim=(-0.03, 1.03))
-    axes.plot(timed.measures["m2"], timed.time_ms, "o", color="#0072b2", alpha=0.25, markersize=4)
+    axes.plot(timed.measures["m2"], timed.time_ms, "o", color=CHOSEN, alpha=0.25, markersize=4)
     axes.spines[["top", "right"]].set_visible(False)
     return figure

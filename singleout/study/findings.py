@@ -39,7 +39,7 @@ TIME_TRENDS = ("slower the answer", "quicker the answer")
 def findings(trials: Trials, tables: Mapping[str, Table], groups: Mapping[str, Table]) -> list[str]:
     """From the whole, through the user's own groups, to the paper's questions."""
     graded = trials.graded()
-    sentences = [*_overall(trials)]
+    sentences = [_overall(trials)]
     for grouping, table in groups.items():
         rows = cast(list[Group], table.rows)
         if grouping == "phrase":
@@ -56,7 +56,7 @@ def findings(trials: Trials, tables: Mapping[str, Table], groups: Mapping[str, T
     ]
 
 
-def _overall(trials: Trials) -> Iterator[str]:
+def _overall(trials: Trials) -> str:
     whole = group("all", trials)
     who = "simulated participants" if trials.simulated.all() else "participants"
     sentence = (
@@ -67,7 +67,7 @@ def _overall(trials: Trials) -> Iterator[str]:
         sentence += f" singleout predicted {whole.predicted:.0%}."
     if whole.median_ms is not None:
         sentence += f" A typical answer took {whole.median_ms / 1000:.1f} s."
-    yield sentence
+    return sentence
 
 
 def _comparison(trials: Trials, grouping: str, rows: list[Group]) -> str:

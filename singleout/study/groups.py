@@ -38,9 +38,8 @@ def own_columns(trials: Trials) -> list[str]:
 
 def scattered_columns(trials: Trials) -> dict[str, int]:
     """The user's other columns, which have too many values for a table, with how many."""
-    return {
-        name: count for name, count in _added(trials).items() if count > max(len(trials) / 2, 1)
-    }
+    most = max(len(trials) / 2, 1)
+    return {name: count for name, count in _added(trials).items() if count > most}
 
 
 def _added(trials: Trials) -> dict[str, int]:

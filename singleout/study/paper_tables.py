@@ -176,7 +176,7 @@ def _row(name: str, cells: Callable[[], Cells]) -> Cells:
 
 
 def _table(
-    title: str, columns: tuple[str, ...], rows: Callable[[], list[Cells]], caption: str = ""
+    title: str, columns: tuple[str, ...], rows: Callable[[], list[Cells]], caption: str
 ) -> Table:
     try:
         return Table(title, columns, rows(), caption)

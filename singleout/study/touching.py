@@ -39,13 +39,13 @@ def box_outline(box: tuple[float, ...]) -> Outline:
 
 def is_fragment(found: SceneObject) -> bool:
     """Whether it is a speck, a stray letter, or merely a part of another object."""
-    measured = found.scene.measurements
-    assert measured is not None
     x0, y0, x1, y1 = found.xyxy
     is_letter = len(found.text or "") == 1
     is_named = found.text or found.label or found.role
     least = REACH if is_named and not is_letter else FINGERTIP
-    return _whole(found) is not None or max(x1 - x0, y1 - y0) < least * max(measured.size)
+    return _whole(found) is not None or max(x1 - x0, y1 - y0) < least * max(
+        found.scene.measured.size
+    )
 
 
 def parts_of_target(score: Score, box: tuple[float, ...] | None = None) -> list[int]:

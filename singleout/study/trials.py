@@ -176,9 +176,8 @@ def _merge_spellings(records: list[Record]) -> list[str]:
     """Make "kb" and "KB" one participant, unless each had the same trial. Returns notes."""
     by_code: dict[str, list[Record]] = {}
     for record in records:
-        by_code.setdefault(" ".join(record.answer.participant.casefold().split()), []).append(
-            record
-        )
+        code = " ".join(record.answer.participant.casefold().split())
+        by_code.setdefault(code, []).append(record)
     notes = []
     for own in by_code.values():
         codes = list(dict.fromkeys(record.answer.participant for record in own))
@@ -224,17 +223,14 @@ def _notes(
         )
     if abandoned:
         yield f"Runs that were abandoned, whose answers count: {', '.join(abandoned.values())}."
+    ungraded = sum(math.isnan(each.answer.membership + each.answer.distractor) for each in records)
+    interrupted = sum(each.interrupted for each in records)
+    by_keyboard = sum(each.by_keyboard for each in records)
     counts = {
         "Trials that were saved more than once, and count once": repeats,
-        "Trials with no degrees, which count towards accuracy but are in no model": sum(
-            math.isnan(each.answer.membership + each.answer.distractor) for each in records
-        ),
-        "Interrupted trials, whose answers count but whose times do not": sum(
-            each.interrupted for each in records
-        ),
-        "Trials answered by keyboard, whose answers count but whose times do not": sum(
-            each.by_keyboard for each in records
-        ),
+        "Trials with no degrees, which count towards accuracy but are in no model": ungraded,
+        "Interrupted trials, whose answers count but whose times do not": interrupted,
+        "Trials answered by keyboard, whose answers count but whose times do not": by_keyboard,
     }
     yield from (f"{what}: {count}." for what, count in counts.items() if count)
 

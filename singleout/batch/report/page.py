@@ -3,14 +3,14 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from singleout.batch.progress import Progress
 from singleout.batch.report.pictures import Embedded, View, embedded
 from singleout.batch.report.rows import STATUSES, row_of, status
-from singleout.batch.results import Marks, Result, Stored
+from singleout.batch.results import Marks, Result, Stored, Summary
 from singleout.batch.workers import Workers
 from singleout.files.pages import render
 from singleout.files.writing import replacing
@@ -35,14 +35,11 @@ class Source:
 
 
 @dataclass
-class Counts:
+class Counts(Summary):
     """Over all results, whether or not the page holds them."""
 
-    statuses: Counter[str]
-    total: int = 0
-    passed: int = 0
+    statuses: Counter[str] = field(default_factory=Counter)
     cases: int = 0
-    lacks_models: bool = False
     unread: Marks | None = None
 
 
@@ -120,13 +117,11 @@ def _has_changed(result: Result, picture: Embedded) -> bool:
 
 
 def _counts(source: Source) -> Counts:
-    counts, last_row = Counts(Counter()), None
+    counts, last_row = Counts(), None
     for result in source.results():
         counts.statuses[status(result, of_folder=source.is_folder)] += 1
-        counts.total += 1
-        counts.passed += result.passed
+        counts.add(result)
         counts.cases += result.row != last_row
-        counts.lacks_models |= NEEDS_MODELS in (result.notes or "")
         if result.marks and result.marks.unread:
             counts.unread = result.marks
         last_row = result.row
