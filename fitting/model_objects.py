@@ -13,7 +13,7 @@ import numpy as np
 from calibration import corners
 from scorecards import write_cards
 
-from singleout.calibration.cards import Lesson, fitted, yes_or_no
+from singleout.calibration.cards import Example, fitted, yes_or_no
 from singleout.evaluate.corpus import read_corpus
 from singleout.fuzzy import load_vocabulary
 from singleout.scene.targets import SAME_BOX
@@ -36,7 +36,7 @@ def examples(entries):
     for entry in entries:
         found = candidates(Photograph(Models(), read_image(entry.image).rgb))
         hits = iou_table(found.xyxy, list(map(corners, entry.objects))) >= SAME_BOX
-        is_object = Lesson(None, hits).answers(found.cues["score"])
+        is_object = Example(None, hits).answers(found.cues["score"])
         is_known = np.isin(names[found.log_odds[:, : len(names)].argmax(axis=1)], list(boxed))
         yield {name: each[is_known] for name, each in found.cues.items()}, is_object[is_known]
 

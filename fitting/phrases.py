@@ -24,9 +24,9 @@ from colors import read_survey, write_colors
 from inline import inline
 from msgspec.structs import replace
 
-from singleout.adaptation.lessons import Lessons, figures
 from singleout.adaptation.newton import Problem, calibrated
 from singleout.adaptation.parameters import CALIBRATION, family_of, members, parameters
+from singleout.adaptation.training import TrainingData, figures
 from singleout.evaluate import Judging, read_corpus
 from singleout.fuzzy import load_vocabulary
 from singleout.fuzzy.vocabulary import BUILT_IN, Tuning
@@ -78,19 +78,19 @@ def main():
     args = parser.parse_args()
     survey = read_survey(args.survey)
     write_colors(survey)
-    corpora = {corpus: Lessons(Judging()) for corpus in args.corpora}
-    for corpus, lessons in corpora.items():
-        lessons.read(read_corpus(corpus))
-    trials = [trial for lessons in corpora.values() for trial in lessons.fitted]
+    corpora = {corpus: TrainingData(Judging()) for corpus in args.corpora}
+    for corpus, training in corpora.items():
+        training.read(read_corpus(corpus))
+    trials = [trial for training in corpora.values() for trial in training.fitted]
     start = plain(load_vocabulary(), parameters(load_vocabulary(), trials))
     anchors = {name: partial(from_survey, survey, name) for name in survey.degrees}
     problem, fitted = Problem(start, trials, anchors), start
     for fitted in islice(problem.improved(), args.rounds):
         write(fitted, problem.free)
     write(calibrated(fitted, trials), [("tuning", "", name) for name in CALIBRATION])
-    for corpus, lessons in corpora.items():
-        print(corpus, "fitted", figures(fitted, lessons.fitted))
-        print(corpus, "held out", figures(fitted, lessons.held_out))
+    for corpus, training in corpora.items():
+        print(corpus, "fitted", figures(fitted, training.fitted))
+        print(corpus, "held out", figures(fitted, training.held_out))
 
 
 if __name__ == "__main__":

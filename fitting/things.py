@@ -10,7 +10,7 @@ import sys
 
 import msgspec
 
-from singleout.adaptation.lessons import Lessons
+from singleout.adaptation.training import TrainingData
 from singleout.evaluate import Judging, read_corpus
 from singleout.fuzzy import load_vocabulary
 from singleout.fuzzy.vocabulary import BUILT_IN
@@ -23,8 +23,8 @@ HEADING = """\
 
 if __name__ == "__main__":
     unpriced = msgspec.structs.replace(load_vocabulary(), thing_costs={})
-    lessons = Lessons(Judging(vocabulary=unpriced))
+    training = TrainingData(Judging(vocabulary=unpriced))
     for corpus in sys.argv[1:]:
-        lessons.read(read_corpus(corpus))
-    tables = {"version": 1, "extends": [], "thing_costs": lessons.usage.costs()}
+        training.read(read_corpus(corpus))
+    tables = {"version": 1, "extends": [], "thing_costs": training.usage.costs()}
     (BUILT_IN / "things.toml").write_bytes(HEADING.encode() + msgspec.toml.encode(tables))

@@ -20,7 +20,7 @@ MAX_CELL = 2000
 
 @dataclass(frozen=True)
 class Job:
-    """Cases that share a picture. `run` seals their results, which are kept in `folder`."""
+    """Cases that share a picture. Their results carry `run`, and are kept in `folder`."""
 
     cases: list[Case]
     settings: Settings

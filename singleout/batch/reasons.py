@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from singleout.batch.marks import marks_of
+from singleout.batch.old_marks import marks_of
 from singleout.batch.results import Candidate, Destination, Marks, Result
 from singleout.files.messages import listed
 from singleout.reg.verdict import GOOD_FIT, SURE
@@ -67,11 +67,11 @@ def _other_fault(result: Result, marks: Marks) -> str:
             picked = f"the destination ({_objects(marks.destination.fitting)})"
         return f"with {viewers}, {picked} cannot be told from {_objects(alike, marks.partial)}"
     if marks.destination is not None:
-        return f"the phrase singles out {picked}, but {_astray(marks.destination)}"
+        return f"the phrase singles out {picked}, but {_destination_fault(marks.destination)}"
     return result.fault or "it did not pass"
 
 
-def _astray(destination: Destination) -> str:
+def _destination_fault(destination: Destination) -> str:
     where = f"its destination, “{destination.phrase}”,"
     if destination.verdict == "not_understood":
         return f"{where} could not be understood"

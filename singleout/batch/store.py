@@ -20,7 +20,7 @@ from singleout.files.tables import escaped
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
-    CREATE TABLE pictures (path BLOB UNIQUE, stamp TEXT);
+    CREATE TABLE pictures (path BLOB UNIQUE, content TEXT);
     CREATE TABLE cases (row INTEGER PRIMARY KEY, picture INTEGER, describes INTEGER, pickled BLOB);
     CREATE INDEX by_picture ON cases (picture);
     CREATE TABLE results (
@@ -96,7 +96,7 @@ class Store:
             ).fetchone()
             if not result.run.startswith(self.run) or not pictures:
                 raise ValueError("it holds the results of other cases, settings or versions")
-            if not result.error and result.run == self._seal(*pictures):
+            if not result.error and result.run == self._run_of(*pictures):
                 self.add([result])
             own = self.stored(result).own
             written = [*own.items(), *((name, escaped(cell)) for name, cell in own.items())]
@@ -131,7 +131,7 @@ class Store:
             query = f"SELECT pickled {_UNDONE} AND picture = ? ORDER BY row"
             cases = (pickle.loads(case) for (case,) in self._database.execute(query, (picture,)))
             while group := list(itertools.islice(cases, limit)):
-                yield self._seal(picture), group
+                yield self._run_of(picture), group
 
     def results(self) -> Iterator[Result]:
         """In the order of the cases."""
@@ -190,16 +190,16 @@ class Store:
             _key(record.result) | values,
         )
 
-    def _seal(self, picture: int) -> str:
+    def _run_of(self, picture: int) -> str:
         """A picture is read for its digest when that is first needed, and only once."""
-        query = "SELECT path, stamp FROM pictures WHERE rowid = ?"
-        path, stamp = self._database.execute(query, (picture,)).fetchone()
-        if stamp is None:
-            stamp = picture_digest(Path(os.fsdecode(path)))
+        query = "SELECT path, content FROM pictures WHERE rowid = ?"
+        path, content = self._database.execute(query, (picture,)).fetchone()
+        if content is None:
+            content = picture_digest(Path(os.fsdecode(path)))
             self._database.execute(
-                "UPDATE pictures SET stamp = ? WHERE rowid = ?", (stamp, picture)
+                "UPDATE pictures SET content = ? WHERE rowid = ?", (content, picture)
             )
-        return f"{self.run}-{stamp}"
+        return f"{self.run}-{content}"
 
 
 @contextmanager

@@ -47,7 +47,7 @@ class LocalWorkers:
     def _start(self) -> ProcessPoolExecutor:
         # OpenCV can hang in a forked process.
         context = multiprocessing.get_context("spawn")
-        return ProcessPoolExecutor(self.size, context, _begin, (self._threads,))
+        return ProcessPoolExecutor(self.size, context, _set_up_worker, (self._threads,))
 
 
 Workers = LocalWorkers | ClusterWorkers
@@ -101,7 +101,7 @@ def each_done(
         yield oldest()
 
 
-def _begin(threads: int) -> None:
+def _set_up_worker(threads: int) -> None:
     """Set up a worker, before it imports anything that starts threads."""
     threads = min(threads, stated_threads() or threads)
     os.environ["OMP_NUM_THREADS"] = str(threads)

@@ -18,7 +18,7 @@ Weights = dict[str, float]
 Loss = Callable[[Floats], tuple[float, Floats]]
 
 
-class Lesson(NamedTuple):
+class Example(NamedTuple):
     """`hits` says which candidates (rows) are on each thing that fits (columns)."""
 
     evidence: Evidence
@@ -32,23 +32,23 @@ class Lesson(NamedTuple):
         return is_answer
 
 
-def fit_cards(lessons: Sequence[Lesson], start: Calibration, pull: float) -> Calibration:
+def fit_cards(examples: Sequence[Example], start: Calibration, pull: float) -> Calibration:
     """`pull` holds each weight, for a cue of unit spread, to where it starts."""
     cards = dict(start.cards)
     choices = [
         (each.evidence.examined_cues, is_hit)
-        for each in lessons
+        for each in examples
         if (is_hit := np.asarray(each.hits[each.evidence.examined].any(axis=1))).any()
     ]
     cards["which"] = fitted(choices, cards["which"], pull, _choice)
     ranked = msgspec.structs.replace(start, cards=cards)
     tables: dict[str, list[tuple[Cues, Mask]]] = {}
-    for each in lessons:
+    for each in examples:
         is_answer = each.answers(each.evidence.order(ranked))
         for title, (rows, cues) in each.evidence.tables(ranked).items():
             tables.setdefault(title, []).append((cues, is_answer[rows]))
-    for title, examples in tables.items():
-        cards[title] = fitted(examples, cards[title], pull, yes_or_no)
+    for title, table in tables.items():
+        cards[title] = fitted(table, cards[title], pull, yes_or_no)
     return msgspec.structs.replace(start, cards=cards)
 
 

@@ -1,4 +1,4 @@
-"""Pictures whose phrases have known answers, and what each teaches about a description."""
+"""Pictures whose phrases have known answers, and the examples that each gives of a description."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from singleout.batch.cases import Case, read_cases
-from singleout.calibration.cards import Lesson
+from singleout.calibration.cards import Example
 from singleout.files.inputs import picture_opener
 from singleout.judges.photo import searches
 from singleout.reg import expression as x
@@ -43,7 +43,7 @@ class Labelled(NamedTuple):
     scene: Scene
     said: list[Said]
 
-    def lessons(self) -> Iterator[Lesson]:
+    def examples(self) -> Iterator[Example]:
         """Only a phrase that is all one description says which things fit that, and which not."""
         scene = self.scene
         for said in self.said:
@@ -57,7 +57,7 @@ class Labelled(NamedTuple):
                 continue
             for search in searches(scene, description or ""):
                 if search.evidence is not None:
-                    yield Lesson(search.evidence, said.hits(search.evidence.xyxy))
+                    yield Example(search.evidence, said.hits(search.evidence.xyxy))
 
 
 def read_labelled(path: str | PathLike[str], settings: Settings) -> tuple[int, Iterator[Labelled]]:

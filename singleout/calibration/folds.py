@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from singleout.calibration.cards import Lesson, fit_cards
+from singleout.calibration.cards import Example, fit_cards
 from singleout.calibration.cases import Labelled
 from singleout.judges.photo import views_of
 from singleout.vision.models.calibration import Calibration
@@ -16,7 +16,7 @@ from singleout.vision.models.calibration import Calibration
 FOLDS = 5
 # The weights that models start with count for about as much as a hundred cases.
 PULL = 15.0
-FEWEST_LESSONS = 20
+FEWEST_EXAMPLES = 20
 
 
 @dataclass
@@ -53,29 +53,29 @@ class Fit(NamedTuple):
     """The figures are `before` any fit, and `after` fits that did not see their pictures."""
 
     calibration: Calibration
-    lessons: int
+    examples: int
     before: Figures
     after: Figures
 
 
 def calibrate(pictures: Iterable[Labelled], start: Calibration, *, pull: float = PULL) -> Fit:
     """Scenes wait on disk for their turn to be left out, so the models see each picture once."""
-    lessons: list[list[Lesson]] = []
+    examples: list[list[Example]] = []
     before, after = Figures(), Figures()
     with TemporaryDirectory() as folder:
         for number, labelled in enumerate(pictures):
             before.add(labelled, start)
-            lessons.append(list(labelled.lessons()))
+            examples.append(list(labelled.examples()))
             Path(folder, str(number)).write_bytes(pickle.dumps(labelled))
-        every = [lesson for own in lessons for lesson in own]
-        if len(every) < FEWEST_LESSONS or len(lessons) < FOLDS:
+        every = [example for own in examples for example in own]
+        if len(every) < FEWEST_EXAMPLES or len(examples) < FOLDS:
             raise ValueError(
-                f"a calibration needs {FOLDS} pictures, and {FEWEST_LESSONS} phrases that give no"
-                f" place, size or relation; there are {len(lessons)} and {len(every)}"
+                f"a calibration needs {FOLDS} pictures, and {FEWEST_EXAMPLES} phrases that give no"
+                f" place, size or relation; there are {len(examples)} and {len(every)}"
             )
         for fold in range(FOLDS):
-            rest = [each for at, own in enumerate(lessons) if at % FOLDS != fold for each in own]
+            rest = [each for at, own in enumerate(examples) if at % FOLDS != fold for each in own]
             fitted = fit_cards(rest, start, pull)
-            for number in range(fold, len(lessons), FOLDS):
+            for number in range(fold, len(examples), FOLDS):
                 after.add(pickle.loads(Path(folder, str(number)).read_bytes()), fitted)
     return Fit(fit_cards(every, start, pull), len(every), before, after)

@@ -51,7 +51,7 @@ def calibrate(cases: Path, output: Path, **given: Any) -> None:
     names = {name: _absolute(getattr(models, name)) for name in ("model", "judge")}
     start = msgspec.structs.replace(models.calibration, **names)
     fit = calibration.calibrate(progress(pictures, "Looking", count), start)
-    about = f"{OPENING}, from {fit.lessons} descriptions in {count} pictures."
+    about = f"{OPENING}, from {fit.examples} descriptions in {count} pictures."
     with replacing(output) as file:
         file.write(fit.calibration.as_toml(about).encode())
     rows = [[n, fit.before.said(n), fit.after.said(n), what] for n, what in FIGURES.items()]

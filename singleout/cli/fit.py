@@ -13,7 +13,7 @@ from singleout.files.messages import first_few
 from singleout.scene.text import aligned, printable
 
 if TYPE_CHECKING:
-    from singleout.adaptation.lessons import Lessons
+    from singleout.adaptation.training import TrainingData
 
 FIGURES = {
     "picks": "best guesses that are right",
@@ -34,7 +34,7 @@ def fit(corpora: Sequence[Path], output: Path, rounds: int, **given: Any) -> Non
 
     CORPUS is as for evaluate. Words that it has too seldom keep their meanings.
     """
-    from singleout.adaptation.lessons import Lessons
+    from singleout.adaptation.training import TrainingData
     from singleout.adaptation.writing import OPENING, as_toml, differences
     from singleout.evaluate.corpus import files_of, read_corpus
     from singleout.evaluate.scenes import Judging
@@ -46,14 +46,14 @@ def fit(corpora: Sequence[Path], output: Path, rounds: int, **given: Any) -> Non
     inputs = [file for each in entries for file in files_of(each)]
     check_outputs([output], [*inputs, *files_behind(given["vocabulary"])])
     check_markup(output, "a fitted vocabulary", OPENING.encode())
-    lessons = Lessons(judging)
+    training = TrainingData(judging)
     for each in entries:
-        lessons.read(each, lambda described: progress(described, "Reading"))
-    fitted = lessons.adapted(progress(range(rounds), "Fitting"))
+        training.read(each, lambda described: progress(described, "Reading"))
+    fitted = training.adapted(progress(range(rounds), "Fitting"))
     tables = differences(fitted, judging.words)
     with replacing(output) as file:
         file.write(as_toml(tables, _as_seen_from(output, given["vocabulary"])))
-    click.echo("\n".join(map(printable, _report(lessons, fitted, [*tables.get("terms", ())]))))
+    click.echo("\n".join(map(printable, _report(training, fitted, [*tables.get("terms", ())]))))
     click.echo(f"Wrote {output}. Use it with --vocabulary {output}.")
 
 
@@ -66,13 +66,13 @@ def _as_seen_from(output: Path, vocabulary: str) -> str:
     return Path(relative).as_posix()
 
 
-def _report(lessons: "Lessons", fitted: Any, terms: list[str]) -> Iterator[str]:
-    from singleout.adaptation.lessons import figures
+def _report(training: "TrainingData", fitted: Any, terms: list[str]) -> Iterator[str]:
+    from singleout.adaptation.training import figures
     from singleout.evaluate.statistics import Estimate
 
-    before, after = (figures(each, lessons.held_out) for each in (lessons.judging.words, fitted))
+    before, after = (figures(each, training.held_out) for each in (training.judging.words, fitted))
     yield (
-        f"Fitted to {len(lessons.fitted):,} phrases. On the {len(lessons.held_out):,} of the last"
+        f"Fitted to {len(training.fitted):,} phrases. On the {len(training.held_out):,} of the last"
         " quarter of the scenes, which were not fitted:"
     )
     rows = [
@@ -83,6 +83,6 @@ def _report(lessons: "Lessons", fitted: Any, terms: list[str]) -> Iterator[str]:
     if after.log_chance <= before.log_chance:
         yield "The fit is no better there, so keep the vocabulary that you had."
     yield f"Terms that changed: {first_few(terms, MOST_LISTED) or 'none'}."
-    if lessons.unknown:
-        commonest = [word for word, _ in lessons.unknown.most_common()]
+    if training.unknown:
+        commonest = [word for word, _ in training.unknown.most_common()]
         yield f"Not understood, and so not learned: {first_few(commonest, MOST_LISTED)}."

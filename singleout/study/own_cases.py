@@ -82,10 +82,10 @@ def trials_from(
     alphas = checked_thresholds(thresholds, PROPERTIES)
     opened = picture_opener(settings)
     notes: list[str] = []
-    playable = _playable(path, notes)
-    columns = _own_columns(playable)
+    answerable = _answerable(path, notes)
+    columns = _own_columns(answerable)
     by_picture: dict[Path, list[Case]] = defaultdict(list)
-    for case in playable:
+    for case in answerable:
         by_picture[case.path].append(case)
     trials = []
     for number, (source, cases) in enumerate(by_picture.items()):
@@ -126,7 +126,7 @@ def rotate(trials: list[Trial]) -> list[list[int]]:
     ]
 
 
-def _playable(path: Path, notes: list[str]) -> list[Case]:
+def _answerable(path: Path, notes: list[str]) -> list[Case]:
     """The cases that one touch can answer."""
     cases = []
     skipped: list[Skipped] = []

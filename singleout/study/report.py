@@ -124,7 +124,7 @@ class Report:
 
         narrow = paper_figures(self.trials.graded(), NARROW)
         pictures = {
-            number: (figure.get_suptitle(), _address(figure), _address(narrow[number]))
+            number: (figure.get_suptitle(), _png_uri(figure), _png_uri(narrow[number]))
             for number, figure in self.figures.items()
         }
         return render("singleout.study", PAGE, report=self, pictures=pictures, meanings=MEANINGS)
@@ -165,7 +165,7 @@ def check_folder(folder: Path, sources: Iterable[Path]) -> None:
             )
 
 
-def _address(figure: "Figure") -> str:
+def _png_uri(figure: "Figure") -> str:
     from singleout.files.figures import saved
 
     saved(figure, file := io.BytesIO())

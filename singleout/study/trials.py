@@ -124,7 +124,7 @@ def read_trials(paths: Iterable[str | PathLike[str]]) -> Trials:
     records, repeats = _distinct(trials_files(paths))
     if not records:
         raise ValueError("there are no trials, only a header")
-    namesakes = _merge_spellings(records)
+    spelling_notes = _merge_spellings(records)
     abandoned = _abandoned(records)
     for record in records:
         record.cells["run_status"] = "abandoned" if record.run in abandoned else "finished"
@@ -133,7 +133,7 @@ def read_trials(paths: Iterable[str | PathLike[str]]) -> Trials:
     return Trials(
         **dict(zip(Answer._fields, answers, strict=True)),
         labels={n: np.array([r.cells.get(n, "") for r in records], object) for n in names},
-        notes=(*_notes(records, repeats, abandoned), *namesakes),
+        notes=(*_notes(records, repeats, abandoned), *spelling_notes),
     )
 
 

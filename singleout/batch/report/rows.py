@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from singleout.batch.marks import marks_of
+from singleout.batch.old_marks import marks_of
 from singleout.batch.reasons import reason
 from singleout.batch.results import Result, Stored
 from singleout.reg.verdict import SURE

@@ -1,4 +1,4 @@
-"""What a corpus has to teach, the vocabulary that it leads to, and how well that does."""
+"""A corpus's trials and counts, the vocabulary that they lead to, and how well that does."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -33,7 +33,7 @@ class Figures(NamedTuple):
 
 
 @dataclass
-class Lessons:
+class TrainingData:
     """`unknown` counts the words that were not understood, which no fit can learn."""
 
     judging: Judging
