@@ -110,6 +110,7 @@ class Discourse:
     ) -> Iterator[x.Phrase]:
         """Descriptions of `target`, best first. The classic algorithms give just one."""
         from singleout.reg.generation.classic import ALGORITHMS
+        from singleout.reg.generation.options import is_said_twice
         from singleout.reg.generation.search import Speaker
 
         if algorithm != "search" and algorithm not in ALGORITHMS:
@@ -133,6 +134,9 @@ class Discourse:
         options = (option for own in by_slot for option in sorted(own, key=lambda o: o.cost))
         true = [o.part for o in options if fit((o.part,)).fits[0][target] >= GOOD_FIT]
         chosen = ALGORITHMS[algorithm](self.evaluator, target, true, enough)
+        if any(is_said_twice(part, chosen) for part in chosen):
+            true = [part for part in true if not is_said_twice(part, true)]
+            chosen = ALGORITHMS[algorithm](self.evaluator, target, true, enough)
         return iter([x.conjoin(chosen, self.domain.vocabulary)])
 
     def candidates(self, target: int, *, avoid: Collection[str] = ()) -> list[x.Phrase]:

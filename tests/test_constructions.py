@@ -218,3 +218,26 @@ def test_a_count_is_unsure_if_it_turns_on_a_thing_that_is_hardly_there():
 
     assert second(cups) == [1]
     assert second([*cups, (180, 90, 190, 100)]) == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "meant"),
+    [
+        ("the cup with nothing above it and a bowl below it", 3),
+        ("the cup with no book above it and a bowl below it", 3),
+        ("the cup with a book above it and a bowl below it", 1),
+        ("the cup with a book above it and nothing below it", None),
+        ("the first second cup", None),
+    ],
+)
+def test_each_clause_keeps_its_own_denial_and_no_ordinal_is_lost(phrase, meant):
+    boxes = [(x, y, x + 20, y + 20) for x, y in [(40, 0), (40, 40), (40, 80), (240, 40), (240, 80)]]
+    labels = ["book", "cup", "bowl", "cup", "bowl"]
+    assert (
+        singleout.from_boxes(boxes, size=(300, 100), labels=labels).resolve(phrase).index == meant
+    )
+
+
+def test_nearness_is_not_understood_where_nothing_has_a_place():
+    scene = singleout.from_attributes([{"type": "circle"}, {"type": "square"}])
+    assert scene.resolve("the square the circle is closest to").verdict == "not_understood"

@@ -103,3 +103,10 @@ def test_a_table_replaces_no_picture_and_keeps_text_as_text(tmp_path):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path)
         assert rows_of(run("table", "=a.png", "--terms", "red").stdout)[0]["image"] == "'=a.png"
+
+
+def test_no_candidate_says_a_tone_twice():
+    scene = toy.row((255, 0, 0), (120, 20, 20), toy.BLUE)
+    texts = [each.text for each in scene.expressions(0)]
+    assert any("bright red" in text for text in texts)
+    assert not any("bright bright" in text for text in texts)

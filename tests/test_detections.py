@@ -267,3 +267,15 @@ def test_run_lengths_that_do_not_fill_the_picture_are_refused(image, tmp_path, c
     path = write_coco(tmp_path / "coco.json", {"size": [120, 200], "counts": counts})
     with pytest.raises(ValueError, match=r"mask 0 of a\.png"):
         measure_detections(image, boxes=read_coco(path)["a.png"])
+
+
+def test_given_centroids_are_turned_with_their_boxes(tmp_path):
+    exif = PIL.Image.Exif()
+    exif[PIL.ExifTags.Base.Orientation] = 6
+    PIL.Image.new("RGB", (200, 100), "white").save(path := tmp_path / "turned.jpg", exif=exif)
+    boxes, middles = [(10, 10, 30, 30), (170, 70, 190, 90)], [(20, 20), (180, 80)]
+    seen = singleout.Detections(boxes, labels=["cup"] * 2, size=(200, 100), centroids=middles)
+    assert [each.centroid for each in singleout.analyze(path, boxes=seen).objects] == [
+        (80, 20),
+        (20, 180),
+    ]

@@ -157,10 +157,10 @@ def test_a_modal_dialog_covers_the_page(read):
     )
     assert captions(found) == [("dialog", None), ("text", "Delete it?"), ("button", "Yes")]
     assert found[0].other_texts == ("Delete it?",)
-    assert (found[2].parent, found[2].heading) == (0, 1)
+    assert found[2].parent == 0
 
 
-def test_a_cell_knows_its_row_its_column_and_its_heading(read):
+def test_a_cell_knows_its_row_and_its_table(read):
     found = read(
         f"""<h1>Stock</h1><table><tr><th>Item<th>Actions
         <tr><td>Desk<td><button>{ICON}</button><tr><td>Lamp<td>None</table>"""
@@ -169,7 +169,6 @@ def test_a_cell_knows_its_row_its_column_and_its_heading(read):
     assert button.parent == saying(found, "Desk").parent != saying(found, "Lamp").parent
     assert found[button.parent].role == "row"
     assert found[found[button.parent].parent].role == "table"
-    assert (found[button.column].text, found[button.heading].text) == ("Actions", "Stock")
 
 
 def test_shadow_trees_are_read_with_their_slots(read):

@@ -82,7 +82,9 @@ def _rank(context: Context, node: Node) -> int:
 
 def ordinals(context: Context, node: Node, draft: Draft) -> None:
     """ "Second", or "second or third"."""
-    if context.checks("leading", node):
+    if draft.ranks:  # "the first second cup"
+        context.report(node)
+    elif context.checks("leading", node):
         draft.ranks = [_rank(context, each) for each in node.children or [node]]
 
 

@@ -203,7 +203,8 @@ def turned_round(context: Context, node: Node, draft: Draft) -> None:
     """ "The square that the circle is in"."""
     other = context.phrase(node.children[0])
     if "CLOSEST" in node or "FARTHEST" in node:
-        draft.parts.append(x.Closest(other, "FARTHEST" in node))
+        if context.checks("leading", node):
+            draft.parts.append(x.Closest(other, "FARTHEST" in node))
     else:
         draft.parts += relate(context, node, other, True)
 
@@ -215,11 +216,12 @@ def companion(context: Context, node: Node, draft: Draft) -> None:
         return
     neighbors = list(node.all("neighbor"))
     links: list[Node | None] = [*node.all("link")] or [None]
-    pairs = zip(neighbors, links, strict=True)
-    parts = [part for each, where in pairs for part in _by_neighbor(context, node, each, where)]
-    if parts and ("NO" in node or "WITHOUT" in node or "NOTHING" in neighbors[-1]):
-        parts = [x.Not(tuple(parts))]
-    draft.parts += parts
+    for neighbor, where in zip(neighbors, links, strict=True):
+        parts = _by_neighbor(context, node, neighbor, where)
+        # "With no cup above it and bowl below it" denies both, but "and a bowl" only the first.
+        goes_on = neighbor is neighbors[0] or not neighbor.child("determiner")
+        is_denied = "NOTHING" in neighbor or (goes_on and ("NO" in node or "WITHOUT" in node))
+        draft.parts += [x.Not(tuple(parts))] if parts and is_denied else parts
 
 
 def _by_neighbor(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from singleout.reg import expression as x
-from singleout.reg.generation.options import Slot
+from singleout.reg.generation.options import Slot, is_said_twice
 from singleout.reg.generation.search import Speaker
 
 # Beside what is always said, a candidate has at most so many parts. A rank or a landmark counts as
@@ -25,7 +25,8 @@ def candidates(speaker: Speaker, target: int, avoid: Collection[str]) -> list[x.
             parts += _faint_words(speaker, phrase, slot, target)
         for part in parts:
             extended = speaker.extend(phrase, part)
-            if speaker.evaluator.read(extended).degrees[target] > 0:
+            is_clumsy = any(is_said_twice(each, extended) for each in extended)
+            if not is_clumsy and speaker.evaluator.read(extended).degrees[target] > 0:
                 yield extended
 
     def grown(phrase: x.Phrase, first: int, room: int) -> Iterator[x.Phrase]:

@@ -12,14 +12,14 @@ from singleout.reg.generation.inflection import cardinal, comparative, ordinal, 
 from singleout.reg.parsing.lexicon import attribute_words
 from singleout.reg.viewpoint import OPPOSITES, RELATIONS, turned
 
+# Where only the picture tells how near a thing is.
+_IN_A_PICTURE = {"front": "in the foreground", "back": "in the background"}
 _PLACES = {
     "left": "on the left",
     "right": "on the right",
     "far left": "on the far left",
     "far right": "on the far right",
     "middle": "in the middle",
-    "front": "in the foreground",
-    "back": "in the background",
     "corner": "in the corner",
     "alone": "by itself",
 }
@@ -163,7 +163,8 @@ def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
 
 def _word(name: str, kind: str) -> Piece:
     if kind == "position":
-        return PLACE, _PLACES.get(name, f"at {'the ' * name[0].isalpha()}{name}")
+        places = _PLACES if "depth" in domain.columns else _PLACES | _IN_A_PICTURE
+        return PLACE, places.get(name, f"at {'the ' * name[0].isalpha()}{name}")
     if kind == "arrangement":
         return CLAUSE, "close together" if name == "together" else name
     slot = {"size": SIZE, "tone": TONE}.get(kind, COLOR)

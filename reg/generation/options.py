@@ -304,6 +304,12 @@ class Options:
         return kind != "position" and any(s.ahead for s in overall if s.name == name)
 
 
+def is_said_twice(part: x.Expression, others: Iterable[x.Expression]) -> bool:
+    """Whether a tone is in a colour's name already, as in "bright bright red"."""
+    names = (each.name for each in others if isinstance(each, x.Word))
+    return isinstance(part, x.Word) and any(name.startswith(f"{part.name} ") for name in names)
+
+
 def _is_shade(name: str) -> bool:
     """Whether a colour's name gives its tone already."""
     return " " in name or name in ("black", "white")

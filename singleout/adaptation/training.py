@@ -52,7 +52,8 @@ class TrainingData:
                 (self.fitted if is_fitted else self.held_out).extend(trials_of(entry, scene))
                 heard = [(scene.resolve(each.words), each.referent) for each in entry.references]
             self.unknown.update(word.lower() for found, _ in heard for word in found.unknown_words)
-            self.usage.add(scene, [(found.expression, at) for found, at in heard if at is not None])
+            if is_fitted:
+                self.usage.add(scene, [(f.expression, at) for f, at in heard if at is not None])
 
     def adapted(self, rounds: Iterable[object]) -> Vocabulary:
         """The vocabulary after a step for each of `rounds`, or after the last one that helps."""

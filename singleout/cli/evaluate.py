@@ -134,6 +134,8 @@ def generation(
         if (missing := wanted - _count(entries)) > 0:
             note = f"{missing:,} of {wanted:,} targets lack a phrase; no system is scored on them"
             click.echo(f"singleout: {note}", err=True)
+        elif not all(entry.objects for entry in entries):  # whose objects are yet to be found
+            click.echo("singleout: only the targets that every file has are scored", err=True)
     learners = [ours[name] for name in algorithms or PRICED] if fit else []
     fitted = _fitted(entries, learners, folds=folds, **judging)
     systems: dict[str, System] = {**ours, **fitted, **theirs}

@@ -33,7 +33,10 @@ def upright(given: Detections, picture: Picture) -> Detections:
         corners = checked_boxes(boxes, (size[1], size[0])).reshape(-1, 2, 2)[..., ::-1]
         boxes = np.where(mirrored, size - corners[:, ::-1], corners).reshape(-1, 4)
     masks = None if given.masks is None else _Turned(given.masks, mirrored)
-    return replace(given, boxes=boxes, masks=masks, size=size)
+    centroids = given.centroids
+    if centroids is not None and (points := as_array(centroids)).shape[1:] == (2,):
+        centroids = np.where(mirrored, size - points[:, ::-1], points[:, ::-1])
+    return replace(given, boxes=boxes, masks=masks, centroids=centroids, size=size)
 
 
 def _size_of_masks(masks: Any, size: tuple[int, ...]) -> tuple[int, ...] | None:

@@ -1,4 +1,4 @@
-// What holds things together: containers, headings and columns.
+// What holds things together: containers, and the headings that name them.
 
 // Each word is an ARIA role, a tag, or how a class ends.
 const CONTAINERS = byWord({
@@ -94,45 +94,10 @@ function keptContainers(containers, leaves, sight) {
   return [...kept.values()];
 }
 
-// A heading rules what follows it in its own container, until the next that is as high.
-function linkHeadings(things) {
-  let open = [];
-  const scopeOf = heading =>
-    closest(heading.parent, each => each.role !== "header" && each.role !== "toolbar");
-  for (const thing of things) {
-    open = open.filter(heading => !scopeOf(heading) || holds(scopeOf(heading).node, thing.node));
-    if (thing.level)
-      open = open.filter(each => each.level < thing.level || scopeOf(each) !== scopeOf(thing));
-    const dialog = closest(thing, each => each.role === "dialog");
-    const rules = heading =>
-      heading.box[1] < thing.box[3] && heading.box[0] < thing.box[2] + LARGEST_ICON;
-    thing.heading = open.findLast(
-      heading => rules(heading) && (!dialog || holds(dialog.node, heading.node)),
-    );
-    if (!thing.level || !thing.text) continue;
-    open.push(thing);
-    const scope = scopeOf(thing);
+// A card, a dialog, a banner or a table goes by its first heading.
+function nameHolders(things) {
+  for (const thing of things.filter(each => each.level && each.text)) {
+    const scope = closest(thing.parent, each => each.role !== "header" && each.role !== "toolbar");
     if (/^(card|dialog|banner|table)$/.test(scope?.role)) scope.others ??= [thing.text];
-  }
-}
-
-function linkColumns(things) {
-  const headers = new Map();
-  const isTable = node =>
-    node.tag === "table" || /^(table|grid|treegrid)$/.test(attribute(node, "role"));
-  const isHeader = ({ element, tag }) =>
-    element.role === "columnheader" ||
-    element.closest("thead") ||
-    (tag === "th" && !element.parentElement.querySelector("td"));
-  for (const thing of things) {
-    const cell = closest(thing.node, isCell);
-    if (!cell) continue;
-    const table = closest(cell, isTable),
-      [x] = centreOf(cell.rect);
-    if (!headers.has(table)) headers.set(table, new Map());
-    const cells = headers.get(table);
-    if (!isHeader(cell))
-      thing.column = [...cells].findLast(([{ rect }]) => rect[0] <= x && x < rect[2])?.[1];
-    else if (thing.text && !cells.has(cell)) cells.set(cell, thing);
   }
 }

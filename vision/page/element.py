@@ -8,8 +8,7 @@ class Element(msgspec.Struct, frozen=True, omit_defaults=True):
 
     `text` is written on it or is its label, and `other_texts` are its value, placeholder or title.
     Only a thing without text has a hidden `name`. `icon` is the words for its icon, and empty if
-    that is unnamed. `parent`, `heading` and `column` are indices into the same list: of the
-    smallest thing that holds it, the heading that it comes under, and its column's header.
+    that is unnamed. `parent` is the index, in the same list, of the smallest thing that holds it.
     """
 
     box: tuple[float, float, float, float]
@@ -20,5 +19,3 @@ class Element(msgspec.Struct, frozen=True, omit_defaults=True):
     icon: str | None = None
     states: tuple[str, ...] = ()
     parent: int | None = None
-    heading: int | None = None
-    column: int | None = None

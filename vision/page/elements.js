@@ -34,8 +34,6 @@ function readFrame(within, first, owners) {
     other_texts: (thing.others ?? []).map(tidied).filter(Boolean),
     states: thing.states,
     parent: indices.get(thing.parent) ?? within?.parent,
-    heading: indices.get(thing.heading),
-    column: indices.get(thing.column),
   }));
   const inner = frames.map(({ node, place }) => ({ place, parent: holderOf(node) ?? null }));
   const shown = frames.map(({ node }) => (owners ? owners.indexOf(node.element) : node.element));
@@ -82,8 +80,7 @@ function thingsIn(nodes, view, sight) {
       listed && listed !== thing && isMostlyIn(thing.box, listed.box);
     thing.parent = closest(thing.node, isHolder)?.listed;
   }
-  linkHeadings(things);
-  linkColumns(things.filter(thing => !thing.node.container || thing.role === "text"));
+  nameHolders(things);
   return things;
 }
 

@@ -176,7 +176,7 @@ def _give_labels(view: _View) -> None:
 
 
 def _list(view: _View, parent: int | None, found: list[Element], icon_size: float) -> None:
-    element = _element(view, parent, found, icon_size)
+    element = _element(view, parent, icon_size)
     if element:
         parent = len(found)
         found.append(element)
@@ -185,9 +185,7 @@ def _list(view: _View, parent: int | None, found: list[Element], icon_size: floa
             _list(child, parent, found, icon_size)
 
 
-def _element(
-    view: _View, parent: int | None, found: list[Element], icon_size: float
-) -> Element | None:
+def _element(view: _View, parent: int | None, icon_size: float) -> Element | None:
     role = view.role
     text, others = _texts(view)
     if role is None or (role == "text" and not text):
@@ -200,11 +198,8 @@ def _element(
     has_icon = role == "icon" or (role in _PRESSED and (bool(images) or not text))
     names = (each.get("content-desc", "label") for each in (view, *images))
     name = None if text or others else next(filter(None, names), None)
-    above = (i for i in reversed(range(len(found))) if "heading" in found[i].states)
-    states = _states(view)
-    heading = None if "heading" in states else next(above, None)
     icon = "" if has_icon else None
-    return Element(view.box, role, text, others, name, icon, states, parent, heading)
+    return Element(view.box, role, text, others, name, icon, _states(view), parent)
 
 
 def _texts(view: _View) -> tuple[str | None, tuple[str, ...]]:

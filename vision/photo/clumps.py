@@ -27,7 +27,7 @@ def parted(image_rgb: Image, region: Region) -> list[Region]:
         return [region]
     ends = [(round(each.deepest.real), round(each.deepest.imag)) for each in notches[:2]]
     seam = np.zeros(mask.shape, np.uint8)
-    cv2.line(seam, *ends, (1,), 2)
+    cv2.line(seam, ends[0], ends[1], (1,), 2)
     count, labels = cv2.connectedComponents((mask & (seam == 0)).view(np.uint8), connectivity=4)
     pieces = [grow(labels == label, 1) & mask for label in range(1, count)]
     pieces = [each for each in pieces if np.count_nonzero(each) >= LEAST_SHARE * side**2]
