@@ -39,7 +39,7 @@ def test_three_zebras_are_told_by_place_though_their_sizes_differ():
 
 def test_the_vocabulary_prices_places_under_sizes():
     costs = load_vocabulary().thing_costs
-    assert costs["position"] + costs["middle"] < costs["size"] < costs["size"] + costs["medium"]
+    assert costs["position"] + costs["middle"] < costs["size"] < costs["superlative"]
 
 
 @pytest.mark.parametrize(("side", "is_said"), [(120, False), (220, True)])

@@ -143,7 +143,7 @@ def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
         case x.Attribute(name, value):
             return [_attribute(name, attribute_words(name, value, domain))]
         case x.Word(name):
-            return [_word(name, domain.term(name).kind)]
+            return [_word(name, domain)]
         case x.Hedged(hedge, inner):
             (slot, words), *rest = _pieces(inner, domain)
             return [(slot, f"{'somewhat' if hedge == 'ish' else hedge} {words}"), *rest]
@@ -161,7 +161,8 @@ def _pieces(part: x.Expression, domain: Domain) -> list[Piece]:
     return [(CLAUSE, _clause(part, domain))]
 
 
-def _word(name: str, kind: str) -> Piece:
+def _word(name: str, domain: Domain) -> Piece:
+    kind = domain.term(name).kind
     if kind == "position":
         places = _PLACES if "depth" in domain.columns else _PLACES | _IN_A_PICTURE
         return PLACE, places.get(name, f"at {'the ' * name[0].isalpha()}{name}")

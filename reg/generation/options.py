@@ -213,7 +213,8 @@ class Options:
                 if not any(_is_shade(word) or f"{s.name} {word}" in known for word in said)
             ]
         if kind == "position" and self._domain.has_things:  # some things may have no box
-            ranks = [s for s in ranks if self._evaluator.absolute(s.name)[target] >= THEREABOUTS]
+            fits = {s: self._evaluator.absolute(s.name) for s in ranks if self._terms[s.name].when}
+            ranks = [s for s in fits if fits[s][target] >= THEREABOUTS]
         ranks.sort(key=lambda s: -s.margin)
         for rank, (name, ahead, level, _, _) in enumerate(filter(self._is_evident, ranks)):
             cost = self._price(self.costs[kind], name, said, target)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from singleout.adaptation.parameters import family_of
 from singleout.fuzzy import Term, Vocabulary
 from singleout.reg import expression as x
 from singleout.reg.discourse import Discourse
@@ -19,7 +20,7 @@ PER_TENFOLD = 0.2
 # The cost of a word that is always used when it would do.
 LEAST = 0.005
 # A word is priced once it would have done so many times, and learned once it was said so often.
-FEWEST_CHANCES, FEWEST_USES = 30, 6
+FEWEST_CHANCES, FEWEST_USES = 15, 6
 
 
 class Usage:
@@ -47,18 +48,25 @@ class Usage:
     def costs(self) -> dict[str, float]:
         """The vocabulary's `thing_costs`, with whatever the counts are enough to change."""
         costs, sayable = dict(self._vocabulary.thing_costs), self._vocabulary.sayable
-        priced = {
-            (kind, term): _cost(self._uses[kind, term], chances)
-            for (kind, term), chances in self._chances.items()
-            if chances >= FEWEST_CHANCES
-            and (not term or term in sayable or self._uses[kind, term] >= FEWEST_USES)
-        }
+        priced = {}
+        for kind, term in self._chances:
+            uses, chances = (self._pooled(each, kind, term) for each in (self._uses, self._chances))
+            if chances >= FEWEST_CHANCES and (not term or term in sayable or uses >= FEWEST_USES):
+                priced[kind, term] = _cost(uses, chances)
         for kind in COSTS:
             own = {term: cost for (each, term), cost in priced.items() if each == kind}
             if own:
                 costs[kind] = least = min(own.values())
                 costs |= {term: own[term] - least for term in sorted(filter(None, own))}
         return {name: round(cost, 3) for name, cost in costs.items()}
+
+    @staticmethod
+    def _pooled(counts: Counter[Price], kind: str, term: str | None) -> int:
+        """Relations are seldom used, so those that mirror each other are counted together."""
+        if kind != "relation" or term is None:
+            return counts[kind, term]
+        family = family_of(term)
+        return sum(n for (k, t), n in counts.items() if k == kind and family_of(t or "") == family)
 
 
 def _is_learnable(term: Term) -> bool:
