@@ -3,7 +3,8 @@
     python fitting/things.py CORPUS...
 
 The shipped numbers come from RefCOCO's validation phrases with COCO's boxes and labels, and from
-167 photographs with phrases of RefCOCO, RefCOCO+ and RefCOCOg. The last quarter of each is left out. It takes a minute.
+167 photographs with phrases of RefCOCO, RefCOCO+ and RefCOCOg. The last quarter of each is left
+out. It takes a minute.
 """
 
 import sys

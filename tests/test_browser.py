@@ -93,7 +93,7 @@ def test_an_element_is_found_whatever_the_scale_and_the_scroll(live, tmp_path):
 
 def test_another_element_fails_with_both_marked_at_full_size(live, tmp_path):
     browser, element = live
-    with pytest.raises(AssertionError, match=r'(?s)wrong object.*Try: the "Archive" button'):
+    with pytest.raises(AssertionError, match=r'(?s)wrong object.*Try: Tap the "Archive" button'):
         assert_singles_out(browser, "Tap Publish", at=element("archive"), failures=tmp_path)
     (path,) = tmp_path.iterdir()
     with Image.open(path) as picture:
