@@ -19,6 +19,8 @@ from singleout.vision.scorecard import chance
 PROPOSED = 24
 # So many are examined, of those within these log odds of the best.
 SHORTLIST, BEHIND = 6, 3.5
+# After the first few, no more are if one has this chance, and the next is this far behind.
+FIRST, SETTLED, OUT_OF_REACH = 2, 0.7, 1.0
 # In a crowd, more are examined for as long as one of the last few has this chance.
 FEW, IN_A_CROWD = 3, 0.3
 # In log odds: what the right words on a box add to its promise, and lying in its whole.
@@ -143,16 +145,29 @@ class _Seeker:
         waiting = (
             np.argsort(-promise, kind="stable") if photograph.given else distinct(xyxy, promise)
         )
-        count = min(int(np.sum(promise[waiting] >= promise.max() - BEHIND)), SHORTLIST)
+        likely = min(int(np.sum(promise[waiting] >= promise.max() - BEHIND)), SHORTLIST)
+        count = min(likely, FIRST)
         while True:
             chosen = waiting[:count]
             seen = cues.examined([views[at] for at in chosen], wording, self.taxonomy)
             seen |= {name: each[chosen] for name, each in glanced.items()}
             found = Search(photograph, views, Evidence(xyxy, promise, chosen, seen))
-            last = [found.chances[views[at]] for at in chosen[SHORTLIST - FEW :][-FEW:]]
-            if count >= len(waiting) or max(last, default=0) < IN_A_CROWD:
+            chances = [found.chances[views[at]] for at in chosen]
+            if count < likely and not _is_settled(chances, promise[waiting[: count + 1]]):
+                count += 1
+            elif (
+                count < len(waiting)
+                and max(chances[SHORTLIST - FEW :][-FEW:], default=0) >= IN_A_CROWD
+            ):
+                count += FEW
+            else:
                 return found
-            count += FEW
+
+
+def _is_settled(chances: list[float], promise: Floats) -> bool:
+    """Whether the next candidate, whose `promise` is last, could hardly change the verdict."""
+    is_found = max(chances) >= SETTLED and chances[-1] < IN_A_CROWD
+    return is_found and bool(promise[0] - promise[-1] >= OUT_OF_REACH)
 
 
 def _boxes(views: list[ObjectView]) -> Floats:
