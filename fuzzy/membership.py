@@ -126,15 +126,17 @@ class Products:
                     rows.append((edge.middle, edge.slope, shape.middle, shape is not membership))
         self._starts, self._names = np.array(starts), list(dict.fromkeys(names))
         self._rows = np.array(list(map(self._names.index, names)))
-        self._middle, self._slope, self._center, circular = np.array(rows).T[..., None]
+        self._middle, self._slope, self._center, circular = np.array(rows).T.copy()
         self._period = TURN * circular if circular.any() else None
 
     def __call__(self, columns: Callable[[str], Floats]) -> Degrees:
         """One row for each table. The columns must be flat, and the edges all of one kind."""
-        x = np.array(list(map(columns, self._names)))[self._rows]
+        # A row for each object, since NumPy is quickest along a long last axis.
+        x = np.array(list(map(columns, self._names))).T.take(self._rows, axis=1)
         if self._period is not None:
             x -= self._period * _turns(x, self._center)
-        return np.multiply.reduceat(self._curve((x - self._middle) * self._slope), self._starts)
+        edges = self._curve((x - self._middle) * self._slope)
+        return np.ascontiguousarray(np.multiply.reduceat(edges, self._starts, axis=1).T)
 
 
 def _turns(angle: Floats, center: Floats | float) -> Floats:

@@ -136,26 +136,26 @@ class Domain:
             judge=lambda words: swapped(self.judge(words)),
         )
 
-    @property
+    @cached_property
     def takes_names(self) -> bool:
         """Whether the judge is asked about every noun, so that none need be in the vocabulary."""
         return "type" in self.unsettled and not self.roles
 
-    @property
+    @cached_property
     def can_order(self) -> bool:
         """Whether the vocabulary has a way to count along, which rows and "closest" need too."""
         return self.can_check("leading")
 
-    @property
+    @cached_property
     def has_things(self) -> bool:
         """Whether the objects are everyday things, as opposed to shapes or controls."""
         return self.takes_names or bool(self.known_labels and not self.roles)
 
-    @property
+    @cached_property
     def has_shapes(self) -> bool:
         return not (self.has_things or self.roles)
 
-    @property
+    @cached_property
     def known_labels(self) -> frozenset[str]:
         return frozenset() if self.naming is None else self.naming.known
 
