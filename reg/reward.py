@@ -46,7 +46,9 @@ def _worth(degrees: Degrees, beliefs: Degrees, target: int) -> float:
     degree, belief = degrees.item(target), beliefs.item(target)
     rival = float(np.delete(degrees, target).max(initial=0))
     truth = degree**POWER * (1 + HALF_TRUE**POWER) / (degree**POWER + HALF_TRUE**POWER)
-    lead = belief / (1 - belief + SLIGHTEST) * (degree / (rival + SLIGHTEST)) ** POWER
+    truer = (degree / (rival + SLIGHTEST)) ** POWER
+    # However much the target stands out, words that are as true of a rival earn at most half.
+    lead = min(belief / (1 - belief + SLIGHTEST), HALF_SPECIFIC * truer) * truer
     return float(truth * lead / (lead + HALF_SPECIFIC))
 
 

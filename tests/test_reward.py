@@ -5,6 +5,8 @@ import toy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import singleout
+
 SCENE = toy.scene(
     ("circle", toy.RED, 100, 100), ("circle", toy.BLUE, 300, 100), ("square", toy.RED, 500, 300)
 )
@@ -25,6 +27,14 @@ def test_a_false_or_unknown_word_earns_nothing(phrase):
 
 def test_a_phrase_that_fits_two_earns_little():
     assert reward("the circle") < 0.25
+
+
+def test_a_target_that_stands_out_does_not_make_a_vague_phrase_specific():
+    boxes = [(150, 100, 500, 380), (5, 5, 25, 20)]
+    scene = singleout.from_boxes(boxes, size=(640, 480), labels=["airplane"] * 2)
+    vague = scene.score("the airplane", 0)
+    assert vague.probability > 0.8
+    assert vague.reward <= 0.5 < scene.score("the big airplane", 0).reward
 
 
 @pytest.mark.parametrize(
