@@ -82,8 +82,7 @@ def test_nouns_narrow_the_objects_and_a_cat_is_no_bear():
 
 
 def test_tracked_objects_take_their_looks_with_them():
-    image = data.coffee()[100:340]
-    frames = [np.roll(image, 3 * step, axis=1) for step in range(6)]
+    frames = [np.roll(data.coffee(), 3 * step, axis=1) for step in range(6)]
     scenes = singleout.track(frames, detect=True)
     spoons = [each.objects[each.resolve("the spoon").ranking[0]] for each in scenes]
     assert len({spoon.track_id for spoon in spoons}) == 1
