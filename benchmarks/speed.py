@@ -23,6 +23,7 @@ SIZES = {
     "render": [((640, 480), 5), ((1920, 1080), 30), ((5760, 3600), 300)],
     "photo": [((640, 480), 8), ((4000, 3000), 8), ((12_000, 9000), 8)],
     "screen": [((360, 640), 4), ((1080, 2400), 12), ((1080, 24_000), 120)],
+    "table": [((640, 360),), ((1280, 720),), ((3840, 2160),)],
 }
 BATCH_PICTURES, VIDEO_FRAMES = (10, 300, 3000), (30, 300, 3000)
 
@@ -63,6 +64,7 @@ def calls(folder, size):
     from PIL import Image
 
     import singleout
+    from singleout.vision.screen import ocr
 
     def pixels(kind):
         return np.array(Image.open(picture(folder, kind, size)))
@@ -85,7 +87,11 @@ def calls(folder, size):
         scene = singleout.analyze(image)
         return [scene.describe(each.index) for each in scene.objects]
 
-    def check(image):
+    def read(image):
+        ocr._read.cache_clear()  # or every run but the first would remember the captions
+        singleout.analyze(image, text=True).resolve("Tap Save")
+
+    def check_again(image):
         singleout.testing.assert_singles_out(image, "Tap Save")
 
     photo = picture(folder, "photo", size)
@@ -97,7 +103,9 @@ def calls(folder, size):
         "render: describe all": on("render", describe_all),
         "photo: analyze, resolve": lambda: lambda: singleout.analyze(photo).resolve(PHRASE),
         "photo: decoding alone": lambda: lambda: pixels("photo"),
-        "screen: assert_singles_out": on("screen", check),
+        "screen: analyze, resolve": on("screen", read),
+        "screen: one more assertion": on("screen", check_again),
+        "table: analyze, resolve": on("table", read),
     }
 
 

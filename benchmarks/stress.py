@@ -1,8 +1,14 @@
 """Hard inputs under a 2 GB cap: each must finish, or be refused in one line, within 10 seconds.
 
-python benchmarks/stress.py
+    python benchmarks/stress.py
+
+With the models, a case has a minute. torch reserves far more addresses than it fills, so there the
+cap is checked against the peak afterwards.
 """
 
+import contextlib
+import json
+import resource
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -10,7 +16,8 @@ from pathlib import Path
 
 from child import SINGLEOUT, run
 
-CAP_BYTES, PATIENCE_S = 2 << 30, 10
+CAP_BYTES, PATIENCE_S, MODELS_PATIENCE_S = 2 << 30, 10, 60
+BOXES = "--coco", "boxes.json"
 CASES = [
     ("noise.png", "find", "the red circle"),
     ("noise.png", "describe"),
@@ -34,6 +41,14 @@ CASES = [
     ("screen.png", "find", "Save" + " the item for the row of the list" * 28),
     ("screen.png", "find", "Tap" + " Save Item Open Name" * 45),
     ("screen.png", "describe"),
+    ("crowd.jpg", "find", "the red cup left of a bowl", *BOXES),
+    ("crowd.jpg", "describe", "--target", "500", *BOXES),
+    ("crowd.jpg", "describe", *BOXES),
+    ("crowd.jpg", "find", "the striped cup", "--detect", *BOXES),
+    ("crowd.jpg", "describe", "--target", "500", "--detect", *BOXES),
+    ("48mp.jpg", "find", "the wooden spoon", "--detect"),
+    ("dots.png", "find", "the shiny dot", "--detect"),
+    ("row.png", "find", "the cup", "--detect"),
 ]
 
 
@@ -55,21 +70,35 @@ def draw(folder):
         "column.png": rng.integers(0, 256, (20_000, 1, 3), np.uint8),
         "screen.png": pictures.screen(rng, (1080, 2400), 12),
         "48mp.jpg": pictures.photo(rng, (8000, 6000)),
+        "crowd.jpg": pictures.photo(rng, (1920, 1080)),
     }
     for name, image in images.items():
         cv2.imwrite(str(folder / name), image)
+    boxes = rng.uniform((0, 0, 20, 20), (1800, 960, 120, 120), (1000, 4)).round().tolist()
+    coco = {
+        "images": [{"id": 0, "file_name": "crowd.jpg", "width": 1920, "height": 1080}],
+        "categories": [{"id": 0, "name": "cup"}, {"id": 1, "name": "bowl"}],
+        "annotations": [
+            {"id": at, "image_id": 0, "category_id": at % 2, "bbox": box}
+            for at, box in enumerate(boxes)
+        ],
+    }
+    (folder / "boxes.json").write_text(json.dumps(coco))
 
 
 def main():
     missed = False
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, contextlib.chdir(name):
         with ProcessPoolExecutor(1) as pool:  # so that its memory is not counted as the command's
             pool.submit(draw, Path(name)).result()
         for image, command, *rest in CASES:
-            done = run([*SINGLEOUT, command, Path(name, image), *rest], cap_bytes=CAP_BYTES)
+            has_models = "--detect" in rest
+            cap = resource.RLIM_INFINITY if has_models else CAP_BYTES
+            done = run([*SINGLEOUT, command, image, *rest], cap_bytes=cap)
             refused = done.status == 2 and done.output.count("\n") == 1
             fine = refused or (done.status in (0, 1) and "Traceback" not in done.output)
-            met = fine and done.seconds < PATIENCE_S
+            is_quick = done.seconds < (MODELS_PATIENCE_S if has_models else PATIENCE_S)
+            met = fine and is_quick and done.peak_mb * 1e6 < CAP_BYTES
             missed |= not met
             case, outcome = " ".join([command, image, *rest]), done.output.partition("\n")[0]
             print(f"{case[:50]:50} {done.seconds:4.1f} s {done.peak_mb:5.0f} MB", end="  ")
