@@ -207,3 +207,17 @@ def test_video_finds_what_is_asked_though_the_first_look_did_not_list_it():
     scenes = singleout.track([data.chelsea()] * 3, detect=True)
     *_, last = (each.resolve("the cat's nose") for each in scenes)
     assert iou(last.scene.objects[last.ranking[0]].xyxy, (228, 218, 300, 272)) > 0.4
+
+
+def test_a_picture_too_large_to_show_whole_keeps_its_own_coordinates():
+    small = data.coffee()
+    large = cv2.resize(small, None, fx=7, fy=7)
+    found = (singleout.find(each, "the cup", detect=True) for each in (small, large))
+    box, larger = (np.array(each.scene.objects[each.ranking[0]].xyxy) for each in found)
+    assert larger / 7 == pytest.approx(box, abs=15)
+
+
+def test_an_empty_box_at_the_edge_is_no_object_to_the_models():
+    boxes = [(170, 15, 410, 300), (600, 0, 600, 10)]
+    scene = singleout.analyze(data.coffee(), boxes=boxes, labels=["cup"] * 2, detect=True)
+    assert scene.resolve("the shiny cup").ranking[0] == 0

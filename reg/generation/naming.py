@@ -7,6 +7,7 @@ import numpy as np
 
 from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
+from singleout.reg.domain import Palette
 from singleout.reg.meaning.comparison import FRINGE
 from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.meaning.reading import Reading
@@ -32,6 +33,7 @@ DYES, DRESSED = ("red", "yellow", "green", "blue", "purple"), 0.5
 class Naming:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator, self._domain = evaluator, evaluator.domain
+        self._shares: dict[tuple[str, str], tuple[Degrees, Degrees]] = {}
 
     def noun(self, target: int) -> x.Noun | None:
         """Of the nouns that the models propose, the first that the judge bears out, if any is."""
@@ -79,7 +81,15 @@ class Naming:
     ) -> bool:
         if self._domain.palette is None:
             return True
-        columns, shares = self._domain.palette(band)
+        if (color, band) not in self._shares:
+            self._shares[color, band] = self._shares_of(color, self._domain.palette(band))
+        plain, faint = self._shares[color, band]
+        others = faint[_rivals(reading, target)]
+        return bool(plain[target] >= least and (not len(others) or others.min() < HARDLY))
+
+    def _shares_of(self, color: str, palette: Palette) -> tuple[Degrees, Degrees]:
+        """How much of each object plainly has the colour, and how much may in some light."""
+        columns, shares = palette
 
         def fits(light: float) -> Degrees:
             lit = self._domain.term(color).degrees(
@@ -87,10 +97,9 @@ class Naming:
             )
             return lit.reshape(shares.shape)
 
+        is_plain = fits(1) >= PLAINLY
         may_have = np.max([fits(light) for light in LIGHTS], axis=0) >= FAINTLY
-        others = (may_have * shares).sum(axis=1)[_rivals(reading, target)]
-        own = (fits(1)[target] >= PLAINLY) @ shares[target]
-        return bool(own >= least and (not len(others) or others.min() < HARDLY))
+        return (is_plain * shares).sum(axis=1), (may_have * shares).sum(axis=1)
 
     def _chance(self, words: str, target: int) -> float:
         chances = self._evaluator.judge(words)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import cv2
 import numpy as np
 
 from singleout.vision.boxes import areas, grown, window
@@ -18,6 +19,8 @@ from singleout.vision.region import Box, Floats, Image
 MARGIN = 0.05
 # A picture with a longer side has detail that a detector's one look loses.
 LARGE_PX = 1000
+# No model sees as much as this, and what prepares a picture for one takes memory for each pixel.
+MOST_PX = 3072
 # A detector still knows things that are squashed by this factor.
 LONGEST_SHAPE = 2.5
 # A closer look takes about this many tiles, which share this much of a side with the next.
@@ -88,12 +91,12 @@ class Photograph:
 
     def _look(self, part: Box) -> Any:
         if part not in self._seen:
-            self._seen[part] = self.models.detector.see(_squarer(self.image_rgb[window(part)]))
+            self._seen[part] = self.models.detector.see(_squarer(_bounded(self.image_rgb, part)))
         return self._seen[part]
 
     def _placed(self, found: Proposals, part: Box) -> Proposals:
         corner, sides = np.tile(part[:2], 2), np.tile(np.subtract(part[2:], part[:2]), 2)
-        xyxy = np.rint(found.xyxy.clip(0, sides)) + corner
+        xyxy = np.rint((found.xyxy * (sides / np.tile(_size(part), 2))).clip(0, sides)) + corner
         is_cut = (np.abs(xyxy - part) < CUT * sides) & np.not_equal(part, self.frame)
         kept = (areas(xyxy) > 0) & ~is_cut.any(axis=1)
         return Proposals(xyxy[kept], found.log_odds[kept])
@@ -126,7 +129,19 @@ class ObjectView:
     def _seen(self) -> Any:
         (x0, y0, x1, y1), image = self.box, self.photograph.image_rgb
         framed = grown(self.box, round(MARGIN * max(x1 - x0, y1 - y0)), image.shape)
-        return self.photograph.models.examiner.see(image[window(framed)])
+        return self.photograph.models.examiner.see(_bounded(image, framed))
+
+
+def _size(part: Box) -> tuple[int, int]:
+    """The width and height at which a model is shown a part."""
+    width, height = part[2] - part[0], part[3] - part[1]
+    zoom = min(1, MOST_PX / max(width, height, 1))
+    return math.ceil(width * zoom), math.ceil(height * zoom)
+
+
+def _bounded(image_rgb: Image, part: Box) -> Image:
+    crop = image_rgb[window(part)]
+    return np.asarray(cv2.resize(crop, _size(part), interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def _squarer(image_rgb: Image) -> Image:
