@@ -3,7 +3,7 @@
 import json
 import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from singleout.evaluate.corpus import Entry
     from singleout.evaluate.costs import Fitted, FittedByCondition
     from singleout.evaluate.generation import Algorithm, System
+    from singleout.evaluate.phrases import Phrases
 
 
 _shared = options.together(
@@ -113,7 +114,7 @@ def generation(
     CORPUS is a JSON Lines file, a folder that holds scenes.jsonl, or a folder of pictures.
     --algorithm, --phrases and --condition may be repeated. The first algorithm is the baseline.
     """
-    from singleout.evaluate import Algorithm, compare, covered, read_corpus, read_phrases
+    from singleout.evaluate import Algorithm, compare, read_corpus, read_phrases
     from singleout.evaluate.costs import parse_costs
     from singleout.evaluate.generation import ALGORITHMS, PRICED
     from singleout.evaluate.report import comparison_text, item_rows
@@ -129,13 +130,7 @@ def generation(
         raise ValueError(f"the file {min(clash)} has the name of an algorithm; rename it")
     entries = _selected(entries, conditions, limit)
     if theirs:
-        wanted = _count(entries)
-        entries = covered(entries, theirs.values())
-        if (missing := wanted - _count(entries)) > 0:
-            note = f"{missing:,} of {wanted:,} targets lack a phrase; no system is scored on them"
-            click.echo(f"singleout: {note}", err=True)
-        elif not all(entry.objects for entry in entries):  # whose objects are yet to be found
-            click.echo("singleout: only the targets that every file has are scored", err=True)
+        entries = _with_phrases(entries, theirs.values())
     learners = [ours[name] for name in algorithms or PRICED] if fit else []
     fitted = _fitted(entries, learners, folds=folds, **judging)
     systems: dict[str, System] = {**ours, **fitted, **theirs}
@@ -153,6 +148,19 @@ def generation(
         from singleout.evaluate.figures import draw_comparison
 
         draw_comparison(result, plot)
+
+
+def _with_phrases(entries: Sequence["Entry"], files: Collection["Phrases"]) -> list["Entry"]:
+    """Keep to the targets that have a phrase in every file, and say what that leaves out."""
+    from singleout.evaluate import covered
+
+    kept, wanted = covered(entries, files), _count(entries)
+    if (missing := wanted - _count(kept)) > 0:
+        note = f"{missing:,} of {wanted:,} targets lack a phrase; no system is scored on them"
+        click.echo(f"singleout: {note}", err=True)
+    elif not all(entry.objects for entry in kept):  # whose objects are yet to be found
+        click.echo("singleout: only the targets that every file has are scored", err=True)
+    return kept
 
 
 def _count(entries: Sequence["Entry"]) -> int:
