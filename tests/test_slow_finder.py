@@ -40,7 +40,8 @@ def followed(frames):
         boxes = frames[len(seen)][1]
         return measure_detections(image, boxes=list(boxes.values()), labels=list(boxes))
 
-    reducer, follower, tracker = Reducer(), Follower(find, SLOW), Tracker(60)
+    reducer, tracker = Reducer(), Tracker(60)
+    follower = BackgroundFollower(Follower(find, SLOW), lambda: False)
     for image, _ in frames:
         thumb = reducer.reduce(image)
         found = tracker.update(follower.see(image, thumb), thumb, jitter=0.002)
@@ -119,7 +120,7 @@ def test_what_came_into_view_since_the_last_look_is_not_claimed_to_be_seen():
     def find(image, still):
         return measure_detections(image, boxes=[(200, 150, 280, 244)])
 
-    reducer, follower = Reducer(), Follower(find, SLOW)
+    reducer, follower = Reducer(), BackgroundFollower(Follower(find, SLOW), lambda: False)
     shares = [follower.see(f, reducer.reduce(f)).completeness for f, _ in panned(21, 6)]
     assert (shares[0], shares[-1]) == pytest.approx((1, 0.75), abs=0.03)
 

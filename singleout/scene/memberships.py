@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from singleout.reg.domain import DERIVED
 from singleout.reg.meaning.comparison import Rivals
 from singleout.scene.drawing import DPI, PLAIN
 from singleout.scene.objects import Contents
-from singleout.scene.text import printable
+from singleout.scene.text import did_you_mean, printable
 
 # Okabe and Ito's palette. Dashes tell the curves apart too.
 COLORS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"
@@ -75,8 +74,7 @@ def terms_figure(names: Iterable[str], vocabulary: Vocabulary, scene: Contents |
 
 def _factors(name: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Term]]:
     if (term := vocabulary.terms.get(name)) is None:
-        near = get_close_matches(str(name), list(vocabulary.terms), 1)
-        advice = "".join(f'; did you mean "{each}"?' for each in near)
+        advice = did_you_mean(str(name), vocabulary.terms)
         raise ValueError(f"the vocabulary has no term {name!r}{advice}")
     if not (term.when or term.swatch):
         raise ValueError(f"{name!r} has no membership function of its own to draw")

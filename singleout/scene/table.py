@@ -1,12 +1,12 @@
 """A scene as rows: what was measured, and the degrees that the terms make of it."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Any
 
 from singleout.fuzzy import Degrees
 from singleout.reg import expression as x
 from singleout.scene.objects import Contents, SceneObject
+from singleout.scene.text import did_you_mean
 
 # These are true of pairs and groups, and not of one object.
 NOT_OF_ONE = ("relation", "arrangement")
@@ -30,8 +30,7 @@ def degrees_of(scene: Contents, terms: Iterable[str] | None) -> dict[str, Degree
     checked = [*filter(domain.can_check, known), *classes]
     wanted = checked if terms is None else [terms] if isinstance(terms, str) else list(terms)
     for name in (name for name in wanted if name not in checked):
-        near = "".join(f'; did you mean "{each}"?' for each in get_close_matches(name, checked, 1))
-        raise ValueError(f"this scene has no degrees for {name!r}{near}")
+        raise ValueError(f"this scene has no degrees for {name!r}{did_you_mean(name, checked)}")
 
     def of_term(name: str) -> Degrees:
         if domain.term(name).kind in domain.unsettled:

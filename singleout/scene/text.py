@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 # Controls would drive a terminal and are barred from XML; surrogates stand for undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -20,6 +20,17 @@ def printable(text: str) -> str:
     red\x1b[2J\n
     """
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """The end of a message, if a known name is close.
+
+    >>> did_you_mean("rde", ["red", "blue"]), did_you_mean("xyz", ["red"])
+    ('; did you mean "red"?', '')
+    """
+    from difflib import get_close_matches
+
+    return "".join(f'; did you mean "{each}"?' for each in get_close_matches(name, known, 1))
 
 
 def cause(error: BaseException) -> str:

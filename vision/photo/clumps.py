@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from singleout.vision.boxes import window
-from singleout.vision.masks import contours, grow, trimmed
+from singleout.vision.masks import grow, longest_contour, trimmed
 from singleout.vision.region import Image, Mask, Region
 from singleout.vision.shapes.notches import notches_of
 
@@ -21,7 +21,7 @@ def parted(image_rgb: Image, region: Region) -> list[Region]:
     """Two convex pieces of one tint, which meet at its deepest notches; or else the region."""
     mask = np.pad(region.mask, 2)
     side = np.count_nonzero(mask) ** 0.5
-    outline = max(contours(mask), key=len)[:, 0].astype(np.float32)
+    outline = longest_contour(mask)[:, 0].astype(np.float32)
     notches = notches_of(outline, max(NOTCH * side, SHALLOWEST_PX))
     if len(notches) < 2 or abs(notches[0].deepest - notches[1].deepest) > LONGEST_CUT * side:
         return [region]
@@ -42,5 +42,5 @@ def parted(image_rgb: Image, region: Region) -> list[Region]:
 
 
 def _is_convex(mask: Mask) -> bool:
-    outline = max(contours(mask), key=len)
+    outline = longest_contour(mask)
     return bool(cv2.contourArea(outline) >= CONVEX * cv2.contourArea(cv2.convexHull(outline)))

@@ -59,12 +59,11 @@ PLUS_WEIGHT, EQUALS_HEIGHT = 0.25, 0.25
 
 def read_characters(marks: Sequence[Ink]) -> list[str | None]:
     """The character that each mark is, if it is one."""
-    likely = range(len(marks))
     readings = ocr.read(list(map(_card, marks)))
-    glyphs = {index: _believed(*readings[index], marks[index]) for index in likely}
-    bars = [index for index in likely if _upright_bar(marks[index].region.mask)]
+    glyphs = {index: _believed(*readings[index], mark) for index, mark in enumerate(marks)}
+    bars = [index for index, mark in enumerate(marks) if _upright_bar(mark.region.mask)]
     # Among letters a bar is one too; among shapes it is a shape.
-    lettered = any((glyphs[index] or "").isalnum() for index in likely if index not in bars)
+    lettered = any((glyph or "").isalnum() for index, glyph in glyphs.items() if index not in bars)
     glyphs |= {index: _bar_letter(marks[index], lettered) for index in bars}
     glyphs |= _cased({index: (glyph, marks[index]) for index, glyph in glyphs.items() if glyph})
     return [_sign(mark) or glyphs.get(index) for index, mark in enumerate(marks)]

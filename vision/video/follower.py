@@ -63,11 +63,6 @@ class Follower:
         self._in_view: Image | None = None
         self._has_lost = False
 
-    def see(self, image: Image, thumb: Thumbnail) -> Measurements:
-        if look := self.follow(image, thumb):
-            self.look(image, thumb, look)
-        return self.objects()
-
     def copy(self) -> "Follower":
         twin = copy.copy(self)
         twin._followed = list(map(copy.copy, self._followed))
