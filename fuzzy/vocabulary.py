@@ -17,6 +17,7 @@ RETIRED = ("passes_for", "edges", "verbs")
 # The most that a plain colour name costs.
 PLAIN_COST = 0.03
 BUILT_IN = Path(__file__).with_name("vocabularies")
+NAMES = "english", "paper"
 
 
 class Hedge(Struct, frozen=True, forbid_unknown_fields=True):
@@ -169,7 +170,7 @@ def load_vocabulary(source: "str | PathLike[str] | Vocabulary" = "english") -> V
     """
     if isinstance(source, Vocabulary):
         return source
-    if source in ("english", "paper"):
+    if source in NAMES:
         return _built_in(source)
     vocabulary = _validated(_read(Path(source), ()), source)
     for name, term in vocabulary.terms.items():
@@ -185,7 +186,7 @@ def load_vocabulary(source: "str | PathLike[str] | Vocabulary" = "english") -> V
 
 def files_behind(source: "str | PathLike[str]") -> list[Path]:
     """The file of a vocabulary that loads, and all those that it extends."""
-    path = BUILT_IN / f"{source}.toml" if source in ("english", "paper") else Path(source)
+    path = BUILT_IN / f"{source}.toml" if source in NAMES else Path(source)
     bases = _bases(path, tomllib.loads(path.read_text("utf-8-sig")))
     return [path, *(file for base in bases for file in files_behind(base))]
 

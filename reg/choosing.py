@@ -19,6 +19,7 @@ WITHOUT_MEASURES = 0.45
 # The types of token that a caption need not show.
 _SLIGHT = frozenset(["THE", "A", "POINT", "ASKING", "THING", "STOP", "COMMA"])
 _ARTICLES = frozenset(["the", "a", "an", "something"])
+_MODIFIERS = frozenset(["SIDE", "COLOR", "QUALITY"])
 _QUOTED = re.compile(r'["\u201c](.+?)["\u201d]')
 
 
@@ -62,7 +63,7 @@ class Chooser:
         return bool(parse.unknown_words and nouns & {*self._domain.vocabulary.shapes})
 
     def _fits(self, parse: Parse) -> bool:
-        return any(self._evaluator.best_fit(v.phrase) * v.trust >= GOOD_FIT for v in parse.variants)
+        return any(self._best_fit(v.phrase) * v.trust >= GOOD_FIT for v in parse.variants)
 
     def quotation(self, text: str) -> frozenset[str]:
         """The words that a text quotes, if it says nothing else of the thing."""
@@ -74,6 +75,9 @@ class Chooser:
         """Whether the grammar alone makes good sense of an instruction among controls."""
         if parse.unknown_words or parse.corrections or goals.names_in(parse.text):
             return False
+        first, second, *_ = *parse.text.casefold().split(), "", ""
+        if second in _ARTICLES and not _MODIFIERS.isdisjoint(self._lexicon.kinds(first)):
+            return False  # a verb: "centre the text"
         has_noun = any(isinstance(part, x.Noun) for part in parse.phrase)
         if not (has_noun or goals.words_in(parse.text) & _ARTICLES):  # "tap back"
             return False
@@ -82,8 +86,9 @@ class Chooser:
     def _as_names(self, text: str) -> list[Variant]:
         """Words that the grammar can measure may yet be a caption: all of them, or the last."""
         words = self._content_of(text)
-        unlike_roles = frozenset(word for word in words if not self._domain.is_role(word))
-        variants = [Variant((goals.whole(text),), written=unlike_roles or words)]
+        named = self._content_of(self.frame(text, None).name or text)
+        unlike_roles = frozenset(word for word in named if not self._domain.is_role(word))
+        variants = [Variant((goals.whole(text),), written=unlike_roles or named)]
         phrase = self._open.parse_goal(text).phrase
         for part in phrase:
             if isinstance(part, x.Described) and len(phrase) > 1:
@@ -96,7 +101,7 @@ class Chooser:
 
     def _settled(self, parse: Parse) -> Parse:
         """Words that a thing shows are its name. Otherwise they are measured."""
-        best_fit = self._evaluator.best_fit
+        best_fit = self._best_fit
         measured = [each for each in parse.variants if not each.written]
         fit = max(best_fit(each.phrase) for each in measured)
         shown = filter(None, (self._where_written(v) for v in parse.variants if v.written))
@@ -108,6 +113,12 @@ class Chooser:
         goal = chosen[0].destination
         settled = goal and (self._settled(goal) if goal.variants[-1].written else goal)
         return parse._replace(variants=tuple(each._replace(destination=settled) for each in chosen))
+
+    def _best_fit(self, phrase: x.Phrase) -> float:
+        """A plural may be what an act is done to, as in "lock the cells", and so fit no group."""
+        if x.is_plural(phrase):
+            return float(self._evaluator.groups(phrase).degrees.max(initial=0))
+        return self._evaluator.best_fit(phrase)
 
     def _where_written(self, variant: Variant) -> Variant | None:
         shown = enumerate(self._domain.texts or ())

@@ -24,6 +24,8 @@ MOST_CONTAINERS = 12
 IMPLAUSIBILITY = 0.5
 # The log odds of a referent that a reading cannot mean.
 IMPOSSIBLE = -1000.0
+# A finder misses a control's state about this many times as often as it misses a control.
+STATES_MISSED = 6
 
 
 class Interpretation:
@@ -58,7 +60,7 @@ class Interpretation:
             self.is_understood,
             self.groups,
             all(each.complete for each in self._plurals if each),
-            self._all_but_measured(),
+            self._unrefuted(),
             self._evaluator.best_judged(self._readings[self._best]),
         )
         self.decision = decide(self.grounds)
@@ -77,15 +79,30 @@ class Interpretation:
         trusted = np.array(table) * [[variant.trust] for variant in self._variants]
         return np.asarray(trusted[np.argmax(self._each, axis=0), np.arange(trusted.shape[1])])
 
-    def _all_but_measured(self) -> float:
-        """The best fit of the description alone, where what is measured is boxes of real things.
+    def _unrefuted(self) -> float:
+        """The best fit of what is left of the phrase, without the parts that rule nothing out.
 
-        Such boxes overlap, hide each other and miss landmarks, so they rule nothing out.
+        Boxes of real things overlap, hide each other and miss landmarks, so among them that is
+        the description alone. Among controls, a state may have been missed, and a plural may only
+        be what the act is done to.
         """
-        if not self._evaluator.domain.takes_names:
+        domain, best_fit = self._evaluator.domain, self._evaluator.best_fit
+        if domain.takes_names:
+            described = (reading.up_to(x.ABSOLUTE).degrees for reading in self._readings)
+            return float(max(each.max(initial=0) for each in described))
+        if not domain.roles:
             return 0.0
-        described = (reading.up_to(x.ABSOLUTE).degrees for reading in self._readings)
-        return float(max(each.max(initial=0) for each in described))
+        phrases, fits = [variant.phrase for variant in self._variants], [0.0]
+        for phrase in phrases:
+            rest = tuple(part for part in phrase if not self._is_state(part))
+            if rest != phrase:
+                fits.append(best_fit(rest) * min(1, STATES_MISSED * (1 - domain.completeness)))
+        if any(self._plurals):
+            fits += [best_fit(phrase) for phrase in phrases if not x.is_plural(phrase)]
+        return max(fits)
+
+    def _is_state(self, part: x.Expression) -> bool:
+        return isinstance(part, x.Word) and self._evaluator.domain.term(part.name).kind == "state"
 
     def members_of(self, referent: int) -> Group:
         return (referent,) if self.groups is None else self.groups[referent]

@@ -21,7 +21,7 @@ _MEANINGFUL = (
 _ARTICLE = re.compile(r"^(?:the|an?) (?=\S)", re.IGNORECASE)
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _NAME = re.compile(r"(?<=[^.!?:\s] )(?!I\b)[A-Z][a-z]*\b")
-_WITH_MARKS = ("by_mark", "barring", "mark")
+_WITH_MARKS = ("by_mark", "two_marks", "barring", "mark")
 _ORDINAL_ENDING = re.compile(r"(?<=\d)(st|nd|rd|th)\b")
 
 
@@ -35,6 +35,7 @@ def readings(context: Context, node: Node) -> Iterator[tuple[x.Phrase, frozenset
         child
         for child in node.children
         if child.rule != "drop"
+        and not _is_in_depth(context, child)
         and (
             child.rule in _WITH_MARKS
             or names.isdisjoint(map(context.text, context.edges(child, *_MEANINGFUL)))
@@ -45,6 +46,12 @@ def readings(context: Context, node: Node) -> Iterator[tuple[x.Phrase, frozenset
         edges = [edge for each in left for edge in context.edges(each, *_MEANINGFUL)]
         written = words_in(" ".join(map(context.text, edges or left)))
         yield _phrase(context, node, [s for s in stretches if s not in left]), written
+
+
+def _is_in_depth(context: Context, node: Node) -> bool:
+    """A screen is flat, so "back to the list" is no place on it."""
+    names = relations.relation_names(context, node) if node.rule == "by_mark" else ()
+    return any("base_lead" in context.domain.term(name).columns for name in names)
 
 
 def words_in(text: str) -> frozenset[str]:
@@ -136,6 +143,10 @@ def by_mark(context: Context, node: Node, draft: Draft) -> None:
         draft.parts += relations.relate(context, node, landmark, inverse=False)
 
 
+def two_marks(context: Context, node: Node, draft: Draft) -> None:
+    draft.parts.append(x.Between(*map(context.phrase, node.children)))
+
+
 # What is left of a stretch in the judge's words, so that those still make a phrase.
 _STAND_INS = {"outline": "one", "several": "the"}
 _EMPTY = words_in("the a an one that is")
@@ -146,5 +157,6 @@ RULES: dict[str, Rule] = {
     "shaded": qualities.compared,
     "outermost": qualities.ranked,
     "spot": places.place,
-    **{rule.__name__: rule for rule in (outline, switched, several, barring, mark, by_mark)},
+    **{rule.__name__: rule for rule in (outline, switched, several, barring)},
+    **{rule.__name__: rule for rule in (mark, by_mark, two_marks)},
 }

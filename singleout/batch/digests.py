@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from singleout import __version__
+from singleout.fuzzy.vocabulary import NAMES
 from singleout.scene.settings import Settings
 
 LENGTH = 10
@@ -34,7 +35,7 @@ def picture_digest(path: Path) -> str:
 def settings_digest(settings: Settings) -> str:
     """A digest of all that results depend on, but for the cases. Files count by their content."""
     vocabulary, coco = settings.vocabulary, None
-    if vocabulary not in ("english", "paper"):
+    if vocabulary not in NAMES:
         from singleout.fuzzy import load_vocabulary
 
         vocabulary = digest(msgspec.to_builtins(load_vocabulary(vocabulary)))

@@ -22,6 +22,7 @@ from singleout.batch.workers import each_done, open_workers
 from singleout.files.checks import HTML, JUNIT, RESULT_SUFFIXES, check_markup, check_outputs
 from singleout.files.inputs import settings_files
 from singleout.files.writing import is_stream
+from singleout.fuzzy.vocabulary import NAMES
 from singleout.scene.settings import Settings
 from singleout.scene.text import printable
 from singleout.vision.extras import has_extra
@@ -164,7 +165,7 @@ def _worker_bytes(settings: Settings) -> int:
 
 def _absolute(settings: Settings) -> Settings:
     """The same settings for workers that start in another folder."""
-    if settings.vocabulary not in ("english", "paper"):
+    if settings.vocabulary not in NAMES:
         settings = replace(settings, vocabulary=str(Path(settings.vocabulary).absolute()))
     for name in "model", "judge", "calibration":
         if (given := getattr(settings, name)) and Path(given).exists():

@@ -10,6 +10,7 @@ import click
 from singleout.cli import options
 from singleout.cli.progress import progress
 from singleout.files.messages import first_few
+from singleout.fuzzy.vocabulary import NAMES
 from singleout.scene.text import aligned, printable
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ def fit(corpora: Sequence[Path], output: Path, rounds: int, **given: Any) -> Non
 
 
 def _as_seen_from(output: Path, vocabulary: str) -> str:
-    if vocabulary in ("english", "paper"):
+    if vocabulary in NAMES:
         return vocabulary
     # From a folder that is reached through a link, ".." is the real folder's parent.
     base = Path(vocabulary)
