@@ -221,3 +221,29 @@ def test_an_empty_box_at_the_edge_is_no_object_to_the_models():
     boxes = [(170, 15, 410, 300), (600, 0, 600, 10)]
     scene = singleout.analyze(data.coffee(), boxes=boxes, labels=["cup"] * 2, detect=True)
     assert scene.resolve("the shiny cup").ranking[0] == 0
+
+
+@pytest.fixture(scope="module")
+def covers():
+    """A dialog that offers a cat, a cup and a rocket."""
+    pytest.importorskip("rapidocr")
+    image = np.full((360, 700, 3), 255, np.uint8)
+    for at, photo in enumerate([data.chelsea(), data.coffee(), data.rocket()]):
+        small = cv2.resize(photo, (200, 160), interpolation=cv2.INTER_AREA)
+        image[90:250, 24 + 216 * at : 224 + 216 * at] = small
+    cv2.rectangle(image, (540, 290), (656, 330), (26, 115, 232), -1)
+    for words, corner, ink in ("Choose a cover", (24, 45), 0), ("Save", (574, 317), 255):
+        cv2.putText(image, words, corner, cv2.FONT_HERSHEY_DUPLEX, 0.65, [ink] * 3, 1, cv2.LINE_AA)
+    return singleout.analyze(image, text=True, detect=True)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "x"), [("the picture of a cat", 124), ("Tap the rocket", 556), ("Click Save", 598)]
+)
+def test_a_screens_pictures_are_told_by_what_they_show_beside_its_controls(covers, phrase, x):
+    assert covers.resolve(phrase).object.click_point()[0] == pytest.approx(x, abs=25)
+
+
+def test_what_no_picture_on_a_screen_shows_is_no_match(covers):
+    assert covers.resolve("the picture of a horse").verdict == "no_match"
+    assert covers.resolve("the picture").verdict == "ambiguous"

@@ -143,3 +143,41 @@ def test_descriptions_could_go_in_a_help_article(scene):
 def test_a_heading_is_over_all_its_checkboxes_but_a_neighbour_is_over_the_next(scene):
     assert scene.resolve("Tick a checkbox under Town").verdict == "ambiguous"
     assert scene.resolve("Tick the checkbox below Gift wrap").object.text == "Insurance"
+
+
+def test_a_control_is_found_between_two_others(scene):
+    assert scene.resolve("Click the one between Orders and Reports").object.text == "Customers"
+
+
+@pytest.mark.parametrize(
+    "phrase", ["Send it once you have ticked the boxes", "Send these numbers", "the invalid field"]
+)
+def test_a_plural_that_is_acted_on_or_a_state_that_may_be_unseen_denies_nothing(scene, phrase):
+    assert scene.resolve(phrase).verdict != "no_match"
+
+
+def controls(*rows):
+    """A live page's kind of scene, with a line for each row of (role, text)."""
+    things = [
+        ((20 + 120 * column, 20 + 40 * line, 110 + 120 * column, 44 + 40 * line), *each)
+        for line, row in enumerate(rows)
+        for column, each in enumerate(row)
+    ]
+    things += [((10, 12 + 40 * n, 490, 52 + 40 * n), "row", None) for n in range(len(rows))]
+    boxes, roles, texts = zip(*things, strict=True)
+    return singleout.from_boxes(
+        singleout.Detections(boxes, roles=roles, texts=texts), size=(500, 300)
+    )
+
+
+def test_a_first_row_without_the_control_may_be_a_heading():
+    rows = [[("text", name), ("button", "Edit")] for name in ("Oak", "Elm", "Ash")]
+    assert controls(*rows).resolve("Click Edit in the second row").index == 3
+    found = controls([("text", "Tree"), ("text", "Actions")], *rows)
+    assert found.resolve("Click Edit in the second row").candidates == [3, 5]
+
+
+def test_a_screen_has_no_depth_and_a_verb_is_no_place():
+    scene = controls([("text", "Home"), ("text", "Basket"), ("button", "Back"), ("text", "Sum")])
+    assert scene.resolve("back to the basket").ranking[0] == 2
+    assert scene.resolve("Centre the text").verdict != "unique"

@@ -24,6 +24,8 @@ AXES = {
     "slots": "e",
     "weights": "e",
     "facts": "e",
+    "neighbours": "e",
+    "placings": "e",
 }
 
 

@@ -55,6 +55,16 @@ OWNING = (
 HOLDING = (
     "{thing} in the {owner}|{thing} in the {owner}|{thing} from the {owner}|{thing} on the {owner}"
 )
+CELLS = (
+    "{0}'s {1}|the {1} of {0}|the {1} for {0}|the {1} cell in the {0} row|"
+    "the cell in the {0} row and the {1} column|the text in the {0} row, in the {1} column"
+)
+STATE_NAMES = {
+    "selected": "selected|highlighted|current|active|currently selected",
+    "checked": "checked|ticked",
+    "disabled": "disabled|greyed-out|greyed out|grayed-out|dimmed",
+}
+REVERSING = "un", "dis"
 SORTS = "item|entry|row|product|order|user|file|record|message|task|one"
 TURNS = "Don't|Do not|Never|Stop|Undo|Cancel|Remove|Hide|Delete|Edit|New|No"
 MARKS = "123456789AB+-+-<>"
@@ -69,6 +79,15 @@ def key(text):
 
 def stems(text):
     return {outline(word) for word in words_of(text or "")}
+
+
+def reversed_verb(word):
+    """The word with or without a prefix that reverses it, if that is English too."""
+    word = word.lower()
+    forms = (each for p in REVERSING for each in (p + word, word.removeprefix(p)))
+    return next(
+        (f.title() for f in forms if f != word and len(f) > 2 and f in english_words()), None
+    )
 
 
 class Writer:
@@ -98,6 +117,7 @@ class Writer:
             self.by_container: 2,
             self.container: 1,
             self.by_column: 1,
+            self.by_state: 1.5,
             self.absent: 2,
             self.altered: 3,
         }
@@ -209,13 +229,23 @@ class Writer:
             column = [i for i in cells if self.things[i].box[0] < x1 and x0 < self.things[i].box[2]]
             return self.order(f"the {self.pick(RANKS)} {head.text.lower()}"), column
         said = self.maybe(0.25, self.missing, self.things[owner].text)
-        form = self.pick(
-            "{0}'s {1}|the {1} of {0}|the {1} for {0}|the {1} cell in the {0} row|"
-            "the cell in the {0} row and the {1} column|the text in the {0} row, in the {1} column"
-        )
-        return self.order(form.format(said, head.text), at), [at] * (
-            said == self.things[owner].text
-        )
+        name = self.pick(CELLS).format(said, head.text)
+        return self.order(name, at), [at] * (said == self.things[owner].text)
+
+    def by_state(self):
+        """The state of a thing that is named by its caption, or by a word for its sort."""
+        state = self.chance.choice([*STATE_NAMES])
+        at = self.some(lambda each: state in each.states and each.role not in CONTAINERS)
+        if at is None or self.chance.random() < 0.15:
+            at = self.some(self.is_named)
+        if at is None:
+            return None
+        having = [i for i, each in enumerate(self.things) if state in each.states]
+        name = self.pick(SORTS + "|option|page|section|category|folder")
+        if self.is_named(self.things[at]) and self.chance.random() < 0.5:
+            name = self.things[at].text
+            having = [i for i in self.by_text[key(name)] if i in having]
+        return self.order(f"the {self.pick(STATE_NAMES[state])} {name}"), having
 
     def absent(self):
         role = self.chance.choice(CONTROLS)
@@ -239,6 +269,8 @@ class Writer:
         elif len(words) > 1:
             place, other = self.chance.randrange(len(words)), self.missing("").split()[0]
             changed += [" ".join([*words[:place], other, *words[place + 1 :]])] * 3
+        if (reverse := reversed_verb(words[0])) and self.chance.random() < 0.7:
+            changed = [" ".join([reverse, *words[1:]])]
         name = self.chance.choice(changed)
         if any(stems(name) <= each for each in self.written):
             return None

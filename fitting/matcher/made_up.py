@@ -5,7 +5,7 @@ import random
 import string
 from collections import defaultdict
 
-from generated import CONTROLS, MARKS, POINTING, ROLE_NAMES, WORDS
+from generated import CELLS, CONTROLS, MARKS, POINTING, ROLE_NAMES, STATE_NAMES, WORDS
 from screens import Screen
 
 from singleout.vision.page.element import Element
@@ -22,6 +22,9 @@ ACTS = (
 )
 UNITS = (
     "${} per month|{} GB storage|{} TB storage|{} users|{} days|{} kg|{}% off|{} items|€{} a year"
+)
+REVERSIBLE = (
+    "pin mute lock follow hide install subscribe star archive link group assign publish block"
 )
 DENIALS = "Don't|Do not|Never|Don't"
 
@@ -80,7 +83,9 @@ def chart_screen(screen, captions, chance: random.Random):
         box = 140 * column, top + 252, 140 * column + 90, top + 266
         things.append(Element(box, "text", name, parent=legend))
     word = chance.choice([role] * 3 + list(ROLE_NAMES.get(role, ())))
-    said.append((f"the {word}", [at for each in marks.values() for at in each]))
+    whole = chance.choice(["chart", "graph", "plot", "pie" if role == "slice" else "chart"])
+    for ending in "", f" {chance.choice(['of', 'in', 'on'])} the {whole}":
+        said.append((f"the {word}{ending}", [at for each in marks.values() for at in each]))
     for name in (absent, *names[:3]):
         own = chance.choice([None, *series])
         meant = [marks[name, each] for each in ([own] if own else series or [None])]
@@ -94,6 +99,9 @@ def chart_screen(screen, captions, chance: random.Random):
 def act_screen(captions, chance: random.Random):
     """A few acts on things. Another act on the same thing, or its denial, is not that act."""
     acts = [each.split("|") for each in chance.sample(ACTS.split(", "), 3)]
+    if chance.random() < 0.3:
+        verb = chance.choice(REVERSIBLE.split())
+        acts[:2] = [verb], [f"un{verb}"]
     lasts = (each.split()[-1].lower() for each in captions if " " in each)
     nouns = chance.sample([word for word in lasts if word.isalpha() and len(word) > 3], 2)
     role = chance.choice(["button", "button", "button", "checkbox", "menu item", "link"])
@@ -128,23 +136,29 @@ def act_screen(captions, chance: random.Random):
 def sheet_screen(captions, chance: random.Random):
     """A spreadsheet, whose cells have their addresses as values."""
     letters, count = string.ascii_uppercase[: chance.randint(3, 6)], chance.randint(3, 8)
-    things, places = [], {}
+    things, places = [Element((0, 0, 700, 24 * count + 24), "table")], {}
     for row in range(count + 1):
+        line = len(things)
+        things.append(Element((0, 24 * row, 700, 24 * row + 24), "row", parent=0))
         for column, letter in enumerate(" " + letters):
             box = 100 * column, 24 * row, 100 * column + 100, 24 * row + 24
             word = chance.choice(captions if 1 in (row, column) else [None, *MARKS[:9]])
             if row and column:
                 places[letter, row] = [len(things)]
-                things.append(Element(box, "text", word, (f"{letter}{row}",)))
+                things.append(Element(box, "text", word, (f"{letter}{row}",), parent=line))
             elif row or column:
                 name = str(row) if row else letter
-                things.append(Element(box, "text", name, states=("heading",)))
+                things.append(Element(box, "text", name, states=("heading",), parent=line))
     forms = "cell {0}{1}|cell {0}{1}|{0}{1}|the cell {0}{1}|the cell in column {0}, row {1}"
     said = []
     for _ in range(10):
         place = chance.choice(letters + "M"), chance.randint(1, count + 1)
         name = chance.choice(forms.split("|")).format(*place)
         said.append((f"{chance.choice(POINTING.split('|'))} {name}".strip(), places.get(place, [])))
+    for _ in range(6):
+        letter, row = chance.choice(letters[1:]), chance.randint(2, count)
+        owner, head = (things[places[each][0]].text for each in (("A", row), (letter, 1)))
+        said.append((chance.choice(CELLS.split("|")).format(owner, head), places[letter, row]))
     return Screen("sheet", False, things, said)
 
 
@@ -165,6 +179,9 @@ def month_screen(_, chance: random.Random):
         name = form.format(day, calendar.month_name[named], year)
         verb = chance.choice(["Pick", *POINTING.split("|")])
         said.append((f"{verb} {name}".strip(), places.get((named, day), [])))
+    for (named, day), meant in places.items():
+        if named != month and chance.random() < 0.4:
+            said.append((f"the {chance.choice(STATE_NAMES['disabled'].split('|'))} {day}", meant))
     return Screen("month", False, things, said)
 
 

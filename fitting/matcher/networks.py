@@ -8,7 +8,7 @@ from safetensors.torch import load_file
 from torch import nn
 from torch.nn import functional
 
-from singleout.judges.screen.elements import FACTS, FIELDS
+from singleout.judges.screen.elements import FACTS, FIELDS, PLACINGS
 from singleout.judges.screen.inputs import FLAGS
 from singleout.judges.spelling import WAYS
 
@@ -16,6 +16,7 @@ PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"  # Apache-2.0
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 WIDTH, HEADS, LAYERS, LONGEST = 384, 12, 6, 512
 SENSE, HIDDEN = 32, 96
+ROW = 32  # pieces, where short texts are packed together
 OWN_FIELDS = 3  # whose own words must be accounted for
 
 
@@ -73,11 +74,35 @@ class Encoder(nn.Module):
 
     def forward(self, ids, pooling):
         places = torch.arange(ids.shape[1]).clamp(max=LONGEST - 1)
+        return pooled(self.read(ids, places, (ids == 0)[:, None]), pooling)
+
+    def packed(self, ids, pooling):
+        """The same, with several texts to a row, so that training spends little on padding."""
+        is_piece, length = ids > 0, max(ROW, ids.shape[1])
+        used, starts = [], []
+        for count in is_piece.sum(1).tolist():
+            row = next((at for at, each in enumerate(used) if each + count <= length), len(used))
+            used += [0] * (row == len(used))
+            starts.append(row * length + used[row])
+            used[row] += count
+        texts, places = is_piece.nonzero().T
+        spots = (torch.tensor(starts)[:, None] + torch.arange(ids.shape[1])) * is_piece
+        rows = torch.zeros(3, len(used) * length, dtype=torch.long)
+        rows[:, spots[is_piece]] = torch.stack([ids[is_piece], places, texts + 1])
+        ids, places, owners = rows.unflatten(1, (-1, length))
+        read = self.read(ids, places, owners[:, None] != owners[..., None])
+        return pooled(functional.embedding(spots, read.flatten(0, 1)), pooling)
+
+    def read(self, ids, places, is_barred):
         x = self.norm(self.pieces(ids) + self.places(places))
-        barred = (ids == 0)[:, None, None] * -1e4
+        barred = is_barred[:, None] * -1e4
         for layer in self.layers:
             x = layer(x, barred)
-        return functional.normalize(pooling @ x.float(), dim=2)
+        return x.float()
+
+
+def pooled(pieces, pooling):
+    return functional.normalize(pooling @ pieces, dim=2)
 
 
 def layers(*widths):
@@ -88,6 +113,32 @@ def layers(*widths):
 def by_field(slots, axis):
     """The most of each field's slots."""
     return torch.stack([each.max(axis)[0] for each in slots.split([*FIELDS.values()], axis)], axis)
+
+
+class Beside(nn.Module):
+    """Each element hears how its neighbours fit: a label gives way to its box, or helps it."""
+
+    def __init__(self):
+        super().__init__()
+        self.told = nn.Linear(HIDDEN + 2, HIDDEN // 2)
+        self.mine = nn.Linear(HIDDEN + 2, HIDDEN // 2, bias=False)
+        self.placed = nn.Linear(PLACINGS, HIDDEN // 2, bias=False)
+        self.heard = layers(HIDDEN // 2, HIDDEN // 2)
+        self.out = nn.Sequential(layers(HIDDEN + HIDDEN // 2, HIDDEN), nn.Linear(HIDDEN, HIDDEN))
+        for weight in self.out[1].parameters():
+            nn.init.zeros_(weight)
+
+    def forward(self, hidden, standing, neighbours, placings):
+        known = torch.cat([hidden, standing], 2)
+        pairs = self.told(known)[:, neighbours] + self.mine(known)[:, :, None]
+        heard = self.heard((pairs + self.placed(placings)).relu()) * placings[..., :1]
+        return hidden + self.out(torch.cat([hidden, heard.max(2)[0]], 2))
+
+
+def standing_of(log_odds):
+    """How far each element is behind the best."""
+    behind = (log_odds - log_odds.amax(1, keepdim=True)).clamp(min=-8)
+    return torch.cat([behind / 2, behind.exp()], 2)
 
 
 class Head(nn.Module):
@@ -108,13 +159,14 @@ class Head(nn.Module):
         self.said = layers(HIDDEN, HIDDEN // 2)
         self.written = layers(SENSE + WAYS + 1, SENSE, SENSE // 2)
         own = len(FIELDS) * whole + OWN_FIELDS * SENSE + FACTS
-        self.alone = layers(HIDDEN + own + 2 * SENSE, 2 * HIDDEN, HIDDEN)
+        self.alone = layers(HIDDEN + own + 2 * SENSE, 3 * HIDDEN, HIDDEN)
         self.first = nn.Linear(HIDDEN, 1)
+        self.beside = Beside()
         self.among = nn.Sequential(layers(2 * HIDDEN + 3, HIDDEN), nn.Linear(HIDDEN, 1))
 
     def forward(
         self, phrase, is_word, flags, likeness, wholes,
-        texts, words, spans, present, slots, weights, facts,
+        texts, words, spans, present, slots, weights, facts, neighbours, placings,
     ):  # fmt: skip
         gist, said = phrase[:, 0], phrase[:, 1:]
         scale = WIDTH**0.5
@@ -156,10 +208,12 @@ class Head(nn.Module):
             meant.expand(-1, facts.shape[0], -1),
         ]
         hidden = self.alone(torch.cat(evidence, 2))  # b e
+        first = self.first(hidden)
+        hidden = self.beside(hidden, standing_of(first), neighbours, placings)
 
         # A fair fit beside a better one is not what was meant.
-        first = self.first(hidden)
-        shares, behind = first.softmax(1), (first - first.amax(1, keepdim=True)).clamp(min=-8)
+        second = self.first(hidden)
+        shares = second.softmax(1)
         rivals = (shares * hidden).sum(1, keepdim=True).expand_as(hidden)
-        context = torch.cat([hidden, rivals, shares, behind / 2, behind.exp()], 2)
-        return (first + self.among(context))[..., 0], first[..., 0]
+        context = torch.cat([hidden, rivals, shares, standing_of(second)], 2)
+        return (second + self.among(context))[..., 0], first[..., 0]

@@ -5,6 +5,7 @@ import random
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from zlib import crc32
 
 import msgspec
 import numpy as np
@@ -15,35 +16,18 @@ from singleout.vision.detections import Detections
 from singleout.vision.page.element import Element
 from singleout.vision.page.finder import roles_of
 from singleout.vision.roles import CONTAINERS
-from singleout.vision.screen.assembly import role_degrees
-from singleout.vision.screen.elements import only
-from singleout.vision.screen.layers import OWNERS
-from singleout.vision.screen.widgets import SURE
 
 HERE = Path(__file__).parent
 ICONS = load_vocabulary().icons
-LINE_PX, TYPE_PX, LETTER_PX, COLUMN_PX = 36, 14, 7, 150
+TYPE_PX, LETTER_PX, WIDEST_PX = 14, 7, 600
+# A sketch is laid out with one of these pitches, and each of its lines with one of these gaps.
+LINES_PX, COLUMNS_PX, GAPS_PX = (24, 30, 36, 48), (160, 220, 300), (8, 14, 14, 24, 40, 120)
 THING = re.compile(
     r"(?P<number>\d+)? ?(?P<role>[a-z-]+) ?(?:\[(?P<states>[^]]*)\] ?)*(?:<(?P<icon>[^>]*)> ?)?"
     r"(?:\[[^]]*\] ?)?(?P<text>[^~]*)(?:~ ?(?P<value>.*))?"
 )
 # One sketch in this many is held back, as whole applications are.
 HELD_BACK = 12
-# What the finder of pixels takes each role for, when it errs.
-MISTAKES = {
-    "button": ("text", "link", "badge", "tab"),
-    "link": ("text", "text", "menu item"),
-    "tab": ("text", "link", "button", "menu item"),
-    "menu item": ("text", "text", "link"),
-    "field": ("text", "dropdown", "button", "text area"),
-    "dropdown": ("field", "button", "text"),
-    "text": ("link", "menu item", "button"),
-    "badge": ("button", "text"),
-    "checkbox": ("radio", "switch"),
-    "radio": ("checkbox",),
-    "switch": ("checkbox",),
-    "text area": ("field",),
-}
 
 
 class Seen(msgspec.Struct, array_like=True):
@@ -84,6 +68,10 @@ class Screen:
     instructions: list[tuple[str, list[int]]] = field(default_factory=list)
     pixels: View | None = None
 
+    @property
+    def is_made_up(self):
+        return self.name.isalpha()
+
 
 def read_screens():
     walked = {}
@@ -99,27 +87,31 @@ def read_screens():
                 screen = walked[title]
                 places = range(len(screen.elements))
             else:
-                elements, places = _laid_out([line for line in lines if not line.startswith(">")])
-                screen = Screen(f"{path.stem}: {title}", len(sketched) % HELD_BACK == 0, elements)
+                name, drawn = f"{path.stem}: {title}", [each for each in lines if each[0] != ">"]
+                elements, places = _laid_out(drawn, random.Random(name))
+                screen = Screen(name, crc32(title.encode()) % HELD_BACK == 0, elements)
                 sketched.append(screen)
-            for text, _, numbers in said:
-                screen.instructions.append(
-                    (text.strip(), [places[int(n)] for n in numbers.split()])
-                )
+            for texts, _, numbers in said:
+                meant = [places[int(n)] for n in numbers.split()]
+                screen.instructions += [(text.strip(), meant) for text in texts.split("||")]
     return [*sketched, *walked.values()]
 
 
-def _laid_out(lines):
+def _laid_out(lines, chance):
     """A sketch's elements, with made-up boxes, and the place of each of its numbers."""
     elements, places, open_ = [], {}, []
+    line_px, column_px = chance.choice(LINES_PX), chance.choice(COLUMNS_PX)
     for row, line in enumerate(lines):
-        depth, x, y = (len(line) - len(line.lstrip())) // 2, 0, row * LINE_PX
+        depth, x, y = (len(line) - len(line.lstrip())) // 2, 0, row * line_px
         del open_[depth:]
+        gap_px, in_table = chance.choice(GAPS_PX), any(elements[i].role == "table" for i in open_)
         for cell in line.strip().split(" | "):
             parts = THING.fullmatch(cell.strip()).groupdict("")
             role, text = parts["role"].replace("-", " "), parts["text"].strip() or None
             states = tuple(re.findall(r"\w+", parts["states"]))
-            width = min(TYPE_PX + LETTER_PX * len(text or ""), 4 * COLUMN_PX)
+            width = min(
+                TYPE_PX + LETTER_PX * len(text or ""), column_px - 10 if in_table else WIDEST_PX
+            )
             is_tall = role != "text" or "heading" in states
             box = x, y, x + width, y + TYPE_PX * (1.5 if is_tall else 1)
             parent = open_[-1] if open_ else None
@@ -131,8 +123,8 @@ def _laid_out(lines):
                 places[int(parts["number"])] = len(elements)
             icon = parts["icon"] or None
             elements.append(Element(box, role, text, others, None, icon, states, parent))
-            in_table = any(elements[each].role == "table" for each in open_)
-            x += 0 if role in CONTAINERS else 4 * COLUMN_PX + 20 if in_table else width + TYPE_PX
+            if role not in CONTAINERS:
+                x += column_px if in_table else width + gap_px
     return _finished(elements), places
 
 
@@ -154,10 +146,8 @@ def _view(walked):
     """An object stands for the element that a click on it lands in."""
     if not walked.seen:
         return None
-    boxes = np.reshape([each.box for each in walked.seen], (-1, 4)).astype(float)
-    boxes[:, 2:] = np.maximum(boxes[:, 2:], boxes[:, :2] + 1)
-    fields = {n: [getattr(each, n) for each in walked.seen] for n in Seen.__struct_fields__[1:-1]}
-    found = Detections(boxes, parents=[each.parent for each in walked.seen], **fields)
+    found = as_found(walked.seen)
+    boxes = found.boxes
     holds = np.array([max(s.roles, key=s.roles.get, default="") in CONTAINERS for s in walked.seen])
     middles, standing_for = (boxes[:, :2] + boxes[:, 2:]) / 2, []
     for each in walked.elements:
@@ -172,60 +162,24 @@ def _view(walked):
     return View(found, standing_for)
 
 
-def detections_of(elements):
-    return Detections(
-        np.reshape([each.box for each in elements], (-1, 4)),
-        texts=[(each.text, *each.other_texts, each.name) for each in elements],
-        roles=list(map(roles_of, elements)),
-        states=[each.states for each in elements],
-        icons=[each.icon or None for each in elements],
-        parents=[each.parent for each in elements],
-    )
+def as_found(seen):
+    boxes = np.reshape([each.box for each in seen], (-1, 4)).astype(float)
+    boxes[:, 2:] = np.maximum(boxes[:, 2:], boxes[:, :2] + 1)
+    fields = {n: [getattr(each, n) for each in seen] for n in Seen.__struct_fields__[1:-1]}
+    return Detections(boxes, parents=[each.parent for each in seen], **fields)
 
 
 def whole_view(screen):
     """As a live page gives it."""
-    return View(detections_of(screen.elements), [[at] for at in range(len(screen.elements))])
-
-
-def misread_view(screen, chance: random.Random):
-    """As the finder of pixels might give it: with no hidden names, and with mistakes."""
-    rate = chance.choice([0.03, 0.1, 0.2, 0.3])
-    found = detections_of([msgspec.structs.replace(e, name=None) for e in screen.elements])
-    lost = {role for role in CONTAINERS if chance.random() < 1.5 * rate}
-    for at, each in enumerate(screen.elements):
-        found.roles[at] = _misread_roles(each, rate, chance)
-        found.icons[at] = _misread_icon(each.icon, rate, chance)
-        if each.text and chance.random() < rate / 4:
-            found.texts[at] = (slipped(each.text, chance), *found.texts[at][1:])
-        if chance.random() < rate:
-            found.states[at] = ()
-    view = View(found, [[at] for at in range(len(screen.elements))])
-    return without(view, {at for at, each in enumerate(screen.elements) if each.role in lost})
-
-
-def _misread_roles(element, rate, chance):
-    if element.role in ("letter", "digit"):
-        return role_degrees(only("text")) | {element.role: 1.0}
-    if element.role not in OWNERS:
-        return {element.role: SURE}
-    is_bare_icon = element.text is None and element.icon is not None
-    other = "icon" if is_bare_icon else chance.choice(MISTAKES.get(element.role, [element.role]))
-    odds = chance.uniform(0.5, 3) if chance.random() < 2 * rate else 0.4 * chance.random() ** 4
-    chances = np.zeros(len(OWNERS))
-    chances[OWNERS.index(other)], chances[OWNERS.index(element.role)] = odds, 1
-    return role_degrees(chances) | ({"icon": SURE} if is_bare_icon else {})
-
-
-def _misread_icon(icon, rate, chance):
-    """A few names, among which the right one is mostly first."""
-    if icon is None:
-        return None
-    is_missed = not icon or chance.random() < rate * (0.5 if icon in ICONS else 1.5)
-    degree = 0 if is_missed else 1 - 0.9 * chance.random() ** (4 if icon in ICONS else 1.5)
-    others = chance.sample([*ICONS], 2)
-    named = {name: (1 - degree) * chance.random() ** 2 / at for at, name in enumerate(others, 1)}
-    return {name: d for name, d in (named | {icon: degree}).items() if d >= 0.02}
+    found = Detections(
+        np.reshape([each.box for each in screen.elements], (-1, 4)),
+        texts=[(each.text, *each.other_texts, each.name) for each in screen.elements],
+        roles=list(map(roles_of, screen.elements)),
+        states=[each.states for each in screen.elements],
+        icons=[each.icon or None for each in screen.elements],
+        parents=[each.parent for each in screen.elements],
+    )
+    return View(found, [[at] for at in range(len(screen.elements))])
 
 
 def slipped(text, chance):

@@ -9,11 +9,14 @@ checkpoints in the folder. Figures are for the screens held back.
 """
 
 import argparse
+import multiprocessing
+import os
 import random
 import time
 from collections import defaultdict
 from copy import deepcopy
-from itertools import groupby
+from functools import partial
+from itertools import count
 from pathlib import Path
 from zlib import crc32
 
@@ -30,8 +33,9 @@ from made_up import (
     plain_screen,
     sheet_screen,
 )
+from misreading import Misreader
 from networks import LAYERS, Encoder, Head, pretrained
-from screens import misread_view, read_screens, whole_view, without
+from screens import read_screens, slipped, whole_view, without
 from tokenizers import BertWordPieceTokenizer
 from torch.nn import functional
 from training import fast
@@ -48,11 +52,11 @@ VOCABULARY = load_vocabulary()
 STAGES = {"head": (3500, 2e-3, 0), "both": (10000, 8e-4, 5e-5), "last": (2500, 5e-4, 0)}
 TUNED_LAYERS = 4
 # One screen in this many is kept from the encoder.
-UNSEEN = 5
+UNSEEN = 10
 # The tuned encoder is mixed with the pretrained one, for new wording (Wortsman et al., 2022).
 TUNED_SHARE = 0.7
-WRITTEN, GENERATED = 20, 10  # phrases in a step
-PLAIN_SHARE, CHART_SHARE = 0.1, 0.03
+WRITTEN, GENERATED = 28, 8  # phrases in a step
+PLAIN_SHARE, CHART_SHARE, TYPO_SHARE = 0.1, 0.03, 0.06
 MADE_UP_SHARES = {
     act_screen: 0.13,
     board_screen: 0.03,
@@ -65,7 +69,7 @@ SPARSE_SHARE = 0.12
 # The pieces are listed from the commonest down. Rarer ones are kept only if the texts have them.
 COMMON_PIECES = 13_000
 # Icons and roles recur on every screen, so their vectors are worked out only this often.
-REFRESH = 150
+REFRESH = 300
 REPORT = 500
 
 
@@ -108,12 +112,12 @@ class Model(torch.nn.Module):
     def vectors(self, texts, *, steady):
         """`steady` texts are encoded once, and teach the encoder nothing."""
         found = {words: self.known[words] for words in texts if words in self.known}
-        wanted = sorted({*texts} - {*found}, key=lambda words: (len(words), words))
-        for _, group in groupby(wanted, lambda words: (len(words) - 1).bit_length()):
-            alike = list(group)
+        wanted = sorted({*texts} - {*found}, key=lambda words: (-len(words), words))
+        if wanted:
             with torch.set_grad_enabled(self.training and not steady), fast():
-                rows = self.encoder(*map(torch.from_numpy, pieces_of(alike))).float()
-            found |= {words: row[: 1 + len(words)] for words, row in zip(alike, rows, strict=True)}
+                rows = self.encoder.packed(*map(torch.from_numpy, pieces_of(wanted)))
+            pairs = zip(wanted, rows.float().unbind(), strict=True)
+            found |= {words: row[: 1 + len(words)] for words, row in pairs}
         if steady:
             self.known |= {words: found[words].half() for words in wanted}
         return [found[words].float() for words in texts]
@@ -128,8 +132,7 @@ class Model(torch.nn.Module):
         screen = [vectors[text.words] for text in texts]
         said = [page.against(phrase) for phrase in phrases]
         phrase = self.vectors(list(map(words_of, phrases)), steady=not self.is_tuned)
-        elements = page.elements
-        arrays = page.spans, page.present, elements.slots, elements.weights, elements.facts
+        arrays = page.spans, page.present, *page.elements.inputs.values()
         return (
             padded(phrase),
             padded([torch.ones(len(each.flags)) for each in said]),
@@ -138,6 +141,16 @@ class Model(torch.nn.Module):
             torch.cat([each[1:] for each in screen]),
             *map(torch.from_numpy, arrays),
         )
+
+    def log_odds(self, page, phrases):
+        """The final ones and the first. Phrases of like length go together, to save on padding."""
+        phrase, is_word, flags, likeness, wholes, *screen = self(page, phrases)
+        lengths, parts = is_word.sum(1).long(), []
+        for rows in (order := lengths.argsort()).chunk(3):
+            words = [each[rows, : lengths[rows[-1]]] for each in (is_word, flags, likeness)]
+            said = phrase[rows, : 1 + lengths[rows[-1]]]
+            parts.append(torch.stack(self.head(said, *words, wholes[rows], *screen)))
+        return torch.cat(parts, 1)[:, order.argsort()]
 
 
 def padded(rows):
@@ -185,32 +198,33 @@ def sparse(screen, view, said, chance):
     return {*range(len(found.boxes))} - {*kept}, [each for each in said if is_clear(*each)]
 
 
-def drawn(screens, captions, chance):
+def drawn(screens, captions, misreader, chance):
     """One screen, as some finder gives it, with some of its things gone."""
+    [screen] = chance.choices(screens, [len(each.instructions) for each in screens])
+    captions[:12] = chance.sample(captions, 12)
     if chance.random() < PLAIN_SHARE:
         screen = plain_screen(captions, chance)
-        said = Writer(screen, captions, chance).write(WRITTEN)
+        said = Writer(screen, captions, chance).write(20)
     elif chance.random() < sum(MADE_UP_SHARES.values()):
         [make] = chance.choices([*MADE_UP_SHARES], [*MADE_UP_SHARES.values()])
         screen = make(captions, chance)
         said = screen.instructions
     elif chance.random() < CHART_SHARE:
-        screen = chart_screen(chance.choice(screens), captions, chance)
+        screen = chart_screen(screen, captions, chance)
         said = screen.instructions
     else:
-        screen = chance.choice(screens)
         said = chance.sample(screen.instructions, min(WRITTEN, len(screen.instructions)))
+        said = [(slipped(t, chance) if chance.random() < TYPO_SHARE else t, m) for t, m in said]
         said += Writer(screen, captions, chance).write(GENERATED)
     roll = chance.random()
     if screen.pixels and roll < 0.7:
         view = screen.pixels
     else:
-        view = whole_view(screen) if roll > 0.85 else misread_view(screen, chance)
+        view = whole_view(screen) if roll > 0.85 else misreader.view(screen, chance)
     # With its target gone, an instruction is a near miss in its writer's own words.
     meant = [at for _, each in said for at in each[:1] if screen.elements[at].role in CONTROLS]
     gone = {each for at in meant if chance.random() < 0.06 for each in view.standing_for[at]}
-    is_made_up = screen.name.isalpha()
-    if not is_made_up and chance.random() < SPARSE_SHARE:
+    if not screen.is_made_up and chance.random() < SPARSE_SHARE:
         gone, said = sparse(screen, view, said, chance)
     if len(gone) < len(view.detections.boxes):
         view = without(view, gone)
@@ -219,17 +233,17 @@ def drawn(screens, captions, chance):
 
 
 @torch.no_grad()
-def report(model, screens, captions):
+def report(model, screens, captions, misreader):
     model.eval()
     tally, chance = defaultdict(list), random.Random(0)
     for screen in screens:
         written = "walked" if screen.pixels else "sketched"
-        view = screen.pixels or misread_view(screen, chance)
+        view = screen.pixels or misreader.view(screen, chance)
         generated = Writer(screen, captions, chance).write(6)
         if not (said := [each for each in screen.instructions + generated if words_of(each[0])]):
             continue
         page, phrases, targets = example(view, said)
-        chances = model.head(*model(page, phrases))[0].sigmoid()
+        chances = model.log_odds(page, phrases)[0].sigmoid()
         for at, (row, groups) in enumerate(zip(chances, targets, strict=True)):
             kind, meant = written if at < len(screen.instructions) else "generated", said[at][1]
             best, second = [*row.sort(descending=True)[0].tolist(), 0][:2]
@@ -248,33 +262,37 @@ def report(model, screens, captions):
     model.train()
 
 
-def train(model, stage, screens, captions, folder):
-    """A screen with instructions is drawn more often, and still more if the finder has read it."""
-    steps, *rates = STAGES[stage]
-    written = [screen for screen in screens if screen.instructions]
-    screens = screens + 3 * written + [screen for screen in written if screen.pixels]
-    upper = list(model.encoder.layers[LAYERS - TUNED_LAYERS :].parameters())
-    model.is_tuned, model.known = rates[1] > 0, {}
-    for weight in upper:
-        weight.requires_grad = model.is_tuned
-    groups = [{"params": model.head.parameters()}, {"params": upper, "weight_decay": 0}]
-    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.03, fused=True)
+def train(model, stage, draw, folder, workers):
+    """The workers share the weights, and take no turns (Recht et al., 2011)."""
     checkpoint, done = folder / f"{stage}.pt", 0
     if checkpoint.exists():
-        weights, state, done = torch.load(checkpoint)
-        model.load_state_dict(weights)
-        optimizer.load_state_dict(state)
+        weights, done = torch.load(checkpoint)
+        model.load_state_dict(weights, strict=False)
+    model.is_tuned, model.known = STAGES[stage][2] > 0, {}
+    model.encoder.layers[LAYERS - TUNED_LAYERS :].requires_grad_(model.is_tuned)
+    shared = model.share_memory(), stage, draw, checkpoint, multiprocessing.Value("i", done)
+    torch.multiprocessing.start_processes(work, shared, workers, start_method="fork")
+    return done < STAGES[stage][0]
+
+
+def work(_, model, stage, draw, checkpoint, done):
+    steps, *rates = STAGES[stage]
+    tuned = {"params": model.encoder.layers.parameters(), "weight_decay": 0}
+    groups = [{"params": model.head.parameters()}, tuned]
+    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.03, fused=True)
     losses, start = [], time.monotonic()
-    for step in range(done + 1, steps + 1):
-        if model.is_tuned and step % REFRESH == 0:
+    for own_step in count(1):
+        with done.get_lock():
+            step = done.value = done.value + 1
+        if step > steps:
+            return
+        if model.is_tuned and own_step % REFRESH == 0:
             model.known = {}
         for group, rate in zip(optimizer.param_groups, rates, strict=True):
-            group["lr"] = rate * min(step / 100, 1.0, 2 * (1.02 - step / steps))
-        chance = random.Random(f"{stage} {step}")
-        captions[:12] = chance.sample(captions, 12)
-        if (drawing := drawn(screens, captions, chance)) is not None:
+            group["lr"] = rate * min(own_step / 50, 1.0, 2 * (1.02 - step / steps))
+        if (drawing := draw(random.Random(f"{stage} {step}"))) is not None:
             page, phrases, targets = drawing
-            final, first = model.head(*model(page, phrases))
+            final, first = model.log_odds(page, phrases)
             loss, _ = loss_of(final, targets)
             optimizer.zero_grad()
             (loss + 0.3 * loss_of(first, targets)[1]).backward()
@@ -282,17 +300,20 @@ def train(model, stage, screens, captions, folder):
             optimizer.step()
             losses.append(loss.item())
         if step % REPORT == 0:
-            torch.save((model.state_dict(), optimizer.state_dict(), step), checkpoint)
+            learned = {n: w for n, w in model.state_dict().items() if ".pieces." not in n}
+            torch.save((learned, step), checkpoint)
             seconds = time.monotonic() - start
             print(f"{stage} {step}: loss {np.mean(losses):.3f}, {seconds:.0f} s", flush=True)
             losses = []
-    return done < steps
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="takes the checkpoints")
-    folder = parser.parse_args().folder
+    parser.add_argument("--workers", type=int, default=os.cpu_count())
+    options = parser.parse_args()
+    folder = options.folder
+    torch.set_num_threads(1)
     folder.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
     screens = read_screens()
@@ -304,7 +325,7 @@ def main():
     captions = [text for text in captions if len(text) < 30 and words_of(text)]
     unseen = [each for each in screens if crc32(each.name.encode()) % UNSEEN == 0]
     seen = [each for each in screens if crc32(each.name.encode()) % UNSEEN]
-    model = Model()
+    model, misreader = Model(), Misreader(screens)
     untuned = deepcopy(model.encoder.state_dict())
     for stage, own in zip(STAGES, [screens, seen, unseen], strict=True):
         if own is unseen:
@@ -312,8 +333,8 @@ def main():
             model.encoder.load_state_dict(
                 {n: untuned[n].lerp(tuned[n], TUNED_SHARE) for n in tuned}
             )
-        if train(model, stage, own, captions, folder):
-            report(model, held_back, captions)
+        if train(model, stage, partial(drawn, own, captions, misreader), folder, options.workers):
+            report(model, held_back, captions, misreader)
     page, phrases, _ = example(whole_view(screens[0]), screens[0].instructions[:1])
     with torch.no_grad():
         export(model.eval(), pieces_of(page.words), model(page, phrases))

@@ -13,7 +13,7 @@ from singleout.vision import flat
 from singleout.vision.boxes import window
 from singleout.vision.combine import placed, with_text
 from singleout.vision.detections import Detections, measure_detections
-from singleout.vision.measurements import Measurements
+from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.reading import Picture
 from singleout.vision.region import Box, Image
 
@@ -47,6 +47,10 @@ def _look_within(
     if options.has_own_objects:
         things = measured(_own(picture, options))
         things = _with_views(things, picture.rgb, options) if options.detect else things
+    elif _is_screen_with_models(options, kind):
+        return _with_pictures(
+            measured(_controls(picture.rgb, options, kind, box)), picture.rgb, options
+        )
     elif options.uses_models:
         things = measured(_detected(picture.rgb, options))
     elif options.text:
@@ -96,6 +100,20 @@ def _with_views(things: Measurements, image_rgb: Image, options: Options) -> Mea
     from singleout.vision.models.finder import views_of
 
     return replace(things, features=views_of(image_rgb, options.models, things.xyxy))
+
+
+def _is_screen_with_models(options: Options, kind: Kind) -> bool:
+    is_open = options.nouns is None and options.kind == "auto"
+    return bool(options.text and options.detect) and is_open and kind.is_screen
+
+
+def _with_pictures(screen: Measurements, image_rgb: Image, options: Options) -> Measurements:
+    """The models look at a screen's pictures, and at nothing else."""
+    from singleout.vision.models.finder import views_of
+
+    is_picture = screen.fits.get("picture", np.zeros(len(screen))) >= NAMED
+    views = iter(views_of(image_rgb, options.models, screen.xyxy[is_picture]))
+    return replace(screen, features=[next(views) if each else None for each in is_picture])
 
 
 def _detected(image_rgb: Image, options: Options) -> Detections:

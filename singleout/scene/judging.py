@@ -20,7 +20,11 @@ Judge = Callable[[Any, str], Any]
 def judges_for(measured: Measurements, own: Judge | None) -> list[Judge]:
     """Those that take any words, in the order in which they are asked."""
     judges = [] if own is None else [own]
-    if has_matcher(measured):
+    if has_matcher(measured) and _has_pictures(measured):
+        from singleout.judges.screen.pictures import judge_with_pictures
+
+        judges.append(judge_with_pictures)
+    elif has_matcher(measured):
         from singleout.judges.screen import judge_screen
 
         judges.append(judge_screen)
@@ -35,6 +39,12 @@ def judges_for(measured: Measurements, own: Judge | None) -> list[Judge]:
 
 def has_matcher(measured: Measurements) -> bool:
     return bool(measured.roles) and has_extra("ocr")
+
+
+def _has_pictures(measured: Measurements) -> bool:
+    """Whether the pretrained models have looked at some of a screen's things, and no others."""
+    kinds = {each is None or hasattr(each, "photograph") for each in measured.features or ()}
+    return kinds == {True} and any(measured.features or ()) and not has_views(measured)
 
 
 def ask(scene: Any, judges: Sequence[Judge], description: str) -> Degrees | None:

@@ -94,7 +94,8 @@ class LazyScene:
         options = self._options
         if options.text is not None:
             return options.text
-        undecided = options.kind == "auto" and not (options.has_own_objects or options.uses_models)
+        is_sought = options.nouns is not None or (options.detect and self._kind.live is None)
+        undecided = options.kind == "auto" and not (options.has_own_objects or is_sought)
         return undecided and _can_read() and self._kind.is_screen
 
     @property

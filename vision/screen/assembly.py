@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from singleout.vision import masks
-from singleout.vision.boxes import areas, shared_area
-from singleout.vision.region import Floats, Image, Region
+from singleout.vision.boxes import areas, enclosing, shared_area
+from singleout.vision.region import Box, Floats, Image, Region
 from singleout.vision.roles import CUT, ENTRIES, STATES, TOGGLES
 from singleout.vision.screen import regions
 from singleout.vision.screen.elements import LABELLED, SHAPE_SLACK, Element, only
@@ -28,6 +28,8 @@ ALSO = {
 # So readily a control that shows one character is called a letter or a digit.
 KEY_CHARACTER = 0.7
 UNREAD_LENGTH = 2
+# An icon may be read as so many letters, and is no wider than this many times its height.
+ICON_LETTERS, WIDEST_ICON = 2, 1.4
 # In heights of a line: a space between words, after which more may have been cut off.
 LAST_GAP = 0.3
 # Marks that say a field is required, or that its value follows.
@@ -55,6 +57,9 @@ def widgets_of(image_rgb: Image, element: Element, runs: list[Run], slack_px: in
     kind, roles = "cell" if face == "cell" else role, _roles(element, region, words)
     states |= {CUT: 1.0} if _is_cut(runs, image_rgb.shape[1]) else {}
     widget = Widget(region, kind, roles, words, (), states, element.icons, drawn=is_drawn)
+    mark = enclosing(element.texts) if element.texts else region.xyxy
+    if role in ("button", "icon") and not element.icons and _may_be_icon(words, mark):
+        widget.icons = [mark]
     if face and role in LABELLED:
         return [widget, *_label(widget, runs), *_end_buttons(image_rgb, widget, slack_px)]
     return [widget, *_links(image_rgb, runs)] if role in ("text", "link") else [widget]
@@ -73,6 +78,12 @@ def _roles(element: Element, region: Region, words: str | None) -> dict[str, flo
         is_bare = element.role == "text" and not element.face
         roles["digit" if words.isdigit() else "letter"] = 1.0 if is_bare else KEY_CHARACTER
     return roles
+
+
+def _may_be_icon(words: str | None, box: Box) -> bool:
+    """The reader takes an icon for a character or two, or for nothing, and a "B" may be bold."""
+    is_square = box[2] - box[0] <= WIDEST_ICON * (box[3] - box[1])
+    return is_square and len(words or "") <= ICON_LETTERS and not (words or "").isdigit()
 
 
 def _is_cut(runs: Sequence[Run], width: int) -> bool:

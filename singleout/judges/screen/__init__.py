@@ -81,15 +81,13 @@ def _with_cut_captions(chances: Floats, words: Words, measured: Measurements) ->
 
 def _read(scene: Judged) -> tuple[Page, dict[str, np.ndarray]]:
     page = Page(elements_of(scene.measured, scene.vocabulary))
-    vectors, elements = _vectors(page.words), page.elements
+    vectors = _vectors(page.words)
     return page, {
         "texts": np.array([each[0] for each in vectors]),
         "words": np.concatenate([each[1:] for each in vectors]),
         "spans": page.spans,
         "present": page.present,
-        "slots": elements.slots,
-        "weights": elements.weights,
-        "facts": elements.facts,
+        **page.elements.inputs,
     }
 
 

@@ -15,7 +15,8 @@ from singleout.vision.roles import CONTAINERS, ROLES, STATES
 
 # Each field, with the most texts that it holds. The first four are the thing's own.
 FIELDS = {"caption": 2, "value": 2, "icon": 3, "role": 2}
-FIELDS |= {"row": 8, "near": 3, "above": 3, "column": 1, "heading": 3, "card": 6, "within": 3}
+FIELDS |= {"row": 8, "near": 3, "above": 3, "column": 3, "heading": 3, "card": 6, "within": 3}
+FIELDS |= {"left": 1, "right": 1, "below": 1}
 CARDS = ("card", "dialog", "banner")
 FACTS = len(ROLES) + len(STATES) + 4
 MOST_WORDS = 20
@@ -25,6 +26,8 @@ HEADING_WORDS, HEADING_HEIGHT = 6, 1.2
 # its heading a thing may start.
 NEAR, OUTDENT = 2.0, 3.0
 FAINTEST_ROLE = 0.2
+# Each thing hears how well so many of the nearest fit, and is told this many facts of their places.
+NEIGHBOURS, PLACINGS = 6, 7
 # Things are compared with all the texts this many at a time, which bounds memory.
 BATCH = 256
 
@@ -55,6 +58,7 @@ class Elements:
 
     `slots` has a row for each, with the numbers of its `texts`, field after field. `weights` says
     how much each of those counts, and is 0 for an empty slot. `facts` are its roles and states.
+    `placings` say where each of its `neighbours` lies, and are 0 where it has too few.
     """
 
     indices: Ints
@@ -62,6 +66,13 @@ class Elements:
     slots: NDArray[np.int64]
     weights: Singles
     facts: Singles
+    neighbours: NDArray[np.int64]
+    placings: Singles
+
+    @property
+    def inputs(self) -> dict[str, np.ndarray]:
+        names = "slots", "weights", "facts", "neighbours", "placings"
+        return {name: getattr(self, name) for name in names}
 
 
 def elements_of(measured: Measurements, vocabulary: Words) -> Elements:
@@ -69,19 +80,41 @@ def elements_of(measured: Measurements, vocabulary: Words) -> Elements:
     numbers = {NOTHING: 0}
     slots = np.zeros((len(screen.indices), sum(FIELDS.values())), np.int64)
     weights = np.zeros(slots.shape, np.float32)
+    neighbours = np.zeros((len(slots), NEIGHBOURS), np.int64)
+    placings = np.zeros((*neighbours.shape, PLACINGS), np.float32)
     for start in range(0, len(slots), BATCH):
         rows = np.arange(start, min(start + BATCH, len(slots)))
         around = screen.surroundings(rows)
+        neighbours[rows, : len(slots)], placings[rows, : len(slots)] = screen.neighbours(rows)
         for at, row in enumerate(rows.tolist()):
             fields = screen.own(row) | {name: each[at] for name, each in around.items()}
-            fields["heading"] = screen.titles(row) + fields["heading"]
+            fields["heading"] = screen.titles(row) + fields.get("heading", [])
             first = 0
             for name, most in FIELDS.items():
-                for slot, (text, weight) in enumerate(fields[name][:most], first):
+                for slot, (text, weight) in enumerate(fields.get(name, [])[:most], first):
                     slots[row, slot] = numbers.setdefault(text, len(numbers))
                     weights[row, slot] = weight
                 first += most
-    return Elements(screen.indices, list(numbers), slots, weights, screen.facts())
+    return Elements(
+        screen.indices, list(numbers), slots, weights, screen.facts(), neighbours, placings
+    )
+
+
+class _Pairs:
+    """How each of `theirs` lies from each of `mine`. The `gap` is in `unit`s."""
+
+    def __init__(self, mine: Floats, theirs: Floats, unit: float) -> None:
+        mine = mine[:, None]
+        ends = np.minimum(mine[..., 2:], theirs[:, 2:])
+        self.overlap = ends - np.maximum(mine[..., :2], theirs[:, :2])
+        self.gap = np.hypot(*np.moveaxis(np.minimum(self.overlap, 0), -1, 0)) / unit
+        self.closeness = 1 / (1 + self.gap / NEAR)
+        self.is_level = self.overlap[..., 1] > np.minimum(_heights(mine), _heights(theirs)) / 2
+        self.is_stacked = self.overlap[..., 0] > 0
+        middles = (mine[..., :2] + mine[..., 2:]) / 2
+        self.is_left = theirs[:, 0] + theirs[:, 2] < 2 * middles[..., 0]
+        self.is_before = theirs[:, 3] <= middles[..., 1]
+        self.is_after = theirs[:, 1] >= middles[..., 1]
 
 
 class _Screen:
@@ -100,8 +133,8 @@ class _Screen:
         )
         self.xyxy = measured.xyxy[self.indices]
         self.captions = [self._captions(index) for index in self.indices.tolist()]
-        is_container = np.isin(self.kinds[self.indices], CONTAINERS)
-        self.worded = np.flatnonzero(np.array(list(map(bool, self.captions)), bool) & ~is_container)
+        self.is_leaf = ~np.isin(self.kinds[self.indices], CONTAINERS)
+        self.worded = np.flatnonzero(np.array(list(map(bool, self.captions)), bool) & self.is_leaf)
 
     def own(self, row: int) -> dict[str, list[Entry]]:
         index, vocabulary = int(self.indices[row]), self.vocabulary
@@ -127,40 +160,53 @@ class _Screen:
     def surroundings(self, rows: Ints) -> dict[str, list[list[Entry]]]:
         """For each field that other things fill, the entries of each of these rows."""
         if not len(self.worded):
-            return {name: [[]] * len(rows) for name in list(FIELDS)[4:-1]}
+            return {}
         mine, theirs = self.xyxy[rows, None], self.xyxy[self.worded]
-        overlap = np.minimum(mine[..., 2:], theirs[:, 2:]) - np.maximum(
-            mine[..., :2], theirs[:, :2]
-        )
-        gap = np.hypot(*np.moveaxis(np.minimum(overlap, 0), -1, 0)) / self.unit
-        closeness = 1 / (1 + gap / NEAR)
+        pairs = _Pairs(self.xyxy[rows], theirs, self.unit)
+        gap, closeness, is_level = pairs.gap, pairs.closeness, pairs.is_level
         is_other = rows[:, None] != self.worded
-        in_row, in_card, in_scope = (
+        in_row, in_card, in_scope, in_table = (
             holders[rows, None] == holders[self.worded] for holders in self.holders
         )
-        has_row, has_card, has_scope = (holders >= 0 for holders in self.holders)
-        is_level = overlap[..., 1] > np.minimum(_heights(mine), _heights(theirs)) / 2
-        is_before = theirs[:, 3] <= (mine[..., 1] + mine[..., 3]) / 2
-        is_above = is_before & (overlap[..., 0] > 0)
+        has_row, has_card, has_scope, has_table = (holders >= 0 for holders in self.holders)
+        is_above = pairs.is_before & pairs.is_stacked
         in_row &= np.where(has_row[rows, None], True, is_level & in_scope)
-        heads = is_before & (theirs[:, 0] < mine[..., 0] + OUTDENT * self.unit) & self.is_heading
+        heads = pairs.is_before & (theirs[:, 0] < mine[..., 0] + OUTDENT * self.unit)
+        heads &= self.is_heading
         heads &= ~has_row[self.worded] & (in_scope | ~has_scope[self.worded])
         # A row or a card goes by its first words, so those are kept where there are too many.
         order = np.broadcast_to(np.arange(len(self.worded)), gap.shape)
         rise = mine[..., 1] - theirs[:, 3]
-        is_column = is_above & self.is_heading & has_row[self.worded] & has_row[rows, None]
+        # A table's headings may not look like ones, so its first cells count for something too.
+        is_title = self.is_heading & has_row[self.worded] & has_row[rows, None]
+        is_column = is_above & (is_title | in_table & has_table[rows, None])
+        depth = np.where(is_title, -closeness, theirs[:, 1] - self.xyxy[:, 1].min())
         choices = {
             "row": (in_row, order, np.where(has_row[rows, None], 1.0, 0.5 + closeness / 2)),
             "near": (is_other, gap, closeness),
             "above": (is_above, gap, closeness**0.5),
-            "column": (is_column, gap - overlap[..., 0] / self.unit, np.ones(gap.shape)),
+            "column": (is_column, depth, np.where(is_title, 1.0, 0.5)),
             "heading": (heads, rise, np.ones(gap.shape)),
             "card": (in_card & has_card[rows, None], order, np.ones(gap.shape)),
+            "left": (is_level & pairs.is_left, gap, closeness**0.5),
+            "right": (is_level & ~pairs.is_left, gap, closeness**0.5),
+            "below": (pairs.is_after & pairs.is_stacked, gap, closeness**0.5),
         }
         return {
             name: self._nearest(allowed & is_other, distance, weight, FIELDS[name])
             for name, (allowed, distance, weight) in choices.items()
         }
+
+    def neighbours(self, rows: Ints) -> tuple[Ints, Floats]:
+        """The nearest things to each of these rows, and where each lies."""
+        pairs = _Pairs(self.xyxy[rows], self.xyxy, self.unit)
+        allowed = self.is_leaf & (rows[:, None] != np.arange(len(self.xyxy)))
+        chosen = _least(allowed, pairs.gap, NEIGHBOURS)
+        sides = pairs.is_level, pairs.is_stacked, pairs.is_left, pairs.is_before, pairs.is_after
+        placings = [
+            np.take_along_axis(each, chosen, 1) for each in (allowed, pairs.closeness, *sides)
+        ]
+        return chosen, np.stack(placings, axis=2) * placings[0][..., None]
 
     def facts(self) -> Singles:
         measured, rows = self.measured, self.indices
@@ -180,7 +226,8 @@ class _Screen:
 
     @cached_property
     def unit(self) -> float:
-        return max(float(np.median(_heights(self.xyxy[self.worded]))), 1.0)
+        measures = self.xyxy[self.worded] if len(self.worded) else self.xyxy
+        return max(float(np.median(_heights(measures))), 1.0)
 
     @cached_property
     def is_heading(self) -> Mask:
@@ -194,18 +241,18 @@ class _Screen:
 
     @cached_property
     def holders(self) -> tuple[Ints, ...]:
-        """Each thing's row, its card and its scope, or -1. A container is its own."""
+        """Each thing's row, its card, its scope and its table, or -1. A container is its own."""
         scopes = tuple(kind for kind in CONTAINERS if kind not in ("row", "table", "toolbar"))
         lines = [[index, *self._ancestors(index)] for index in self.indices.tolist()]
         return tuple(
             np.array([next((i for i in line if self.kinds[i] in kinds), -1) for line in lines])
-            for kinds in (("row",), CARDS, scopes)
+            for kinds in (("row",), CARDS, scopes, ("table",))
         )
 
     def _nearest(
         self, allowed: Mask, distance: Floats, weight: Floats, most: int
     ) -> list[list[Entry]]:
-        chosen = np.argsort(np.where(allowed, distance, np.inf), axis=1, kind="stable")[:, :most]
+        chosen = _least(allowed, distance, most)
         weights = np.take_along_axis(weight * allowed, chosen, axis=1).tolist()
         return [
             [(self.captions[row][0], each) for row, each in zip(*pair, strict=True) if each]
@@ -235,6 +282,10 @@ class _Screen:
         while parents is not None and (index := int(parents[index])) >= 0:
             found.append(index)
         return found
+
+
+def _least(allowed: Mask, distance: Floats, most: int) -> Ints:
+    return np.argsort(np.where(allowed, distance, np.inf), axis=1, kind="stable")[:, :most]
 
 
 def _heights(xyxy: Floats) -> Floats:

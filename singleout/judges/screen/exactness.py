@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from singleout.judges.spelling import letters, outline
 
 _DENIALS = frozenset(map(outline, ["don't", "dont", "not", "never"]))
-_POINTING = frozenset(["tap", "click", "press", "touch", "hit", "select", "choose"])
+POINTING = frozenset(["tap", "click", "press", "touch", "hit", "select", "choose"])
 _SHORTEST_PIECE = 3
 _DO = outline("do")
 
@@ -36,7 +36,7 @@ def is_just(said: Sequence[str], caption: Sequence[str]) -> bool:
     >>> is_just(["tap", "save", "as"], ["Save", "as"]), is_just(["undo", "Save"], ["Save"])
     (True, False)
     """
-    rest = said[1:] if said[0].casefold() in _POINTING else said
+    rest = said[1:] if said[0].casefold() in POINTING else said
     return list(map(letters, caption)) in (list(map(letters, said)), list(map(letters, rest)))
 
 
