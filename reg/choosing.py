@@ -10,7 +10,7 @@ from singleout.reg.building.frames import Frame
 from singleout.reg.building.parser import Parse, Variant, parser_for
 from singleout.reg.meaning.evaluator import Evaluator
 from singleout.reg.parsing.lexicon import Lexicon
-from singleout.reg.verdict import GOOD_FIT
+from singleout.reg.verdict import GOOD_FIT, candidates
 
 # A reading that takes a measured word for part of a caption must fit about as well as the other.
 AS_WELL = 0.05
@@ -86,14 +86,19 @@ class Chooser:
     def _as_names(self, text: str) -> list[Variant]:
         """Words that the grammar can measure may yet be a caption: all of them, or the last."""
         words = self._content_of(text)
-        named = self._content_of(self.frame(text, None).name or text)
-        unlike_roles = frozenset(word for word in named if not self._domain.is_role(word))
-        variants = [Variant((goals.whole(text),), written=unlike_roles or named)]
+        unlike_roles = frozenset(word for word in words if not self._domain.is_role(word))
+        variants = [Variant((goals.whole(text),), written=unlike_roles or words)]
+        if _ARTICLES.isdisjoint(goals.words_in(text)):  # "go to menu"
+            variants.append(Variant((goals.whole(text),), written=goals.words_in(text.split()[-1])))
         phrase = self._open.parse_goal(text).phrase
         for part in phrase:
             if isinstance(part, x.Described) and len(phrase) > 1:
                 variants.append(Variant(phrase, written=self._content_of(part.words)))
-        return [v for v in variants if any(v.written <= each <= words for each in self._shown)]
+        return [
+            v
+            for v in variants
+            if v.written and any(v.written <= each <= words for each in self._shown)
+        ]
 
     @cached_property
     def _shown(self) -> set[frozenset[str]]:
@@ -102,7 +107,7 @@ class Chooser:
     def _settled(self, parse: Parse) -> Parse:
         """Words that a thing shows are its name. Otherwise they are measured."""
         best_fit = self._best_fit
-        measured = [each for each in parse.variants if not each.written]
+        measured = [self._trusted(each) for each in parse.variants if not each.written]
         fit = max(best_fit(each.phrase) for each in measured)
         shown = filter(None, (self._where_written(v) for v in parse.variants if v.written))
         named = [each for each in shown if best_fit(each.phrase) >= GOOD_FIT]
@@ -113,6 +118,15 @@ class Chooser:
         goal = chosen[0].destination
         settled = goal and (self._settled(goal) if goal.variants[-1].written else goal)
         return parse._replace(variants=tuple(each._replace(destination=settled) for each in chosen))
+
+    def _trusted(self, variant: Variant) -> Variant:
+        """ "The last" or "the highest" implies several. If one alone fits, it may be their heading."""
+        kinds = set(map(type, variant.phrase))
+        if not {x.Described, x.Extreme} <= kinds or x.Not in kinds:  # "at the top" implies none
+            return variant
+        ranked = self._evaluator.read(variant.phrase).up_to(x.RANKED)
+        is_alone = len(candidates(ranked.degrees)) == 1
+        return variant._replace(trust=WITHOUT_MEASURES) if is_alone else variant
 
     def _best_fit(self, phrase: x.Phrase) -> float:
         """A plural may be what an act is done to, as in "lock the cells", and so fit no group."""

@@ -25,7 +25,7 @@ IMPLAUSIBILITY = 0.5
 # The log odds of a referent that a reading cannot mean.
 IMPOSSIBLE = -1000.0
 # A finder misses a control's state about this many times as often as it misses a control.
-STATES_MISSED = 6
+STATES_MISSED = 4
 
 
 class Interpretation:
@@ -62,6 +62,7 @@ class Interpretation:
             all(each.complete for each in self._plurals if each),
             self._unrefuted(),
             self._evaluator.best_judged(self._readings[self._best]),
+            among_rivals=bool(self._evaluator.domain.roles),
         )
         self.decision = decide(self.grounds)
 
@@ -121,9 +122,10 @@ class Interpretation:
 
     @cached_property
     def _best(self) -> int:
-        """The likeliest reading that fits something."""
-        fits = (each.max(initial=0) >= GOOD_FIT for each in self._each)
-        return next((at for at, is_good in enumerate(fits) if is_good), 0)
+        """The likeliest reading that fits something or, failing that, that has any referent."""
+        fits = [at for at, each in enumerate(self._each) if each.max(initial=0) >= GOOD_FIT]
+        possible = [at for at, each in enumerate(self._plurals) if each is None or each.members]
+        return next(iter(fits or possible), 0)
 
     @property
     def reading(self) -> Reading:

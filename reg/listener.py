@@ -123,6 +123,7 @@ class Listener:
             lambda: self.beliefs(self.evidence(reading)),
             reading.domain.completeness,
             judged=self.evaluator.best_judged(reading),
+            among_rivals=bool(reading.domain.roles),
         )
         return decide(evidence).verdict == "unique"
 

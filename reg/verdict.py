@@ -24,7 +24,8 @@ POSSIBLE, TOO_OFTEN = 0.08, 0.18
 # chance of there being one to be under the second.
 PROMISED, RULED_OUT = 0.77, 0.35
 # It also needs a judge, if one was asked, to give something this chance of being as described.
-BORNE_OUT = 0.85
+# A judge that weighs the things against each other has allowed for rivals, and needs the second.
+BORNE_OUT, BORNE_OUT_AMONG_RIVALS = 0.85, 0.75
 # The log odds that what is meant was seen: each cue's weight. docs/figures.md says how they
 # were fitted.
 WEIGHTS = {"base": 0.8, "fit": 0.53, "certainty": 0.26, "doubtful_rival": -2.0}
@@ -44,7 +45,7 @@ class Evidence:
     whatever is meant was found at all. `members` are the objects of each referent, if any has
     several. Unless those groups are `exhaustive`, another may be meant as well. Something
     has the degree `unrefuted` for all of the phrase that could be shown false. `judged` is the best
-    chance that judges gave anything of fitting its description.
+    chance that judges gave anything of fitting its description, each alone or `among_rivals`.
     """
 
     degrees: Degrees
@@ -56,6 +57,7 @@ class Evidence:
     exhaustive: bool = True
     unrefuted: float = 0.0
     judged: float = 1.0
+    among_rivals: bool = False
 
     @cached_property
     def beliefs(self) -> Degrees:
@@ -85,6 +87,7 @@ def decide(evidence: Evidence) -> Decision:
         log_odds = sum(weighed) + UNSEEN * (1 - evidence.completeness)
         confidence = chance_among_fits(evidence, best) / (1 + math.exp(-log_odds))
 
+    needed = BORNE_OUT_AMONG_RIVALS if evidence.among_rivals else BORNE_OUT
     verdict: Verdict = "unsure"
     if not evidence.understood:
         verdict = "not_understood"
@@ -93,7 +96,7 @@ def decide(evidence: Evidence) -> Decision:
         verdict = "no_match" if 1 - chance_of_none < RULED_OUT else "unsure"
     elif np.count_nonzero(evidence.certainty[fitting] >= GOOD_FIT) > 1 or not evidence.exhaustive:
         verdict = "ambiguous"
-    elif len(fitting) == 1 and confidence >= PROMISED and evidence.judged >= BORNE_OUT:
+    elif len(fitting) == 1 and confidence >= PROMISED and evidence.judged >= needed:
         is_group = evidence.members is not None and len(evidence.members[fitting[0]]) > 1
         verdict = "group" if is_group else "unique"
     return Decision(verdict, fitting, best, confidence)

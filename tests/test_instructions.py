@@ -181,3 +181,13 @@ def test_a_screen_has_no_depth_and_a_verb_is_no_place():
     scene = controls([("text", "Home"), ("text", "Basket"), ("button", "Back"), ("text", "Sum")])
     assert scene.resolve("back to the basket").ranking[0] == 2
     assert scene.resolve("Centre the text").verdict != "unique"
+
+
+def test_a_rank_among_one_thing_promises_nothing():
+    scene = controls([("text", "Total")], [("text", "45")], [("text", "12")])
+    assert scene.resolve("Click the highest total").verdict != "unique"
+
+
+def test_a_caption_in_capitals_is_a_rival_of_its_quotation():
+    scene = controls([("tab", "Recorder"), ("tab", "RECORDER")])
+    assert scene.resolve('Tap "Recorder"').degrees[1] > 0

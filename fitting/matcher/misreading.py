@@ -17,8 +17,9 @@ from singleout.vision.screen.widgets import SURE
 # How often a screen's things are misread. The finder's own rate is about the mean of these.
 RATES = 0.02, 0.08, 0.15, 0.25
 # How often each mistake is made, in those rates.
-ROLE, ICON, RARE_ICON, SLIP, SPLIT, UNLABELLED, LOST_CONTAINER = 1.5, 0.8, 2, 0.3, 0.5, 1.2, 2
+ROLE, ICON, RARE_ICON, SLIP, SPLIT, UNLABELLED, LOST_CONTAINER = 1.5, 0.8, 2, 0.3, 0.5, 1.2, 3.5
 SCRAWL, STRAY = 0.5, 0.8
+LOST_STATES = defaultdict(lambda: 1.5, selected=4)
 # An icon or a role with this degree is plainly what it is called.
 PLAIN = 0.6
 
@@ -67,7 +68,7 @@ class Misreader:
             text = slipped(text, chance)
         elif not text and element.icon is not None and chance.random() < SCRAWL * rate:
             text = chance.choice(self.scrawls)
-        states = dict.fromkeys(element.states, 1.0) if chance.random() > rate else {}
+        states = {s: 1.0 for s in element.states if chance.random() > LOST_STATES[s] * rate}
         roles = self._roles(element.role, bool(element.text), rate, chance)
         icons = {} if element.icon is None else self._icons(element.icon, rate, chance)
         return Seen(element.box, [text, *element.other_texts], roles, states, icons, parent)

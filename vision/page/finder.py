@@ -14,8 +14,8 @@ from singleout.vision.screen import detections_of, name_glyphs, widgets_in
 from singleout.vision.screen.regions import body_in, filled_box
 from singleout.vision.screen.widgets import Widget, within
 
-# A page may have drawn something with no element of its own.
-COMPLETENESS = 0.99
+# A page may have drawn something with no element of its own, or an icon that is wrongly named.
+COMPLETENESS = 0.95
 # A smaller picture has nothing in it to read, in CSS pixels.
 SMALLEST_PICTURE = 48
 

@@ -32,8 +32,8 @@ from singleout.vision.screen.widgets import Widget, are_within
 
 __all__ = ["detections_of", "find_widgets", "name_glyphs", "widgets_in"]
 
-# The share of what people mean that is found, in screenshots of real applications.
-COMPLETENESS = 0.93
+# The share of what people mean that is found and rightly named, in screenshots of real programs.
+COMPLETENESS = 0.88
 # How far the part network's boxes may be out, in its own pixels.
 SLACK_PX = 2
 # From this chance of being in play, a thing is fully believed in.

@@ -32,8 +32,9 @@ LENGTH_STEPS = 2.5
 # Every screen has the names of roles and icons, and an app's screens share their captions.
 REMEMBERED = 2000
 NEGLIGIBLE = 0.001
-# The share of the doubt in the best guess that is left, if the words are just its caption.
-DOUBT_IF_EXACT = 0.3
+# The share of the doubt in the best guess that is left, if the words are just its caption. So it is
+# for any other with the second share of its chance.
+DOUBT_IF_EXACT, AS_GOOD = 0.3, 0.9
 # The least and the greatest chance of a caption that is cut off, and may be what is said.
 MAY_BE_CUT = 0.45, 0.7
 _known: dict[Words, Singles] = {}
@@ -64,9 +65,10 @@ def judge_screen(scene: Judged, description: str) -> Floats | None:
             is_misquoted = any(misquotes(each, caption, each in exact) for each in quotes)
             if is_misquoted or contradicts(words, caption):
                 chances[index] = 0
-    best = int(chances.argmax())
-    if scene.measured.texts and is_just(words, words_of(scene.measured.texts[best] or "")):
-        chances[best] = 1 - (1 - chances[best]) * DOUBT_IF_EXACT
+    texts = scene.measured.texts or ()
+    for index in np.flatnonzero(chances >= AS_GOOD * chances.max()).tolist() if texts else ():
+        if chances[index] and is_just(words, words_of(texts[index] or "")):
+            chances[index] = 1 - (1 - chances[index]) * DOUBT_IF_EXACT
     return _with_cut_captions(chances, words, scene.measured)
 
 

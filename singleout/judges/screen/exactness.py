@@ -62,9 +62,12 @@ def misquotes(quoted: Sequence[str], caption: Sequence[str], is_shown: bool = Fa
     (True, False)
     >>> misquotes(["reports"], ["Reports"], is_shown=True)
     True
+    >>> misquotes(["Reports"], ["REPORTS"], is_shown=True)
+    False
     """
     is_akin = list(map(outline, quoted)) == list(map(outline, caption))
-    spelled = str if is_shown else letters
+    is_styled = "".join(caption).isupper()  # a tab may show any caption in capitals
+    spelled = str if is_shown and not is_styled else letters
     return is_akin and list(map(spelled, quoted)) != list(map(spelled, caption))
 
 
