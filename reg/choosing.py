@@ -9,7 +9,7 @@ from singleout.reg.building import goals
 from singleout.reg.building.frames import Frame
 from singleout.reg.building.parser import Parse, Variant, parser_for
 from singleout.reg.meaning.evaluator import Evaluator
-from singleout.reg.parsing.lexicon import Lexicon
+from singleout.reg.parsing.lexicon import Lexicon, normal
 from singleout.reg.verdict import GOOD_FIT, candidates
 
 # A reading that takes a measured word for part of a caption must fit about as well as the other.
@@ -76,7 +76,7 @@ class Chooser:
         if parse.unknown_words or parse.corrections or goals.names_in(parse.text):
             return False
         first, second, *_ = *parse.text.casefold().split(), "", ""
-        if second in _ARTICLES and not _MODIFIERS.isdisjoint(self._lexicon.kinds(first)):
+        if second in _ARTICLES and not _MODIFIERS.isdisjoint(self._lexicon.kinds(normal(first))):
             return False  # a verb: "centre the text"
         has_noun = any(isinstance(part, x.Noun) for part in parse.phrase)
         if not (has_noun or goals.words_in(parse.text) & _ARTICLES):  # "tap back"
@@ -120,7 +120,7 @@ class Chooser:
         return parse._replace(variants=tuple(each._replace(destination=settled) for each in chosen))
 
     def _trusted(self, variant: Variant) -> Variant:
-        """ "The last" or "the highest" implies several. If one alone fits, it may be their heading."""
+        """A rank implies several. If one thing alone fits, it may be just their heading."""
         kinds = set(map(type, variant.phrase))
         if not {x.Described, x.Extreme} <= kinds or x.Not in kinds:  # "at the top" implies none
             return variant

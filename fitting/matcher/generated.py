@@ -30,7 +30,7 @@ PASSES_FOR = {
 POINTING = (
     "Click|Click|Click on|Tap|Tap|tap|click|Press|Select|Choose|Hit|Tap on|Please click|Find|"
     "Now tap|Go ahead and press|Can you click|You need to tap|Point at|Hover over|Double-click|"
-    "Then click|Use|||"
+    "Then click|Use|Show me|Give me|Hand me|Grab|Get|Pick|Locate|Touch|Look for|Go for||||"
 )
 VERBS = {
     **dict.fromkeys(("link", "tab", "menu item"), "Open|Go to|Switch to|View|Show|Navigate to"),
@@ -115,7 +115,7 @@ class Writer:
             self.only_typing: 0.4,
             self.by_row: 3,
             self.by_container: 2,
-            self.container: 1,
+            self.container: 2,
             self.by_column: 1,
             self.by_state: 1.5,
             self.absent: 2,
@@ -305,7 +305,7 @@ class Writer:
         else:
             caption = self.maybe(0.04, lambda text: slipped(text, self.chance), caption)
         forms = "{0}|{0}|{0}|the {0} {1}|the {0} {1}|the {0} {1}|the {1} that says {0}|the {1} {0}"
-        return self.pick(forms + "|the {1} labelled {0}").format(caption, word)
+        return self.pick(forms + "|the {1} labelled {0}|{1} {0}|{0} {1}").format(caption, word)
 
     def container_name(self, at):
         thing = self.things[at]

@@ -23,7 +23,7 @@ from zlib import crc32
 import numpy as np
 import torch
 from export import PACKAGE, export
-from generated import CONTROLS, Writer, stems
+from generated import CONTROLS, Writer, key, stems
 from made_up import (
     act_screen,
     board_screen,
@@ -49,12 +49,12 @@ from singleout.vision.screen.icons import icon_names
 
 VOCABULARY = load_vocabulary()
 # Each stage's steps, and the learning rates of the head and of the encoder.
-STAGES = {"head": (3500, 2e-3, 0), "both": (10000, 8e-4, 5e-5), "last": (2500, 5e-4, 0)}
+STAGES = {"head": (3500, 2e-3, 0), "both": (30000, 6e-4, 5e-5), "last": (2000, 3e-4, 0)}
 TUNED_LAYERS = 4
 # One screen in this many is kept from the encoder.
 UNSEEN = 10
 # The tuned encoder is mixed with the pretrained one, for new wording (Wortsman et al., 2022).
-TUNED_SHARE = 0.7
+TUNED_SHARE = 0.9
 WRITTEN, GENERATED = 28, 8  # phrases in a step
 PLAIN_SHARE, CHART_SHARE, TYPO_SHARE = 0.1, 0.03, 0.06
 MADE_UP_SHARES = {
@@ -157,17 +157,33 @@ def padded(rows):
     return torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
 
 
-def example(view, instructions):
+def example(screen, view, instructions):
     """The page, the phrases, and each one's targets, as the elements that stand for each."""
     size = np.max(view.detections.boxes, axis=0)[2:] + 1
     measured = measure_detections(None, boxes=view.detections, size=size)
     page = Page(elements_of(measured, VOCABULARY))
     rows = np.searchsorted(page.elements.indices, measured.wholes)
-    targets = [
-        [sorted({*rows[view.standing_for[at]].tolist()}) for at in meant if view.standing_for[at]]
-        for _, meant in instructions
-    ]
+    targets = []
+    for text, meant in instructions:
+        groups = filter(None, (standing(screen, view, text, at) for at in meant))
+        targets.append([sorted({*rows[each].tolist()}) for each in groups])
     return page, [text for text, _ in instructions], targets
+
+
+def standing(screen, view, text, at):
+    """ "The Desk row" is the row or, where that was not found, its title."""
+    things, own = screen.elements, view.standing_for[at]
+    holder = things[at].parent if things[at].role == "text" else at
+    if holder is None or things[holder].role not in ("row", "card"):
+        return own
+    titles = [
+        index
+        for index, each in enumerate(things)
+        if each.parent == holder and each.text and key(each.text + things[holder].role) in key(text)
+    ]
+    if holder != at and at not in titles:
+        return own
+    return view.standing_for[holder] or [each for i in titles for each in view.standing_for[i]]
 
 
 def loss_of(log_odds, targets):
@@ -229,7 +245,7 @@ def drawn(screens, captions, misreader, chance):
     if len(gone) < len(view.detections.boxes):
         view = without(view, gone)
     said = [(text, meant) for text, meant in said if 0 < len(words_of(text)) <= 24]
-    return example(view, said) if said and len(view.detections.boxes) else None
+    return example(screen, view, said) if said and len(view.detections.boxes) else None
 
 
 @torch.no_grad()
@@ -242,7 +258,7 @@ def report(model, screens, captions, misreader):
         generated = Writer(screen, captions, chance).write(6)
         if not (said := [each for each in screen.instructions + generated if words_of(each[0])]):
             continue
-        page, phrases, targets = example(view, said)
+        page, phrases, targets = example(screen, view, said)
         chances = model.log_odds(page, phrases)[0].sigmoid()
         for at, (row, groups) in enumerate(zip(chances, targets, strict=True)):
             kind, meant = written if at < len(screen.instructions) else "generated", said[at][1]
@@ -335,7 +351,7 @@ def main():
             )
         if train(model, stage, partial(drawn, own, captions, misreader), folder, options.workers):
             report(model, held_back, captions, misreader)
-    page, phrases, _ = example(whole_view(screens[0]), screens[0].instructions[:1])
+    page, phrases, _ = example(screens[0], whole_view(screens[0]), screens[0].instructions[:1])
     with torch.no_grad():
         export(model.eval(), pieces_of(page.words), model(page, phrases))
 

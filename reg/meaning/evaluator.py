@@ -326,11 +326,13 @@ class Evaluator:
                 if name in domain.links:
                     holds = domain.links[name][pairs.figure, pairs.ground]
                 else:
-                    term = domain.term(name)
-                    holds = relations.holds(term, pairs, within.rivals, domain)
+                    term, by_label = domain.term(name), self._is_by_label(part, within)
+                    holds = relations.holds(
+                        term, pairs, within.rivals, domain, however_far=by_label
+                    )
                     # Left of the circles is left of them all, but touching them is touching one.
                     of_all = "direction" in term.columns and "gap" not in term.columns
-                    if next_only or self._is_by_label(part, within):
+                    if next_only or by_label:
                         holds = relations.next_along(name, holds, pairs, within.rivals)
             case _:
                 raise TypeError(f"cannot evaluate {part!r}")

@@ -32,7 +32,9 @@ CLOSE = Ramp(0.25, 0.0)
 ABREAST = 0.4  # the share of a height that two things in one row have in common
 
 
-def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:
+def holds(
+    term: Term, pairs: Pairs, rivals: Rivals, domain: Domain, *, however_far: bool = False
+) -> Degrees:
     """How well the relation `term` holds of each pair; the nearer landmark fits better."""
     if term.any_of:
         kinds = [holds(domain.term(name), pairs, rivals, domain) for name in term.any_of]
@@ -41,7 +43,7 @@ def holds(term: Term, pairs: Pairs, rivals: Rivals, domain: Domain) -> Degrees:
     if term.relative:
         nearest = closeness(pairs, rivals, DISTANCE_STEPS / term.tolerance)
         return (1 - term.relative) * degrees + term.relative * nearest * plausible
-    if "gap" in term.columns or "direction" not in term.columns:
+    if however_far or "gap" in term.columns or "direction" not in term.columns:
         return degrees
     return degrees * (FAR_FIT + (1 - FAR_FIT) * CLOSE(pairs.gap))
 

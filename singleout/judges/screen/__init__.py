@@ -69,7 +69,21 @@ def judge_screen(scene: Judged, description: str) -> Floats | None:
     for index in np.flatnonzero(chances >= AS_GOOD * chances.max()).tolist() if texts else ():
         if chances[index] and is_just(words, words_of(texts[index] or "")):
             chances[index] = 1 - (1 - chances[index]) * DOUBT_IF_EXACT
-    return _with_cut_captions(chances, words, scene.measured)
+    return _with_cut_captions(_for_holders(chances, words, scene.measured), words, scene.measured)
+
+
+def _for_holders(chances: Floats, words: Words, measured: Measurements) -> Floats:
+    """ "The Desk row" is the row, so its title's chance is the row's."""
+    if measured.parents is None or measured.texts is None:
+        return chances
+    for index in np.flatnonzero(chances > NEGLIGIBLE).tolist():
+        holder, title = int(measured.parents[index]), measured.texts[index]
+        if holder < 0 or not title or measured.role(index) != "text":
+            continue
+        name = *words_of(title), measured.role(holder) or ""
+        if is_just(words[-len(name) :], name) and chances[holder] > NEGLIGIBLE:
+            chances[holder], chances[index] = 1 - (1 - chances[holder]) * (1 - chances[index]), 0
+    return chances
 
 
 def _with_cut_captions(chances: Floats, words: Words, measured: Measurements) -> Floats:
