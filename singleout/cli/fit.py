@@ -10,7 +10,6 @@ import click
 from singleout.cli import options
 from singleout.cli.progress import progress
 from singleout.files.messages import first_few
-from singleout.fuzzy.vocabulary import NAMES
 from singleout.scene.text import aligned, printable
 
 if TYPE_CHECKING:
@@ -59,6 +58,8 @@ def fit(corpora: Sequence[Path], output: Path, rounds: int, **given: Any) -> Non
 
 
 def _as_seen_from(output: Path, vocabulary: str) -> str:
+    from singleout.fuzzy.vocabulary import NAMES
+
     if vocabulary in NAMES:
         return vocabulary
     # From a folder that is reached through a link, ".." is the real folder's parent.

@@ -56,10 +56,8 @@ def widgets_of(image_rgb: Image, element: Element, runs: list[Run], slack_px: in
         return []
     kind, roles = "cell" if face == "cell" else role, _roles(element, region, words)
     states |= {CUT: 1.0} if _is_cut(runs, image_rgb.shape[1]) else {}
-    widget = Widget(region, kind, roles, words, (), states, element.icons, drawn=is_drawn)
-    mark = enclosing(element.texts) if element.texts else region.xyxy
-    if role in ("button", "icon") and not element.icons and _may_be_icon(words, mark):
-        widget.icons = [mark]
+    icons = element.icons or _possible_icons(element, region, words or "")
+    widget = Widget(region, kind, roles, words, (), states, icons, drawn=is_drawn)
     if face and role in LABELLED:
         return [widget, *_label(widget, runs), *_end_buttons(image_rgb, widget, slack_px)]
     return [widget, *_links(image_rgb, runs)] if role in ("text", "link") else [widget]
@@ -80,10 +78,12 @@ def _roles(element: Element, region: Region, words: str | None) -> dict[str, flo
     return roles
 
 
-def _may_be_icon(words: str | None, box: Box) -> bool:
+def _possible_icons(element: Element, region: Region, words: str) -> list[Box]:
     """The reader takes an icon for a character or two, or for nothing, and a "B" may be bold."""
-    is_square = box[2] - box[0] <= WIDEST_ICON * (box[3] - box[1])
-    return is_square and len(words or "") <= ICON_LETTERS and not (words or "").isdigit()
+    if element.role not in ("button", "icon") or len(words) > ICON_LETTERS or words.isdigit():
+        return []
+    x0, y0, x1, y1 = box = enclosing(element.texts) if element.texts else region.xyxy
+    return [box] if x1 - x0 <= WIDEST_ICON * (y1 - y0) else []
 
 
 def _is_cut(runs: Sequence[Run], width: int) -> bool:

@@ -57,19 +57,24 @@ def judge_screen(scene: Judged, description: str) -> Floats | None:
     batch = {name: values[None] for name, values in phrase.items()}
     (log_odds,) = session(__name__, "matcher").run(None, inputs | batch)[0]
     chances[page.elements.indices] = chance(log_odds)
-    quotes = quotes_in(description)
-    exact = {*quotes} & {words_of(text) for text in scene.measured.texts or () if text}
-    for index, text in enumerate(scene.measured.texts or ()):
+    chances = _by_captions(chances, description, scene.measured.texts or ())
+    return _with_cut_captions(_for_holders(chances, words, scene.measured), words, scene.measured)
+
+
+def _by_captions(chances: Floats, description: str, texts: Sequence[str | None]) -> Floats:
+    """None for a caption that the words contradict, and more for one that is just those words."""
+    words, quotes = words_of(description), quotes_in(description)
+    exact = {*quotes} & {words_of(text) for text in texts if text}
+    for index, text in enumerate(texts):
         if text and chances[index] > NEGLIGIBLE:
             caption = words_of(text)
             is_misquoted = any(misquotes(each, caption, each in exact) for each in quotes)
             if is_misquoted or contradicts(words, caption):
                 chances[index] = 0
-    texts = scene.measured.texts or ()
     for index in np.flatnonzero(chances >= AS_GOOD * chances.max()).tolist() if texts else ():
         if chances[index] and is_just(words, words_of(texts[index] or "")):
             chances[index] = 1 - (1 - chances[index]) * DOUBT_IF_EXACT
-    return _with_cut_captions(_for_holders(chances, words, scene.measured), words, scene.measured)
+    return chances
 
 
 def _for_holders(chances: Floats, words: Words, measured: Measurements) -> Floats:
