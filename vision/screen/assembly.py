@@ -56,7 +56,7 @@ def widgets_of(image_rgb: Image, element: Element, runs: list[Run], slack_px: in
         return []
     kind, roles = "cell" if face == "cell" else role, _roles(element, region, words)
     states |= {CUT: 1.0} if _is_cut(runs, image_rgb.shape[1]) else {}
-    icons = element.icons or _possible_icons(element, region, words or "")
+    icons = _icons(element, region, words)
     widget = Widget(region, kind, roles, words, (), states, icons, drawn=is_drawn)
     if face and role in LABELLED:
         return [widget, *_label(widget, runs), *_end_buttons(image_rgb, widget, slack_px)]
@@ -78,10 +78,11 @@ def _roles(element: Element, region: Region, words: str | None) -> dict[str, flo
     return roles
 
 
-def _possible_icons(element: Element, region: Region, words: str) -> list[Box]:
+def _icons(element: Element, region: Region, words: str | None) -> list[Box]:
     """The reader takes an icon for a character or two, or for nothing, and a "B" may be bold."""
-    if element.role not in ("button", "icon") or len(words) > ICON_LETTERS or words.isdigit():
-        return []
+    is_caption = words and (len(words) > ICON_LETTERS or words.isdigit())
+    if element.icons or is_caption or element.role not in ("button", "icon"):
+        return element.icons
     x0, y0, x1, y1 = box = enclosing(element.texts) if element.texts else region.xyxy
     return [box] if x1 - x0 <= WIDEST_ICON * (y1 - y0) else []
 
