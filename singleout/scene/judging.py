@@ -43,8 +43,9 @@ def has_matcher(measured: Measurements) -> bool:
 
 def _has_pictures(measured: Measurements) -> bool:
     """Whether the pretrained models have looked at some of a screen's things, and no others."""
-    kinds = {each is None or hasattr(each, "photograph") for each in measured.features or ()}
-    return kinds == {True} and any(measured.features or ()) and not has_views(measured)
+    features = measured.features or ()
+    kinds = {None if each is None else hasattr(each, "photograph") for each in features}
+    return kinds == {None, True}
 
 
 def ask(scene: Any, judges: Sequence[Judge], description: str) -> Degrees | None:

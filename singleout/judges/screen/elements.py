@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from singleout.judges.scene import Words
 from singleout.judges.spelling import words_of
+from singleout.vision.boxes import overlap_sides
 from singleout.vision.measurements import NAMED, Measurements
 from singleout.vision.region import Floats, Ints, Mask
 from singleout.vision.roles import CONTAINERS, ROLES, STATES
@@ -105,12 +106,11 @@ class _Pairs:
 
     def __init__(self, mine: Floats, theirs: Floats, unit: float) -> None:
         mine = mine[:, None]
-        ends = np.minimum(mine[..., 2:], theirs[:, 2:])
-        self.overlap = ends - np.maximum(mine[..., :2], theirs[:, :2])
-        self.gap = np.hypot(*np.moveaxis(np.minimum(self.overlap, 0), -1, 0)) / unit
+        overlap = overlap_sides(mine, theirs)
+        self.gap = np.hypot(*np.moveaxis(np.minimum(overlap, 0), -1, 0)) / unit
         self.closeness = 1 / (1 + self.gap / NEAR)
-        self.is_level = self.overlap[..., 1] > np.minimum(_heights(mine), _heights(theirs)) / 2
-        self.is_stacked = self.overlap[..., 0] > 0
+        self.is_level = overlap[..., 1] > np.minimum(_heights(mine), _heights(theirs)) / 2
+        self.is_stacked = overlap[..., 0] > 0
         middles = (mine[..., :2] + mine[..., 2:]) / 2
         self.is_left = theirs[:, 0] + theirs[:, 2] < 2 * middles[..., 0]
         self.is_before = theirs[:, 3] <= middles[..., 1]
