@@ -5,6 +5,7 @@ import math
 import time
 import warnings
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -80,6 +81,48 @@ def train(
             total = 0.0
     torch.save(network.state_dict(), checkpoint)
     network.eval()
+
+
+@torch.no_grad()
+def restore(network: nn.Module, path: Path, loss: Callable[[], Tensor]) -> None:
+    """Take up the weights of an export in halves, to train on from them.
+
+    The export folded each batch norm into its convolution. One batch of `loss` parts them again.
+    """
+    graph, state = onnx.load(path).graph, network.state_dict()
+    stored = {
+        each.name.removesuffix(" halves"): torch.tensor(numpy_helper.to_array(each))
+        for each in graph.initializer
+    }
+    for name in state.keys() & stored.keys():
+        state[name].copy_(stored[name])
+    hooks = []
+    for node in graph.node:
+        if node.op_type not in ("Conv", "MatMul") or not node.input[1].startswith("onnx::"):
+            continue
+        # A node is named by its module's ancestors, and a numbered one repeats its parent's name.
+        scopes = node.name.split("/")[1:-1]
+        name = ".".join(a for a, b in pairwise([*scopes, ""]) if not b.startswith(f"{a}."))
+        if node.op_type == "MatMul":
+            state[f"{name}.weight"].copy_(stored[node.input[1]].T)
+            continue
+        layer, norm, _ = network.get_submodule(name.removesuffix(".0"))
+        layer.weight.copy_(stored[node.input[1]])
+        norm.bias.copy_(stored[node.input[2]])
+        hooks.append(norm.register_forward_pre_hook(_unfold))
+    network.eval()
+    loss()
+    for hook in hooks:
+        hook.remove()
+
+
+def _unfold(norm: nn.BatchNorm2d, inputs: tuple[Tensor]) -> None:
+    """Give it this batch's statistics, and weights that undo them."""
+    variance, mean = torch.var_mean(inputs[0].float(), dim=(0, 2, 3))
+    norm.running_var.copy_(variance)
+    norm.running_mean.copy_(mean)
+    norm.weight.copy_((variance + norm.eps).sqrt())
+    norm.bias.add_(mean)
 
 
 def as_onnx(network: nn.Module, inputs: Mapping[str, Tensor], axes: Mapping[str, str]):

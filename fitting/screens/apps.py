@@ -46,8 +46,10 @@ class App(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_apps() -> dict[str, App]:
-    table = Path(__file__).with_name("apps.toml").read_bytes()
-    return msgspec.toml.decode(table, type=dict[str, App])
+    apps: dict[str, App] = {}
+    for table in sorted(Path(__file__).with_name("applications").glob("*.toml")):
+        apps |= msgspec.toml.decode(table.read_bytes(), type=dict[str, App])
+    return apps
 
 
 def install(app: App, folder: Path) -> None:

@@ -5,18 +5,14 @@ from itertools import product
 
 import cv2
 import numpy as np
-import torch
 from crops import FEW_PARTS, packed
-from torch.fx.experimental.optimization import fuse
-from train_parts import Network
-from training import fast
 
 from singleout.vision.boxes import areas, iou_table, shared_area
 from singleout.vision.roles import CONTAINERS
 from singleout.vision.screen.graph import graph_of
-from singleout.vision.screen.layers import BLOCK_PX, INKS, planes
+from singleout.vision.screen.layers import INKS
 from singleout.vision.screen.layout import FAMILIES
-from singleout.vision.screen.parts import parts_in
+from singleout.vision.screen.parts import find_parts
 
 IGNORED = -100
 # The share of screens that are cut to a random window, as a user may cut them.
@@ -26,10 +22,6 @@ LOOKS = 2
 
 
 def read_graphs(examples, build):
-    network = Network()
-    network.load_state_dict(torch.load(build / "parts.pt"))
-    network = fuse(network.eval())
-    network.to(memory_format=torch.channels_last)
     (build / "graphs").mkdir(exist_ok=True)
     real = [each for each in examples if not each.app.startswith("made-")]
     graphs = []
@@ -37,15 +29,14 @@ def read_graphs(examples, build):
         path = build / "graphs" / f"{example.path.stem} {look}.npz"
         if not path.exists():
             partial = path.with_suffix(".partial.npz")
-            np.savez(partial, **labelled_graph(network, example, random.Random(path.stem)))
+            np.savez(partial, **labelled_graph(example, random.Random(path.stem)))
             partial.replace(path)
         with np.load(path) as arrays:
             graphs.append(dict(arrays))
     return [each for each in graphs if each]
 
 
-@torch.no_grad()
-def labelled_graph(network, example, chance):
+def labelled_graph(example, chance):
     image, corner = example.image, np.zeros(2, int)
     if chance.random() < CUT_SHARE:
         size = (np.multiply(image.shape[1::-1], chance.uniform(0.35, 0.8))).astype(int)
@@ -55,10 +46,7 @@ def labelled_graph(network, example, chance):
     if len(example.boxes) <= FEW_PARTS and image.size < 1e6 and chance.random() < 0.25:
         zoom = chance.uniform(1.1, 2.4)
     image = packed(cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), chance)
-    padding = [(0, -side % BLOCK_PX) for side in image.shape[:2]]
-    with fast():
-        scores = network(torch.from_numpy(planes(np.pad(image, [*padding, (0, 0)], "edge")))[None])
-    parts = parts_in(*(each[0].float().numpy() for each in scores), image.shape[1::-1])
+    parts = find_parts(image)
     if not len(parts) or not len(example.boxes):
         return {}
     nodes, edges, neighbours = graph_of(image, parts)

@@ -17,7 +17,7 @@ from examples import read_examples
 from graphs import IGNORED, read_graphs
 from torch import Tensor, nn
 from torch.nn import functional
-from training import as_onnx, fast, in_halves, train
+from training import as_onnx, fast, in_halves, restore, train
 
 from singleout.vision.screen import layout
 
@@ -109,9 +109,10 @@ def batch_of(graphs):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("screens", type=Path)
-    parser.add_argument("build", type=Path, help="has train_parts.py's checkpoint")
+    parser.add_argument("build", type=Path, help="takes the graphs and the checkpoint")
     parser.add_argument("--minutes", type=float, default=22)
     parser.add_argument("--rate", type=float, default=0.4, help="of the usual learning rate")
+    parser.add_argument("--onward", action="store_true", help="start from the shipped weights")
     options = parser.parse_args()
     examples = read_examples(options.screens, options.build / "examples")
     graphs = read_graphs([each for each in examples if not each.held_back], options.build)
@@ -133,6 +134,8 @@ def main() -> None:
             scores = network(nodes, edges, batch["neighbours"], screens)
         return error(*scores, batch, weights)
 
+    if options.onward and not checkpoint.exists():
+        restore(network, WEIGHTS, loss)
     train(network, loss, 10**6, checkpoint, options.minutes, options.rate)
     batch, *_ = batch_of(graphs[:1])
     inputs = {"nodes": batch["nodes"].float(), "edges": batch["edges"].float()}

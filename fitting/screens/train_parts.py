@@ -18,7 +18,7 @@ from crops import pictures_in, sample
 from examples import read_examples
 from torch import Tensor, nn
 from torch.nn import functional
-from training import as_onnx, conv, fast, in_halves, train
+from training import as_onnx, conv, fast, in_halves, restore, train
 
 from singleout.vision.roles import STATES
 from singleout.vision.screen import layers
@@ -102,6 +102,7 @@ def main() -> None:
     parser.add_argument("build", type=Path, help="takes the examples and the checkpoint")
     parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--rate", type=float, default=0.6, help="of the usual learning rate")
+    parser.add_argument("--onward", action="store_true", help="start from the shipped weights")
     options = parser.parse_args()
     torch.manual_seed(0)
     chance, network, checkpoint = random.Random(), Network(), options.build / "parts.pt"
@@ -123,6 +124,8 @@ def main() -> None:
             scores = network(torch.from_numpy(np.stack([*map(layers.planes, crops)])))
         return error(*scores, truths)
 
+    if options.onward and not checkpoint.exists():
+        restore(network, WEIGHTS, loss)
     if options.minutes:
         train(network, loss, 10**6, checkpoint, options.minutes, options.rate)
     pixels = torch.zeros((1, 64, 64, 4), dtype=torch.uint8)

@@ -38,18 +38,13 @@ def find_parts(image_rgb: Image) -> Parts:
     padding = [(0, -side % BLOCK_PX) for side in image_rgb.shape[:2]]
     pixels = layers.planes(np.pad(image_rgb, [*padding, (0, 0)], mode="edge"))
     fine, coarse = session(__package__, "parts").run(None, {"pixels": pixels[None]})
-    return parts_in(fine[0], coarse[0], image_rgb.shape[1::-1])
-
-
-def parts_in(fine: Singles, coarse: Singles, size: tuple[int, ...]) -> Parts:
-    """The parts in the network's two outputs, within a picture of this width and height."""
     inks, faces = (
-        _parts_of(fine[..., kinds], fine[..., sides], coarse)
+        _parts_of(fine[0, ..., kinds], fine[0, ..., sides], coarse[0])
         for kinds, sides in [(layers.INK, layers.INK_SIDES), (layers.FACE, layers.FACE_SIDES)]
     )
     xyxy = np.vstack([inks.xyxy, faces.xyxy])
     lack = np.maximum(THINNEST_PX - (xyxy[:, 2:] - xyxy[:, :2]), 0) / 2
-    xyxy = np.clip(xyxy + np.hstack([-lack, lack]), 0, np.tile(size, 2))
+    xyxy = np.clip(xyxy + np.hstack([-lack, lack]), 0, np.tile(image_rgb.shape[1::-1], 2))
     kinds = np.vstack(
         [
             np.pad(inks.kinds, [(0, 0), (0, len(FACES) - 1)]),
