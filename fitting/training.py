@@ -107,7 +107,10 @@ def restore(network: nn.Module, path: Path, loss: Callable[[], Tensor]) -> None:
             state[f"{name}.weight"].copy_(stored[node.input[1]].T)
             continue
         layer, norm, _ = network.get_submodule(name.removesuffix(".0"))
-        layer.weight.copy_(stored[node.input[1]])
+        # Filters of one length all learn at one pace.
+        filters = stored[node.input[1]].float()
+        norm.weight.copy_(filters.flatten(1).norm(dim=1).clamp(min=1e-6))
+        layer.weight.copy_(filters / norm.weight[:, None, None, None])
         norm.bias.copy_(stored[node.input[2]])
         hooks.append(norm.register_forward_pre_hook(_unfold))
     network.eval()
@@ -121,8 +124,8 @@ def _unfold(norm: nn.BatchNorm2d, inputs: tuple[Tensor]) -> None:
     variance, mean = torch.var_mean(inputs[0].float(), dim=(0, 2, 3))
     norm.running_var.copy_(variance)
     norm.running_mean.copy_(mean)
-    norm.weight.copy_((variance + norm.eps).sqrt())
-    norm.bias.add_(mean)
+    norm.bias.add_(norm.weight * mean)
+    norm.weight.mul_((variance + norm.eps).sqrt())
 
 
 def as_onnx(network: nn.Module, inputs: Mapping[str, Tensor], axes: Mapping[str, str]):

@@ -67,6 +67,7 @@ class Screen:
     elements: list[Element] = field(default_factory=list)
     instructions: list[tuple[str, list[int]]] = field(default_factory=list)
     pixels: View | None = None
+    for_last_stage: bool = False
 
     @property
     def is_made_up(self):
@@ -85,6 +86,7 @@ def read_screens():
             said = [line[1:].rpartition("=") for line in lines if line.startswith(">")]
             if title in walked:
                 screen = walked[title]
+                screen.for_last_stage = path.stem.startswith("walked-last-")
                 places = range(len(screen.elements))
             else:
                 name, drawn = f"{path.stem}: {title}", [each for each in lines if each[0] != ">"]

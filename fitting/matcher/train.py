@@ -39,7 +39,7 @@ from singleout.vision.screen.icons import icon_names
 # Each stage's steps, and the learning rates of the head and of the encoder.
 STAGES = {"head": (3500, 2e-3, 0), "both": (30000, 6e-4, 5e-5), "last": (2000, 3e-4, 0)}
 TUNED_LAYERS = 4
-# One screen in this many is kept from the encoder.
+# One screen in this many is kept from the encoder, beside those written for the last stage.
 UNSEEN = 10
 # The tuned encoder is mixed with the pretrained one, for new wording (Wortsman et al., 2022).
 TUNED_SHARE = 0.9
@@ -221,6 +221,10 @@ def work(_, model, stage, draw, checkpoint, done):
             losses = []
 
 
+def is_kept_from_encoder(screen):
+    return screen.for_last_stage or crc32(screen.name.encode()) % UNSEEN == 0
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="takes the checkpoints")
@@ -237,8 +241,8 @@ def main():
     screens = [screen for screen in screens if not screen.held_back]
     captions = [e.text for s in screens for e in s.elements if e.role in CONTROLS and e.text]
     captions = [text for text in captions if len(text) < 30 and words_of(text)]
-    unseen = [each for each in screens if crc32(each.name.encode()) % UNSEEN == 0]
-    seen = [each for each in screens if crc32(each.name.encode()) % UNSEEN]
+    unseen = [each for each in screens if is_kept_from_encoder(each)]
+    seen = [each for each in screens if not is_kept_from_encoder(each)]
     model, misreader = Model(), Misreader(screens)
     untuned = deepcopy(model.encoder.state_dict())
     for stage, own in zip(STAGES, [screens, seen, unseen], strict=True):

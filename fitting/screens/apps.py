@@ -1,4 +1,4 @@
-"""The applications of apps.toml: each is installed in a folder of its own, and served from it."""
+"""The entries of applications/: each is installed in a folder of its own, and served from it."""
 
 import os
 import shutil
@@ -20,7 +20,7 @@ LONGEST_START_S = 90
 INSTALLERS = {
     "tarball": """for package; do
         folder=node_modules/${package%@*}; mkdir -p $folder; file=$(npm pack -s $package | tail -1)
-        tar xzf $file -C $folder --strip-components=1; rm $file; done""",
+        tar xzf $file -C $folder --strip-components=1 --no-same-owner; rm $file; done""",
     "npm": 'npm install --prefix . --no-audit --ignore-scripts --no-package-lock "$@"',
     "pypi": 'uv venv -q env; uv pip install -q -p env "$@"',
     "debian": 'apt-get download -qq "$@"; for file in *.deb; do dpkg -x $file .; rm $file; done',
@@ -29,7 +29,7 @@ INSTALLERS = {
 
 
 class App(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """An entry of apps.toml, which explains the fields."""
+    """An entry of a table in applications/, whose README explains the fields."""
 
     licence: str
     install: dict[str, list[str]]
@@ -57,16 +57,18 @@ def install(app: App, folder: Path) -> None:
         return
     folder.mkdir(parents=True, exist_ok=True)
     for kind, packages in app.install.items():
-        subprocess.run(["bash", "-ec", INSTALLERS[kind], kind, *packages], cwd=folder, check=True)
+        command = ["bash", "-eo", "pipefail", "-c", INSTALLERS[kind], kind, *packages]
+        subprocess.run(command, cwd=folder, check=True)
     (folder / "installed").touch()
 
 
 @contextmanager
 def served(app: App, folder: Path) -> Iterator[None]:
     """Serve it from fresh data, since a walk changes and deletes things."""
-    home = folder / "home"
-    shutil.rmtree(home, ignore_errors=True)
-    home.mkdir()
+    home, temporary = folder / "home", folder / "tmp"
+    for each in home, temporary:
+        shutil.rmtree(each, ignore_errors=True)
+        each.mkdir()
     for name, text in app.files.items():
         (folder / name).write_text(text)
     libraries = [*folder.glob("lib/*-linux-gnu"), *folder.glob("usr/lib/*-linux-gnu")]
@@ -74,6 +76,7 @@ def served(app: App, folder: Path) -> Iterator[None]:
         "PATH": f"{folder}/env/bin:{folder}/usr/bin:{folder}/node_modules/.bin:{os.defpath}",
         "LD_LIBRARY_PATH": ":".join(map(str, libraries)),
         "HOME": str(home),
+        "TMPDIR": str(temporary),
         "USER": "ada",
         "LANG": "C.UTF-8",
         "PORT": str(PORT),

@@ -2,10 +2,10 @@
 
     python fitting/screens/walk.py BUILD OUT --screens 30 [APP ...]
 
-Each application of apps.toml is installed under BUILD, and walked at random until OUT/APP holds
-that many screens: see labelled.py. A second run
-goes on from the first. It needs Linux, chromium, uv, npm, apt-get and micromamba. A server and
-its browser run in a network namespace with nothing but loopback, so no click can reach a host.
+Each application of applications/ is installed under BUILD, and walked at random until OUT/APP holds
+that many screens: see labelled.py. A second run goes on from the first. It needs Linux 5.11,
+chromium, curl, uv, npm, apt-get and micromamba. A server and its browser run in a network
+namespace with nothing but loopback, so no click can reach a host.
 """
 
 import argparse
@@ -49,8 +49,8 @@ TYPED += ["sam@example.com", "Kitchen", "Weekly plan", "19.99", "Oslo", "notes",
 # How readily each role is clicked.
 APPEAL = {"button": 3, "link": 2, "tab": 5, "menu item": 4, "dropdown": 3, "field": 2, "row": 0.5}
 APPEAL |= {"checkbox": 2, "radio": 2, "switch": 2, "text area": 1, "icon": 1, "slider": 0.5}
-LEAVING = re.compile(r"log ?(out|off)|sign ?out|shut ?down|restart|quit|print|language", re.I)
-MOST_IDLE_STEPS, SCREENS_PER_VISIT = 4, 6
+LEAVING = re.compile(r"log ?(out|off)|sign ?out|shut ?down|restart|quit|print\b|language", re.I)
+MOST_IDLE_STEPS, SCREENS_PER_VISIT, MOST_IDLE_VISITS = 4, 4, 6
 FEWEST_ELEMENTS, FEWEST_CONTROLS = 7, 3
 # Two screens differ if this many of their elements do, and this share of them.
 FEWEST_CHANGES, LEAST_CHANGE = 4, 0.05
@@ -65,7 +65,7 @@ RESTYLE = """async rules => {
     document.body?.getBoundingClientRect();
     await document.fonts.ready; }"""
 LINKS = """[...document.links].filter(link => link.origin === location.origin)
-    .map(link => link.pathname + link.search)"""
+    .map(link => [link.pathname + link.search, link.innerText])"""
 
 PARTS = (
     f"() => {{ {SOURCE}; {Path(__file__).with_name('parts.js').read_text()}; return readParts() }}"
@@ -152,9 +152,11 @@ def act(walk: Walk, page: Page, elements: Sequence[Element], before: Gist) -> No
 
 
 def is_allowed(app: App, element: Element) -> bool:
-    words = element.text or element.name or ""
-    is_avoided = LEAVING.search(words) or (words and re.search(app.avoid, words))
-    return not is_avoided and "disabled" not in element.states
+    return not is_avoided(app, element.text or element.name) and "disabled" not in element.states
+
+
+def is_avoided(app: App, *texts: str | None) -> bool:
+    return any(LEAVING.search(each) or re.search(app.avoid, each) for each in texts if each)
 
 
 def font_rules(font: str, build: Path) -> str:
@@ -204,7 +206,8 @@ def visit(walk: Walk, page: Page, is_phone: bool, build: Path, screens: int) -> 
                 page.evaluate(RESTYLE, style)
             elements = elements_of(page)
             if is_worth_keeping(elements, walk.gists) and keep(walk, page, elements, scale):
-                walk.links.update(link for link in page.evaluate(LINKS) if not LEAVING.search(link))
+                links = page.evaluate(LINKS)
+                walk.links.update(to for to, words in links if not is_avoided(walk.app, to, words))
                 idle_steps = 0
             act(walk, page, elements, before)
             before = gist_of(elements)
@@ -231,7 +234,8 @@ def walk_app(name: str, app: App, options: argparse.Namespace) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         windows: dict[bool, Page] = {}
         deadline = time.monotonic() + options.patience * (options.screens - len(gists))
-        while len(gists) < options.screens and time.monotonic() < deadline:
+        counts = [len(gists)]
+        while counts[-1] < options.screens and time.monotonic() < deadline:
             is_phone = walk.chance.random() < app.phones
             try:
                 if is_phone not in windows:
@@ -239,6 +243,9 @@ def walk_app(name: str, app: App, options: argparse.Namespace) -> None:
                 visit(walk, windows[is_phone], is_phone, options.build, options.screens)
             except Error as error:
                 print(f"{name}: {error.message.splitlines()[0]}", file=sys.stderr)
+            counts.append(len(gists))
+            if counts.count(len(gists)) > MOST_IDLE_VISITS:
+                break
     print(f"{name}: {len(gists)} screens")
 
 
@@ -261,7 +268,7 @@ def main() -> None:
     options = parser.parse_intermixed_args()
     apps = read_apps()
     if unknown := set(options.apps) - set(apps):
-        parser.error(f"apps.toml has no {', '.join(sorted(unknown))}")
+        parser.error(f"applications/ has no {', '.join(sorted(unknown))}")
     if options.isolated:
         raise_loopback()
         walk_app(options.isolated, apps[options.isolated], options)
