@@ -108,11 +108,13 @@ function drawBare(width, height) {
   const panel = `padding:${whole(12, 22)}px;background:${theme.surface};border-radius:${theme.radius}px;${pick(outline(), outline(), shadow())}`;
   const framed = () => div(panel, stack(whole(8, 16), things(width - 100)), role("card"));
   const status = maybe(kind === "status" || (height > 1.4 * width && chance(0.5)), statusBar());
-  show(status + stack(gap, kind === "card" ? maybe(0.5, title()) + framed() + maybe(0.5, thing(width)) : things(width - 2 * pad), `padding:${pad}px`));
+  const content = kind === "card" ? maybe(0.5, title()) + framed() + maybe(0.5, thing(width)) : things(width - 2 * pad);
+  const foot = maybe(0.6, line(10, times(whole(1, 2), () => pick(button, filledButton)()), `margin-top:auto;justify-content:${pick("start", "center", "end", "end")}`));
+  show(status + stack(gap, content + foot, `flex:1;padding:${pad}px`));
   if (kind !== "dialog") return;
   backdrop();
   const answers = line(10, times(whole(1, 2), () => pick(button, filledButton, textButton)(action())), "justify-content:end");
   const inner = title(between(1, 1.4), `${phrase(2, 4)}?`) + maybe(0.6, div("", `${phrase(3, 9)}.`)) + maybe(0.8, answers);
-  const box = `left:50%;top:50%;translate:-50% -50%;width:${Math.round(width * between(0.55, 0.85))}px;min-height:${whole(80, 190)}px;padding:${pad}px;`;
+  const box = `left:50%;top:${whole(35, 55)}%;translate:-50% -50%;width:${Math.round(width * between(0.55, 0.85))}px;min-height:${whole(80, 190)}px;padding:${pad}px;`;
   floating(box + pick(raised(), `background:${theme.shade(theme.dark ? 15 : 0)};border-radius:${theme.radius}px`), stack(whole(10, 28), inner), role("dialog"));
 }
