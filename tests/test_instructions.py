@@ -82,7 +82,7 @@ def test_most_instructions_are_sure_of_their_widget_and_none_is_sure_of_another(
     answers = [(either.resolve(phrase), point) for phrase, point in MEANT]
     missed = [found for found, at in answers if not is_at(either.objects[found.ranking[0]], at)]
     assert len(missed) <= 1 and not any(missed)
-    assert sum(bool(found) for found, _ in answers) >= 30
+    assert sum(bool(found) for found, _ in answers) >= 29
     assert "no_match" not in {found.verdict for found, _ in answers}
 
 

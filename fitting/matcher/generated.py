@@ -115,6 +115,7 @@ class Writer:
             self.only_typing: 0.4,
             self.by_row: 3,
             self.by_container: 2,
+            self.elsewhere: 2.5,
             self.container: 2,
             self.by_column: 1,
             self.by_state: 1.5,
@@ -204,6 +205,19 @@ class Writer:
         name, meant = self.naming(at)
         owner, holders = self.container_name(holder)
         within = [each for each in meant if any(each in self.inside[h] for h in holders)]
+        return self.order(self.pick(HOLDING).format(thing=name, owner=owner), at), within
+
+    def elsewhere(self):
+        """A control that is there, in a kind of container that it is most often not in."""
+        if (at := self.some(lambda each: each.role in CONTROLS)) is None:
+            return None
+        (name, meant), role = (
+            self.naming(at),
+            self.pick("dialog|dialog|sidebar|table|footer|banner"),
+        )
+        holders = [i for i, each in enumerate(self.things) if each.role == role]
+        within = [each for each in meant if any(each in self.inside[h] for h in holders)]
+        owner = self.maybe(0.3, self.role_word, role)
         return self.order(self.pick(HOLDING).format(thing=name, owner=owner), at), within
 
     def container(self):

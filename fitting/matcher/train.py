@@ -37,7 +37,7 @@ from singleout.judges.spelling import words_of
 from singleout.vision.screen.icons import icon_names
 
 # Each stage's steps, and the learning rates of the head and of the encoder.
-STAGES = {"head": (3500, 2e-3, 0), "both": (30000, 6e-4, 5e-5), "last": (2000, 3e-4, 0)}
+STAGES = {"head": (3500, 2e-3, 0), "both": (30000, 6e-4, 5e-5), "last": (6000, 4e-4, 0)}
 TUNED_LAYERS = 4
 # One screen in this many is kept from the encoder, beside those written for the last stage.
 UNSEEN = 10

@@ -1,6 +1,6 @@
 """Made-up screens, drawn by Chromium, each with the elements and parts that its DOM tells of.
 
-    python fitting/screens/pages.py BUILD OUT --count 4680
+    python fitting/screens/pages.py BUILD OUT --count 3650
 
 Writes OUT/made-FAMILY/NNNN.png and .json: see labelled.py. A screen depends only on its number,
 and a second run goes on from the first. BUILD holds the node_modules of package.json. BUILD/page
@@ -27,7 +27,7 @@ KITS += ["milligram", "water", "mui", "antd", "element", "carbon", "onsen", "pic
 HELD_OUT = ["spectre", "blueprint"]
 # How many screens of each family there are, in proportion.
 SHARES = {"phone": 21, "desktop": 16, "site": 16, "sparse": 16, "widgets": 10, "made-up": 6}
-SHARES |= {"figures": 16, "bare": 14}
+SHARES |= {"figures": 16, "bare": 28}
 SHARES_WITH_KITS = SHARES | dict.fromkeys(KITS + HELD_OUT, 15 / len(KITS + HELD_OUT))
 SCRIPTS = ["chance", "words", "markup", "theme", "graphics", "plain", "kits", "charts", "sections"]
 SCRIPTS += [
@@ -115,7 +115,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("build", type=lambda path: Path(path).resolve())
     parser.add_argument("out", type=Path)
-    parser.add_argument("--count", type=int, default=4680, help="of all families together")
+    parser.add_argument("--count", type=int, default=3650, help="of all families together")
     options = parser.parse_args()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)

@@ -2,7 +2,7 @@
 
     python fitting/screens/train_layout.py SCREENS BUILD [--minutes N]
 
-It learns from the parts that train_parts.py's network finds, mistakes and all. Those are kept in
+It learns from the parts that the shipped network finds, mistakes and all. Those are kept in
 BUILD/graphs, which must be deleted when that network changes much.
 """
 
