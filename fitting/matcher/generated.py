@@ -202,23 +202,23 @@ class Writer:
         at = self.chance.choice(members)
         if self.chance.random() < 0.2:  # something that is elsewhere
             at = self.some(lambda each: each.role in CONTROLS)
-        name, meant = self.naming(at)
-        owner, holders = self.container_name(holder)
-        within = [each for each in meant if any(each in self.inside[h] for h in holders)]
-        return self.order(self.pick(HOLDING).format(thing=name, owner=owner), at), within
+        return self.held(at, *self.naming(at), *self.container_name(holder))
 
     def elsewhere(self):
         """A control that is there, in a kind of container that it is most often not in."""
         if (at := self.some(lambda each: each.role in CONTROLS)) is None:
             return None
-        (name, meant), role = (
-            self.naming(at),
-            self.pick("dialog|dialog|sidebar|table|footer|banner"),
-        )
-        holders = [i for i, each in enumerate(self.things) if each.role == role]
+        name, meant = self.naming(at)
+        role = self.pick("dialog|dialog|sidebar|table|footer|banner")
+        return self.held(at, name, meant, *self.kind_name(role))
+
+    def held(self, at, name, meant, owner, holders):
         within = [each for each in meant if any(each in self.inside[h] for h in holders)]
-        owner = self.maybe(0.3, self.role_word, role)
         return self.order(self.pick(HOLDING).format(thing=name, owner=owner), at), within
+
+    def kind_name(self, role):
+        holders = [i for i, each in enumerate(self.things) if each.role == role]
+        return self.maybe(0.3, self.role_word, role), holders
 
     def container(self):
         if (at := self.some(lambda each: each.role in CONTAINERS)) is None:
@@ -330,9 +330,8 @@ class Writer:
         title = thing.text or next(iter(thing.other_texts), None) or next(texts, None)
         if self.chance.random() < 0.2 and role != "row":
             role = self.pick("dialog|sidebar|table|footer|banner")
-        holders = [i for i, each in enumerate(self.things) if each.role == role]
         if role not in ("card", "row", "dialog") or not title or self.chance.random() < 0.1:
-            return self.maybe(0.3, self.role_word, role), holders
+            return self.kind_name(role)
         title = self.maybe(0.2, self.missing, title)
 
         def has_it(holder):
@@ -341,7 +340,8 @@ class Writer:
             return key(title) in map(key, texts)
 
         quoted = self.maybe(0.3, '"{}"'.format, title)
-        return f"{quoted} {self.maybe(0.3, self.role_word, role)}", list(filter(has_it, holders))
+        kind, holders = self.kind_name(role)
+        return f"{quoted} {kind}", list(filter(has_it, holders))
 
     def order(self, name, at=None):
         own = at is not None and self.chance.random() < 0.3 and VERBS.get(self.things[at].role)

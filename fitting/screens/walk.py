@@ -234,8 +234,9 @@ def walk_app(name: str, app: App, options: argparse.Namespace) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         windows: dict[bool, Page] = {}
         deadline = time.monotonic() + options.patience * (options.screens - len(gists))
-        counts = [len(gists)]
-        while counts[-1] < options.screens and time.monotonic() < deadline:
+        idle_visits = 0
+        while len(gists) < options.screens and time.monotonic() < deadline:
+            before = len(gists)
             is_phone = walk.chance.random() < app.phones
             try:
                 if is_phone not in windows:
@@ -243,8 +244,8 @@ def walk_app(name: str, app: App, options: argparse.Namespace) -> None:
                 visit(walk, windows[is_phone], is_phone, options.build, options.screens)
             except Error as error:
                 print(f"{name}: {error.message.splitlines()[0]}", file=sys.stderr)
-            counts.append(len(gists))
-            if counts.count(len(gists)) > MOST_IDLE_VISITS:
+            idle_visits = 0 if len(gists) > before else idle_visits + 1
+            if idle_visits == MOST_IDLE_VISITS:
                 break
     print(f"{name}: {len(gists)} screens")
 
